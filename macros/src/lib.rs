@@ -1,0 +1,1 @@
+//! The `op!` macro of `sparsecl`: closure syntax in, a typed tree out.

@@ -1,0 +1,1 @@
+//! Files, generators, snapshots and `sprs`: the ways in and out.

@@ -1,0 +1,1 @@
+//! The test suite, as one binary so that every test shares the compiled kernels.
