@@ -1,1 +1,17 @@
 //! Files, generators, snapshots and `sprs`: the ways in and out.
+
+mod edge_list;
+mod element;
+pub mod generate;
+mod graph;
+mod matrix_market;
+mod number;
+mod text;
+mod triplets;
+mod vertices;
+
+pub use element::FileElement;
+pub use graph::GraphReader;
+pub use matrix_market::read_matrix_market;
+pub use triplets::Triplets;
+pub use vertices::Vertices;

@@ -1,0 +1,100 @@
+//! Splitting a row into fields.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use crate::io::number::is_number;
+use crate::io::text::words;
+
+pub type Fields<'a> = SmallVec<[Cow<'a, [u8]>; 4]>;
+
+/// What stands between two fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Separator {
+    /// Any run of spaces and tabs.
+    Blanks,
+    Tab,
+    Semicolon,
+    Comma,
+}
+
+impl Separator {
+    /// The separator that a file's first row uses.
+    pub fn of(row: &[u8]) -> Self {
+        if words(row).take(2).filter(|word| is_number(word)).count() == 2 {
+            return Self::Blanks;
+        }
+        let splits = |separator: &Self| match separator.split(row).as_deref() {
+            // In `1,<tab>2` the tab is only padding.
+            Ok([first, _, ..]) => !first.ends_with(b",") && !first.ends_with(b";"),
+            _ => false,
+        };
+        let separators = [Self::Tab, Self::Semicolon, Self::Comma];
+        separators.into_iter().find(splits).unwrap_or(Self::Blanks)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blanks => "spaces",
+            Self::Tab => "tabs",
+            Self::Semicolon => "semicolons",
+            Self::Comma => "commas",
+        }
+    }
+
+    #[inline]
+    fn is(self, byte: u8) -> bool {
+        match self {
+            Self::Blanks => matches!(byte, b' ' | b'\t'),
+            Self::Tab => byte == b'\t',
+            Self::Semicolon => byte == b';',
+            Self::Comma => byte == b',',
+        }
+    }
+
+    /// The fields of a row without their padding and quotes, and without empty ones at its end.
+    #[inline]
+    pub fn split(self, mut row: &[u8]) -> Result<Fields<'_>, &'static str> {
+        let mut fields = Fields::new();
+        let field_end = |text: &[u8]| text.iter().take_while(|&&byte| !self.is(byte)).count();
+        while !row.is_empty() {
+            let is_padding = |&&byte: &&u8| byte == b' ' || (byte == b'\t' && self != Self::Tab);
+            row = &row[row.iter().take_while(is_padding).count()..];
+            let quoted = match row {
+                [b'#', b' ', ..] if self == Self::Blanks => break,
+                [b'"', inside @ ..] => Some(unquote(inside, &mut row)?),
+                _ => None,
+            };
+            let (bare, rest) = row.split_at(field_end(row));
+            fields.push(match (quoted, bare.trim_ascii()) {
+                (None, bare) => Cow::Borrowed(bare),
+                (Some(quoted), []) => Cow::Owned(quoted),
+                (Some(_), _) => return Err("text follows a closing quote"),
+            });
+            row = rest.get(1..).unwrap_or_default();
+        }
+        while fields.last().is_some_and(|field| field.is_empty()) {
+            fields.pop();
+        }
+        Ok(fields)
+    }
+}
+
+/// The text up to the closing quote, in which `""` is one quote. Sets `rest` to what follows.
+fn unquote<'a>(mut inside: &'a [u8], rest: &mut &'a [u8]) -> Result<Vec<u8>, &'static str> {
+    let mut text = Vec::new();
+    loop {
+        let byte;
+        (byte, inside) = match inside {
+            [] => return Err("a quote is not closed on its line"),
+            [b'"', b'"', after @ ..] => (b'"', after),
+            [b'"', after @ ..] => {
+                *rest = after;
+                return Ok(text.trim_ascii().to_vec());
+            }
+            [byte, after @ ..] => (*byte, after),
+        };
+        text.push(byte);
+    }
+}

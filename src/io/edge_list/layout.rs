@@ -1,0 +1,196 @@
+//! What the first two rows tell: whether there is a header, and which column is which.
+
+use std::borrow::Cow;
+
+use super::fields::{Fields, Separator};
+use crate::io::FileElement;
+use crate::io::number::{is_number, real};
+use crate::io::text::{Line, quote};
+use crate::io::vertices::Name;
+
+const SOURCE_TITLES: [&str; 7] = ["source", "src", "from", "start", "origin", "sender", "1"];
+const TARGET_TITLES: [&str; 9] = [
+    "target",
+    "dst",
+    "dest",
+    "destination",
+    "to",
+    "end",
+    "recipient",
+    "receiver",
+    "2",
+];
+const WEIGHT_TITLES: [&str; 5] = ["weight", "cost", "distance", "length", "value"];
+const ROW_NUMBER_TITLES: [&str; 3] = ["", "index", "edge"];
+
+/// What the first row is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FirstRow {
+    Header,
+    Edge,
+    /// Two words above more words: an edge, provided that one of them occurs again.
+    Unclear,
+}
+
+impl FirstRow {
+    pub fn guess(first: &Fields, second: &Fields) -> Self {
+        let has_number = |row: &Fields| row.iter().any(|field| is_number(field));
+        let has_weight = first.get(2).is_some_and(|field| real::<f64>(field).is_ok());
+        // `node1` above `node7` is a name, not a title.
+        let stem = |row: &Fields| {
+            let digit = row.first()?.iter().position(u8::is_ascii_digit)?;
+            Some(row[0][..digit].to_vec())
+        };
+        if has_number(first) || has_weight || (stem(first).is_some() && stem(first) == stem(second))
+        {
+            return Self::Edge;
+        }
+        let is_titled = titled(first, &SOURCE_TITLES).and(titled(first, &TARGET_TITLES));
+        let above_numbers = match second.len() {
+            2 => second.iter().all(|field| is_number(field)),
+            _ => has_number(second),
+        };
+        if is_titled.is_some() || above_numbers {
+            Self::Header
+        } else {
+            Self::Unclear
+        }
+    }
+}
+
+/// The column with the earliest of `titles`, whatever its case and its words such as `node`
+/// and `id`: `FromNodeId` is `from`, and `id_1` is `1`.
+fn titled(header: &Fields, titles: &[&str]) -> Option<usize> {
+    let essence = |title: &Cow<[u8]>| {
+        let mut title = String::from_utf8_lossy(title).to_lowercase();
+        title.retain(char::is_alphanumeric);
+        ["node", "vertex", "name", "id"]
+            .iter()
+            .fold(title, |title, filler| title.replace(filler, ""))
+    };
+    let essences: Vec<_> = header.iter().map(essence).collect();
+    let column_of = |title| essences.iter().position(|essence| essence == title);
+    titles.iter().find_map(column_of)
+}
+
+/// Where each row keeps its edge.
+pub struct Layout {
+    pub separator: Separator,
+    pub ends: [usize; 2],
+    weight: Option<usize>,
+    first_line: u64,
+    width: usize,
+    has_header: bool,
+}
+
+impl Layout {
+    /// The layout that the row `first` sets. `second` is empty if there is no other row.
+    pub fn new<T: FileElement>(
+        line: Line,
+        separator: Separator,
+        (first, second): (&Fields, &Fields),
+        has_header: bool,
+    ) -> Result<Self, String> {
+        let width = first.len();
+        if width < 2 || (width > 3 && !has_header) {
+            return Err(format!(
+                "expected `source target` or `source target weight`, found {}; start a title \
+                 with `#`, and give any further columns a header",
+                quote(line.text)
+            ));
+        }
+        let (ends, weight) = match has_header {
+            true => titled_columns::<T>(first, second)?,
+            false => ([0, 1], (width == 3).then_some(2)),
+        };
+        Ok(Self {
+            separator,
+            ends,
+            weight,
+            first_line: line.number,
+            width,
+            has_header,
+        })
+    }
+
+    /// A row's two vertices and its weight.
+    #[inline]
+    pub fn edge<T: FileElement>(&self, row: &Fields) -> Result<([Name; 2], T), String> {
+        // Under a header, the last fields may be empty, as long as that shifts nothing.
+        let may_be_short = self.has_header && self.separator != Separator::Blanks;
+        if row.len() > self.width || row.len() < if may_be_short { 2 } else { self.width } {
+            return Err(self.wrong_width(row.len()));
+        }
+        let field = |what: &str, column: usize| match row.get(column) {
+            Some(field) if !field.is_empty() => Ok(field),
+            _ => Err(format!("the {what} is missing")),
+        };
+        let source = name(field("source", self.ends[0])?)?;
+        let target = name(field("target", self.ends[1])?)?;
+        let Some(column) = self.weight else {
+            return Ok(([source, target], T::small(1)));
+        };
+        let text = field("weight", column)?;
+        let weight =
+            T::from_text(text).map_err(|bad| format!("the weight {}", bad.explain::<T>(text)))?;
+        Ok(([source, target], weight))
+    }
+
+    #[cold]
+    fn wrong_width(&self, found: usize) -> String {
+        let (first, width, separator) = (self.first_line, self.width, self.separator.name());
+        format!(
+            "expected {width} fields separated by {separator}, as on line {first}, but found \
+             {found}; every row needs the same columns, and any other line must start with `#`"
+        )
+    }
+}
+
+/// The columns of the two vertices and of the weight, by their titles or else by their order.
+fn titled_columns<T: FileElement>(
+    header: &Fields,
+    sample: &Fields,
+) -> Result<([usize; 2], Option<usize>), String> {
+    let weight = titled(header, &WEIGHT_TITLES).filter(|_| header.len() > 2);
+    let ends = match titled(header, &SOURCE_TITLES).zip(titled(header, &TARGET_TITLES)) {
+        Some(ends) => ends.into(),
+        None => {
+            let mut others: Vec<_> = (0..header.len()).filter(|&at| Some(at) != weight).collect();
+            if others.len() > 2 && titled(header, &ROW_NUMBER_TITLES) == Some(0) {
+                others.remove(0);
+            }
+            [others[0], others[1]]
+        }
+    };
+    if weight.is_some() || !T::IS_WEIGHT {
+        return Ok((ends, weight));
+    }
+    let after_ends = ends[0].max(ends[1]) + 1..sample.len().min(header.len());
+    let mut numeric = after_ends.filter(|&column| is_number(&sample[column]));
+    match (numeric.next(), numeric.next()) {
+        (Some(one), Some(other)) => Err(format!(
+            "either {} or {} could be the weight; call one of them `weight`",
+            quote(&header[one]),
+            quote(&header[other])
+        )),
+        (weight, _) => Ok((ends, weight)),
+    }
+}
+
+#[inline]
+fn name(field: &[u8]) -> Result<Name, String> {
+    let is_invisible = |character: char| character.is_control() || character == '\u{feff}';
+    match std::str::from_utf8(field) {
+        Ok(text) => match Name::verbatim(text) {
+            Name::Text(text) if text.contains(is_invisible) => Err(format!(
+                "the vertex {} holds a control character",
+                quote(field)
+            )),
+            name => Ok(name),
+        },
+        Err(_) => Err(format!(
+            "the vertex {} is not UTF-8; save the file in that encoding",
+            quote(field)
+        )),
+    }
+}

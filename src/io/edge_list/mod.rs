@@ -1,0 +1,192 @@
+//! Edge lists: SNAP's text files, CSV and their relatives.
+//!
+//! The first two rows decide the layout. A guess that the rest of the file does not bear out
+//! is an error, never a quiet misreading.
+
+mod fields;
+mod layout;
+mod numbering;
+
+use super::text::{Block, Fault, Line, Text, quote};
+use super::vertices::Name;
+use super::{FileElement, Triplets, Vertices};
+use fields::{Fields, Separator};
+use layout::{FirstRow, Layout};
+use numbering::Numbering;
+
+/// What the caller knows about a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hints {
+    pub header: Option<bool>,
+    pub text_names: bool,
+}
+
+/// Reads the edges in the file's order, repeats included.
+pub fn read<T: FileElement>(
+    text: &mut Text,
+    hints: Hints,
+) -> Result<(Triplets<T>, Vertices), Fault> {
+    let mut edges = Edges::default();
+    if let Some(first) = peek_row(text)? {
+        let (number, owned) = (first.number, first.indented.to_vec());
+        text.advance();
+        edges.read(text, Line::new(number, &owned), hints)?;
+    }
+    let Edges {
+        numbering,
+        mut entries,
+        ..
+    } = edges;
+    let (vertices, final_indices) = numbering.finish(hints.text_names)?;
+    for (source, target, _) in &mut entries {
+        (*source, *target) = (final_indices[*source], final_indices[*target]);
+    }
+    let shape = (vertices.len(), vertices.len());
+    Ok((Triplets { shape, entries }, vertices))
+}
+
+/// The next line that is neither a comment nor bare separators.
+fn peek_row(text: &mut Text) -> Result<Option<Line<'_>>, Fault> {
+    let is_row =
+        |line: Line| !line.is_comment() && line.text.iter().any(|byte| !b",; \t".contains(byte));
+    while text.peek()?.is_some_and(|line| !is_row(line)) {
+        text.advance();
+    }
+    text.peek()
+}
+
+/// The edges of one block, each with its line.
+struct Parsed<T> {
+    edges: Vec<(u64, [Name; 2], T)>,
+    doubtful_comment: Option<u64>,
+}
+
+/// The edges so far, between provisional indices.
+struct Edges<T> {
+    numbering: Numbering,
+    entries: Vec<(usize, usize, T)>,
+    /// The first comment that would be an edge if `#` or `%` could start a name.
+    doubtful_comment: Option<u64>,
+}
+
+impl<T> Default for Edges<T> {
+    fn default() -> Self {
+        Self {
+            numbering: Numbering::default(),
+            entries: Vec::new(),
+            doubtful_comment: None,
+        }
+    }
+}
+
+impl<T: FileElement> Edges<T> {
+    /// Reads the row `first` and all that follows it.
+    fn read(&mut self, text: &mut Text, first: Line, hints: Hints) -> Result<(), Fault> {
+        let separator = Separator::of(first.text);
+        let first_fields = separator
+            .split(first.indented)
+            .map_err(|why| first.fault(why))?;
+        let mut skipped = None;
+        while let Some(comment) = text.peek()?.filter(|line| line.is_comment()) {
+            if skipped.is_none() && resembles_edge(comment) {
+                skipped = Some((comment.number, comment.text.to_vec()));
+            }
+            text.advance();
+        }
+        let second = peek_row(text)?.and_then(|line| separator.split(line.indented).ok());
+        let second_fields: Fields = second.unwrap_or_default();
+        let role = match hints.header {
+            Some(true) => FirstRow::Header,
+            Some(false) => FirstRow::Edge,
+            None => FirstRow::guess(&first_fields, &second_fields),
+        };
+        let rows = (&first_fields, &second_fields);
+        let layout = Layout::new::<T>(first, separator, rows, role == FirstRow::Header)
+            .map_err(|reason| first.fault(reason))?;
+        drop(second_fields);
+
+        let opening = (role != FirstRow::Header).then_some(first);
+        let skipped = skipped
+            .iter()
+            .map(|(number, text)| Line::new(*number, text));
+        self.add(parse(&layout, opening.into_iter().chain(skipped))?)?;
+        text.parse_blocks(
+            |block: &Block| parse(&layout, block.lines()),
+            |_, parsed| self.add(parsed),
+        )?;
+
+        let is_vertex = |column: usize| {
+            let title = String::from_utf8_lossy(&first_fields[column]);
+            self.numbering.contains(&Name::verbatim(&title))
+        };
+        let is_doubtful = match role {
+            FirstRow::Header => hints.header.is_none() && layout.ends.into_iter().any(is_vertex),
+            FirstRow::Edge => false,
+            FirstRow::Unclear => !self.first_edge_is_attached(),
+        };
+        if is_doubtful {
+            return Err(first.fault(format!(
+                "{} could be a header or an edge; say which (`--header` or `--no-header`)",
+                quote(first.text)
+            )));
+        }
+        match self.doubtful_comment {
+            Some(line) if self.numbering.has_words() || self.entries.is_empty() => {
+                let reason = "this could be a comment or an edge; put a space after the mark \
+                              of a comment, or quotes around a name";
+                Err(Fault::Line(line, reason.into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, parsed: Parsed<T>) -> Result<(), Fault> {
+        self.doubtful_comment = self.doubtful_comment.or(parsed.doubtful_comment);
+        self.entries.try_reserve(parsed.edges.len())?;
+        for (line, ends, weight) in parsed.edges {
+            self.numbering.reserve(ends.len())?;
+            let [source, target] = ends.map(|name| self.numbering.index(name, line));
+            self.entries.push((source, target, weight));
+        }
+        Ok(())
+    }
+
+    /// Whether a vertex of the first edge, which has the lowest indices, is on another edge.
+    fn first_edge_is_attached(&self) -> bool {
+        self.entries
+            .split_first()
+            .is_some_and(|(first, rest)| rest.iter().any(|edge| edge.0.min(edge.1) <= first.1))
+    }
+}
+
+/// Whether a comment starts as a name such as `#rust` would.
+fn resembles_edge(comment: Line) -> bool {
+    comment
+        .text
+        .get(1)
+        .is_some_and(|byte| !b" \t#%".contains(byte))
+}
+
+fn parse<'a, T: FileElement>(
+    layout: &Layout,
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Result<Parsed<T>, Fault> {
+    let (mut edges, mut doubtful_comment) = (Vec::new(), None);
+    for line in lines {
+        let edge = match layout.separator.split(line.indented) {
+            Ok(row) if row.is_empty() => continue,
+            Ok(row) => layout.edge(&row),
+            Err(reason) => Err(reason.into()),
+        };
+        if !line.is_comment() {
+            let (ends, weight) = edge.map_err(|reason| line.fault(reason))?;
+            edges.push((line.number, ends, weight));
+        } else if edge.is_ok() && resembles_edge(line) {
+            doubtful_comment.get_or_insert(line.number);
+        }
+    }
+    Ok(Parsed {
+        edges,
+        doubtful_comment,
+    })
+}

@@ -1,0 +1,87 @@
+//! From the names in an edge list to indices.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::io::text::{Fault, quote};
+use crate::io::vertices::{Name, Vertices};
+
+/// Gives each new name the next provisional index.
+#[derive(Default)]
+pub struct Numbering {
+    indices: FxHashMap<Name, usize>,
+    /// How many names are words, which spell no 64-bit number in any way.
+    words: usize,
+    first_word: Option<(u64, String)>,
+}
+
+impl Numbering {
+    pub fn reserve(&mut self, more: usize) -> Result<(), Fault> {
+        Ok(self.indices.try_reserve(more)?)
+    }
+
+    /// The provisional index of a name that occurs on `line`.
+    #[inline]
+    pub fn index(&mut self, name: Name, line: u64) -> usize {
+        let next = self.indices.len();
+        match self.indices.entry(name) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                if let Name::Text(text) = new.key()
+                    && Name::number(text).is_none()
+                {
+                    self.words += 1;
+                    self.first_word
+                        .get_or_insert_with(|| (line, text.to_string()));
+                }
+                *new.insert(next)
+            }
+        }
+    }
+
+    pub fn contains(&self, name: &Name) -> bool {
+        self.indices.contains_key(name)
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.words > 0
+    }
+
+    /// The sorted names, and the final index for each provisional one.
+    ///
+    /// Unless `verbatim` is set, `7`, `007` and `7.0` are one vertex in a file of numbers, and
+    /// a few words among numbers are taken for a mistake.
+    pub fn finish(self, verbatim: bool) -> Result<(Vertices, Vec<usize>), Fault> {
+        let is_numeric = !verbatim && !self.has_words();
+        if let Some((line, word)) = self.first_word
+            && !verbatim
+            && 2 * self.words < self.indices.len()
+        {
+            let reason = format!(
+                "the vertex {} is not a 64-bit whole number, as most others are; mend the line, \
+                 or read the vertices as text (`--text-names`)",
+                quote(word.as_bytes())
+            );
+            return Err(Fault::Line(line, reason));
+        }
+
+        let mut names: Vec<_> = self.indices.into_iter().collect();
+        for (name, _) in names.iter_mut().filter(|_| is_numeric) {
+            if let Name::Text(text) = name
+                && let Some(number) = Name::number(text)
+            {
+                *name = number;
+            }
+        }
+        names.sort_unstable();
+        let (mut sorted, mut final_indices) = (Vec::new(), vec![0; names.len()]);
+        for (name, provisional) in names {
+            if sorted.last() != Some(&name) {
+                sorted.push(name);
+            }
+            final_indices[provisional] = sorted.len() - 1;
+        }
+        Ok((Vertices::sorted(sorted), final_indices))
+    }
+}

@@ -1,0 +1,157 @@
+//! The element types that a file can be read into.
+
+use super::number::{self, BadNumber};
+use crate::Element;
+
+/// An element that files and generators can give.
+///
+/// | Type | From a file |
+/// |---|---|
+/// | integers | exact; a fraction, or a value out of range, is an error |
+/// | `f32`, `f64` | the nearest value; one too large is an error |
+/// | `(f32, f32)`, `(f64, f64)` | a complex number, real part first |
+/// | `bool` | `false` for zero, else `true`; either way the entry is stored |
+///
+/// An entry that has no value in the file is one, or `true`.
+pub trait FileElement: Element + Parse {}
+
+/// What the readers need from an element. It cannot be named outside the crate.
+pub trait Parse: Copy {
+    /// Whether the type can stand for a complex number.
+    const TAKES_COMPLEX: bool = false;
+    /// Whether the type can hold an edge's weight.
+    const IS_WEIGHT: bool = true;
+
+    /// A number from 0 to 127, which every type holds.
+    fn small(value: u8) -> Self;
+
+    fn from_whole(value: i128) -> Result<Self, BadNumber>;
+
+    fn from_text(text: &[u8]) -> Result<Self, BadNumber>;
+
+    /// `self + i·imaginary`, where both are real and `TAKES_COMPLEX` holds.
+    fn with_imaginary(self, _imaginary: Self) -> Self {
+        self
+    }
+
+    fn negated(self) -> Option<Self>;
+
+    fn conjugated(self) -> Self {
+        self
+    }
+}
+
+impl FileElement for bool {}
+
+impl Parse for bool {
+    const TAKES_COMPLEX: bool = true;
+    const IS_WEIGHT: bool = false;
+
+    fn small(value: u8) -> Self {
+        value != 0
+    }
+
+    fn from_whole(value: i128) -> Result<Self, BadNumber> {
+        Ok(value != 0)
+    }
+
+    fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
+        match number::real::<f64>(text) {
+            Err(BadNumber::OutOfRange) => Ok(true),
+            value => Ok(value? != 0.0),
+        }
+    }
+
+    fn with_imaginary(self, imaginary: Self) -> Self {
+        self || imaginary
+    }
+
+    fn negated(self) -> Option<Self> {
+        Some(self)
+    }
+}
+
+macro_rules! integer_elements {
+    ($($integer:ty),*) => {$(
+        impl FileElement for $integer {}
+
+        impl Parse for $integer {
+            fn small(value: u8) -> Self {
+                value as Self
+            }
+
+            #[inline]
+            fn from_whole(value: i128) -> Result<Self, BadNumber> {
+                Self::try_from(value).map_err(|_| BadNumber::OutOfRange)
+            }
+
+            #[inline]
+            fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
+                Self::from_whole(number::whole(text)?)
+            }
+
+            fn negated(self) -> Option<Self> {
+                self.checked_neg()
+            }
+        }
+    )*};
+}
+integer_elements!(u8, u16, u32, u64, i8, i16, i32, i64);
+
+macro_rules! float_and_complex_elements {
+    ($($float:ty),*) => {$(
+        impl FileElement for $float {}
+
+        impl Parse for $float {
+            fn small(value: u8) -> Self {
+                value.into()
+            }
+
+            #[inline]
+            fn from_whole(value: i128) -> Result<Self, BadNumber> {
+                Ok(value as Self)
+            }
+
+            #[inline]
+            fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
+                number::real(text)
+            }
+
+            fn negated(self) -> Option<Self> {
+                Some(-self)
+            }
+        }
+
+        impl FileElement for ($float, $float) {}
+
+        impl Parse for ($float, $float) {
+            const TAKES_COMPLEX: bool = true;
+
+            fn small(value: u8) -> Self {
+                (value.into(), 0.0)
+            }
+
+            fn from_whole(value: i128) -> Result<Self, BadNumber> {
+                Ok((value as $float, 0.0))
+            }
+
+            #[inline]
+            fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
+                Ok((number::real(text)?, 0.0))
+            }
+
+            fn with_imaginary(self, imaginary: Self) -> Self {
+                (self.0, imaginary.0)
+            }
+
+            fn negated(self) -> Option<Self> {
+                Some((-self.0, -self.1))
+            }
+
+            fn conjugated(self) -> Self {
+                (self.0, -self.1)
+            }
+        }
+    )*};
+}
+float_and_complex_elements!(f32, f64);

@@ -1,0 +1,105 @@
+//! One line of entries.
+
+use super::header::{Field, Header, Symmetry};
+use crate::io::FileElement;
+use crate::io::number::{self, BadNumber};
+use crate::io::text::{quote, words};
+
+/// Parses a line. An array's lines hold no position, and get (0, 0).
+#[inline]
+pub fn parse<T: FileElement>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+    parse_fields(header, line).map_err(|reason| wrong_field_count(header, line).unwrap_or(reason))
+}
+
+#[inline]
+fn parse_fields<T: FileElement>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+    let banner = &header.banner;
+    let (mut row, mut column, mut rest) = (0, 0, line);
+    if !banner.is_array {
+        (row, rest) = index("row", header.shape.0, rest)?;
+        if !banner.is_vector {
+            (column, rest) = index("column", header.shape.1, rest)?;
+        }
+    }
+
+    // The last field is all that is left of the line, so an extra field spoils it.
+    let from_text = |text| T::from_text(text).map_err(|bad| bad.explain::<T>(text));
+    let value = match banner.field {
+        Field::Pattern if rest.is_empty() => T::small(1),
+        Field::Pattern => return Err("a pattern has no values".into()),
+        Field::Real => from_text(rest)?,
+        Field::Complex => {
+            let (real, imaginary) = split_word(rest);
+            from_text(real)?.with_imaginary(from_text(imaginary)?)
+        }
+        Field::Integer => match number::whole(rest).and_then(T::from_whole) {
+            Ok(value) => value,
+            Err(bad @ BadNumber::NotWhole) => {
+                return Err(bad.explain::<T>(rest) + ", but the banner says `integer`");
+            }
+            Err(bad) => return Err(bad.explain::<T>(rest)),
+        },
+    };
+
+    if banner.symmetry == Symmetry::Skew {
+        if !banner.is_array && row == column && value != T::small(0) {
+            return Err("a skew-symmetric matrix has only zeros on its diagonal".into());
+        }
+        if value.negated().is_none() {
+            let bad = BadNumber::OutOfRange.explain::<T>(rest);
+            return Err(format!("the matrix is skew-symmetric, and minus {bad}"));
+        }
+    }
+    Ok((row, column, value))
+}
+
+/// The index at the start of `text`, counted from 0, and the fields after it.
+#[inline]
+fn index<'a>(axis: &str, length: usize, text: &'a [u8]) -> Result<(usize, &'a [u8]), String> {
+    match number::leading_digits(text) {
+        (index, rest @ ([] | [b' ' | b'\t', ..])) if (1..=length as u64).contains(&index) => {
+            Ok((index as usize - 1, rest.trim_ascii_start()))
+        }
+        _ => unusual_index(axis, length, text),
+    }
+}
+
+#[cold]
+fn unusual_index<'a>(
+    axis: &str,
+    length: usize,
+    text: &'a [u8],
+) -> Result<(usize, &'a [u8]), String> {
+    let (word, rest) = split_word(text);
+    match number::whole(word) {
+        Ok(index) if (1..=length as i128).contains(&index) => Ok((index as usize - 1, rest)),
+        Ok(_) | Err(BadNumber::OutOfRange) => Err(format!(
+            "{axis} {} is out of range; {axis}s run from 1 to {length}",
+            quote(word)
+        )),
+        Err(_) => Err(format!("{axis} {} is not a whole number", quote(word))),
+    }
+}
+
+fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let end = text.iter().position(u8::is_ascii_whitespace);
+    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+    (word, rest.trim_ascii_start())
+}
+
+#[cold]
+fn wrong_field_count(header: &Header, line: &[u8]) -> Option<String> {
+    let position: &[_] = match (header.banner.is_array, header.banner.is_vector) {
+        (true, _) => &[],
+        (false, true) => &["row"],
+        (false, false) => &["row", "column"],
+    };
+    let value: &[_] = match header.banner.field {
+        Field::Pattern => &[],
+        Field::Integer | Field::Real => &["value"],
+        Field::Complex => &["real", "imaginary"],
+    };
+    let expected = [position, value].concat();
+    (words(line).count() != expected.len())
+        .then(|| format!("expected `{}`, found {}", expected.join(" "), quote(line)))
+}

@@ -1,0 +1,182 @@
+//! The Matrix Market format: coordinate and array, in every field and symmetry.
+
+mod entry;
+mod header;
+
+pub(super) use header::{Banner, Header, Symmetry};
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::text::{Block, Fault, Line, Text};
+use super::{FileElement, Triplets};
+use crate::Result;
+use header::Field;
+
+/// Reads a Matrix Market file, through gzip if its name ends in `.gz`.
+///
+/// The entries come in the file's order, repeats and zeros included, followed by those that
+/// its symmetry implies. A vector is one column.
+///
+/// ```
+/// let file = sparsecl::io::read_matrix_market::<f32>("fixtures/triangle.mtx")?;
+/// assert_eq!(file.shape, (4, 4));
+/// assert_eq!(file.entries[0], (0, 1, 1.5));
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn read_matrix_market<T: FileElement>(path: impl AsRef<Path>) -> Result<Triplets<T>> {
+    let read = || {
+        let mut text = Text::open(path.as_ref())?;
+        let banner = Banner::find(&mut text)?.ok_or_else(Banner::missing)?;
+        let header = Header::read(&mut text, banner)?;
+        read_entries(&mut text, &header)
+    };
+    read().map_err(|fault| fault.in_file(path.as_ref()))
+}
+
+/// Reads all that follows the header.
+pub(super) fn read_entries<T: FileElement>(
+    text: &mut Text,
+    header: &Header,
+) -> Result<Triplets<T>, Fault> {
+    let &Header { banner, listed, .. } = header;
+    if banner.field == Field::Complex && !T::TAKES_COMPLEX {
+        let reason = format!(
+            "complex values do not fit in {}; read them as (f32, f32) or (f64, f64)",
+            std::any::type_name::<T>()
+        );
+        return Err(Fault::Line(banner.line, reason));
+    }
+    let promise = format!("line {} promises {listed}", header.size_line);
+
+    let mut entries = Vec::new();
+    let mut triangles = Triangles::default();
+    let parse = |block: &Block| {
+        let mut parsed = Vec::new();
+        for line in entry_lines(block) {
+            parsed.push(entry::parse(header, line.text).map_err(|reason| line.fault(reason))?);
+        }
+        Ok(parsed)
+    };
+    text.parse_blocks(parse, |block, parsed| {
+        let earlier = entries.len();
+        let fault_at = |entry: usize, reason| {
+            let line = entry_lines(block).nth(entry - earlier);
+            Fault::Line(line.map_or(0, |line| line.number), reason)
+        };
+        if earlier + parsed.len() > listed {
+            return Err(fault_at(listed, format!("too many entries: {promise}")));
+        }
+        entries.try_reserve(parsed.len())?;
+        entries.extend_from_slice(&parsed);
+        if banner.symmetry != Symmetry::General
+            && let Some(twin) = triangles.find_twin(&entries, earlier)
+        {
+            let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
+            let reason = format!(
+                "({row}, {column}) is already implied by ({column}, {row}); \
+                 list one triangle, or change the banner's symmetry to `general`"
+            );
+            return Err(fault_at(twin, reason));
+        }
+        Ok(())
+    })?;
+    if entries.len() < listed {
+        let found = entries.len();
+        return Err(text.fault_at_end(format!(
+            "too few entries: {promise}, and the file ends after {found}"
+        )));
+    }
+
+    if banner.is_array {
+        place_array(&mut entries, header)?;
+    }
+    add_implied(&mut entries, banner.symmetry)?;
+    let shape = header.shape;
+    Ok(Triplets { shape, entries })
+}
+
+fn entry_lines(block: &Block) -> impl Iterator<Item = Line<'_>> {
+    block.lines().filter(|line| !line.is_comment())
+}
+
+/// Finds a symmetric file's first position that is listed on both sides of the diagonal.
+/// A file that keeps to one side, as nearly all do, never needs the set.
+#[derive(Default)]
+struct Triangles {
+    uses_lower: bool,
+    uses_upper: bool,
+    positions: HashSet<(usize, usize)>,
+}
+
+impl Triangles {
+    /// Takes in `entries[earlier..]`, and gives the index of the first whose twin precedes it.
+    fn find_twin<T>(&mut self, entries: &[(usize, usize, T)], earlier: usize) -> Option<usize> {
+        for (row, column, _) in &entries[earlier..] {
+            self.uses_lower |= row > column;
+            self.uses_upper |= row < column;
+        }
+        if !(self.uses_lower && self.uses_upper) {
+            return None;
+        }
+        let unchecked = if self.positions.is_empty() {
+            0
+        } else {
+            earlier
+        };
+        (unchecked..entries.len()).find(|&at| {
+            let (row, column, _) = entries[at];
+            self.positions.insert((row, column));
+            row != column && self.positions.contains(&(column, row))
+        })
+    }
+}
+
+/// Gives an array's values their positions: column by column, and only the lower triangle
+/// if there is a symmetry.
+fn place_array<T: FileElement>(
+    entries: &mut Vec<(usize, usize, T)>,
+    header: &Header,
+) -> Result<(), Fault> {
+    let (rows, columns) = header.shape;
+    let symmetry = header.banner.symmetry;
+    let positions = (0..columns).flat_map(|column| {
+        let first_row = match symmetry {
+            Symmetry::General => 0,
+            Symmetry::Symmetric | Symmetry::Hermitian => column,
+            Symmetry::Skew => column + 1,
+        };
+        (first_row..rows).map(move |row| (row, column))
+    });
+    for (entry, position) in entries.iter_mut().zip(positions) {
+        (entry.0, entry.1) = position;
+    }
+    if symmetry == Symmetry::Skew {
+        entries.try_reserve_exact(rows)?;
+        entries.extend((0..rows).map(|row| (row, row, T::small(0))));
+    }
+    Ok(())
+}
+
+/// Appends the other triangle.
+fn add_implied<T: FileElement>(
+    entries: &mut Vec<(usize, usize, T)>,
+    symmetry: Symmetry,
+) -> Result<(), Fault> {
+    if symmetry == Symmetry::General {
+        return Ok(());
+    }
+    entries.try_reserve_exact(entries.len())?;
+    for at in 0..entries.len() {
+        let (row, column, value) = entries[at];
+        let implied = match symmetry {
+            Symmetry::Skew => value.negated().unwrap_or(value), // Checked on its line.
+            Symmetry::Hermitian => value.conjugated(),
+            _ => value,
+        };
+        if row != column {
+            entries.push((column, row, implied));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Numbers as files spell them: `.25`, `+1.5`, `1.5D+02`, `inf`.
+
+use std::str::{self, FromStr};
+
+use num_traits::Float;
+
+use super::text::quote;
+
+/// Why a piece of text is not the number that was wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BadNumber {
+    Malformed,
+    NotWhole,
+    OutOfRange,
+}
+
+impl BadNumber {
+    /// The message for `text`, which was to become a `T`.
+    #[cold]
+    pub fn explain<T>(self, text: &[u8]) -> String {
+        let shown = quote(text);
+        match self {
+            Self::Malformed if text.contains(&b',') => format!(
+                "{shown} is not a number; write decimals with a point, and no thousands separator"
+            ),
+            Self::Malformed => format!("{shown} is not a number"),
+            Self::NotWhole => format!("{shown} is not a whole number"),
+            Self::OutOfRange => format!("{shown} does not fit in {}", std::any::type_name::<T>()),
+        }
+    }
+}
+
+/// The value of the digits at the start of `text`, up to 19 of them, and what follows.
+#[inline]
+pub fn leading_digits(text: &[u8]) -> (u64, &[u8]) {
+    let (mut value, mut length) = (0, 0);
+    while length < text.len().min(19) && text[length].is_ascii_digit() {
+        value = value * 10 + u64::from(text[length] - b'0');
+        length += 1;
+    }
+    (value, &text[length..])
+}
+
+/// The exact value of a whole number, however it is spelled: `12`, `12.0` or `1.2e1`.
+#[inline]
+pub fn whole(text: &[u8]) -> Result<i128, BadNumber> {
+    let (sign, magnitude) = match text {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
+    };
+    match leading_digits(magnitude) {
+        (value, []) if !magnitude.is_empty() => Ok(sign * i128::from(value)),
+        _ if !real::<f64>(text)?.is_finite() => Err(BadNumber::NotWhole),
+        _ => Ok(sign * whole_decimal(magnitude)?),
+    }
+}
+
+/// Evaluates a well-formed decimal without a sign, in integers so that nothing is rounded.
+fn whole_decimal(text: &[u8]) -> Result<i128, BadNumber> {
+    let mut parts = text.split(u8::is_ascii_alphabetic);
+    let mantissa = parts.next().unwrap_or_default();
+    let exponent: i16 = parts
+        .next()
+        .map_or(Some(0), parse)
+        .ok_or(BadNumber::OutOfRange)?;
+    let before_point = mantissa.iter().take_while(|&&byte| byte != b'.').count();
+    let whole_digits = before_point.saturating_add_signed(exponent.into());
+
+    let mut digits = mantissa.iter().filter(|&&byte| byte != b'.');
+    let value = (0..whole_digits).try_fold(0_i128, |value, _| {
+        let digit = digits.next().map_or(0, |byte| byte - b'0');
+        value.checked_mul(10)?.checked_add(digit.into())
+    });
+    match digits.all(|&byte| byte == b'0') {
+        false if value.is_some() => Err(BadNumber::NotWhole),
+        _ => value.ok_or(BadNumber::OutOfRange),
+    }
+}
+
+/// The nearest float. A finite number that would round to infinity is out of range.
+#[inline]
+pub fn real<F: Float + FromStr>(text: &[u8]) -> Result<F, BadNumber> {
+    let value: F = parse(text)
+        .or_else(|| parse(&without_fortran_exponent(text)))
+        .ok_or(BadNumber::Malformed)?;
+    if value.is_infinite() && text.iter().any(u8::is_ascii_digit) {
+        return Err(BadNumber::OutOfRange);
+    }
+    Ok(value)
+}
+
+/// Whether `text` is a number that is spelled with digits, unlike `inf` and `Nan`.
+pub fn is_number(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit) && real::<f64>(text) != Err(BadNumber::Malformed)
+}
+
+#[inline]
+fn parse<N: FromStr>(text: &[u8]) -> Option<N> {
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
+fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
+    let replace = |&byte| {
+        if matches!(byte, b'd' | b'D') {
+            b'e'
+        } else {
+            byte
+        }
+    };
+    text.iter().map(replace).collect()
+}

@@ -1,0 +1,256 @@
+//! A file as numbered lines, read in blocks that are parsed on every core.
+//!
+//! Only a few blocks are held at once, so memory follows the result and not the text.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{mem, panic, thread};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+
+use crate::{Error, Result};
+
+/// How much is read at a time, and also the longest line.
+const BLOCK_BYTES: usize = 1 << 20;
+
+/// What is wrong with a file, before the file's name is attached.
+#[derive(Debug)]
+pub enum Fault {
+    Io(io::Error),
+    Line(u64, String),
+}
+
+impl Fault {
+    pub fn in_file(self, path: &Path) -> Error {
+        let path = PathBuf::from(path);
+        match self {
+            Self::Io(cause) => Error::Io { path, cause },
+            Self::Line(line, reason) => Error::Parse { path, line, reason },
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}
+
+impl From<std::collections::TryReserveError> for Fault {
+    fn from(cause: std::collections::TryReserveError) -> Self {
+        Self::Io(cause.into())
+    }
+}
+
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub number: u64,
+    /// The line with its indentation, which in a table of tabs is empty fields.
+    pub indented: &'a [u8],
+    /// The line without the white space around it.
+    pub text: &'a [u8],
+}
+
+impl<'a> Line<'a> {
+    #[inline]
+    pub fn new(number: u64, line: &'a [u8]) -> Self {
+        let indented = line.trim_ascii_end();
+        Self {
+            number,
+            indented,
+            text: indented.trim_ascii_start(),
+        }
+    }
+
+    pub fn fault(self, reason: impl Into<String>) -> Fault {
+        Fault::Line(self.number, reason.into())
+    }
+
+    pub fn is_comment(self) -> bool {
+        matches!(self.text, [b'%' | b'#', ..])
+    }
+}
+
+/// Whole lines, each ended by `\n`, of which those before `start` have been consumed.
+#[derive(Default)]
+pub struct Block {
+    text: Vec<u8>,
+    start: usize,
+    lines_before: u64,
+}
+
+impl Block {
+    /// The lines that are not blank.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let text = &self.text[self.start..];
+        let mut start = 0;
+        memchr_iter(b'\n', text)
+            .zip(self.lines_before + 1..)
+            .map(move |(end, number)| {
+                Line::new(number, &text[mem::replace(&mut start, end + 1)..end])
+            })
+            .filter(|line| !line.text.is_empty())
+    }
+
+    /// Consumes the first line, if there is one.
+    fn skip_line(&mut self) {
+        if let Some(end) = memchr(b'\n', &self.text[self.start..]) {
+            self.start += end + 1;
+            self.lines_before += 1;
+        }
+    }
+}
+
+/// An open file.
+pub struct Text {
+    reader: Box<dyn Read>,
+    current: Block,
+    /// The start of a line whose end has not been read yet.
+    unfinished: Vec<u8>,
+    lines_read: u64,
+}
+
+impl Text {
+    /// Opens a file, through gzip if its name ends in `.gz`.
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        let mut bytes: Box<dyn Read> = Box::new(File::open(path)?);
+        if has_extension(path, "gz") {
+            bytes = Box::new(MultiGzDecoder::new(bytes));
+        }
+        let reader = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes);
+        Ok(Self {
+            reader: Box::new(reader),
+            current: Block::default(),
+            unfinished: Vec::new(),
+            lines_read: 0,
+        })
+    }
+
+    /// The next line that is not blank, which stays unconsumed.
+    pub fn peek(&mut self) -> Result<Option<Line<'_>>, Fault> {
+        while self.current.lines().next().is_none() {
+            match self.read_block()? {
+                Some(block) => self.current = block,
+                None => break,
+            }
+        }
+        Ok(self.current.lines().next())
+    }
+
+    /// Consumes the line that `peek` gave.
+    pub fn advance(&mut self) {
+        let peeked = self.current.lines().next().map_or(0, |line| line.number);
+        while self.current.lines_before < peeked {
+            self.current.skip_line();
+        }
+    }
+
+    /// A fault found at the end of the file.
+    pub fn fault_at_end(&self, reason: impl Into<String>) -> Fault {
+        Fault::Line(self.lines_read.max(1), reason.into())
+    }
+
+    /// Gives the rest of the file to `parse` on several threads, and each result to `merge`
+    /// in the file's order.
+    pub fn parse_blocks<P: Send>(
+        &mut self,
+        parse: impl Fn(&Block) -> Result<P, Fault> + Sync,
+        mut merge: impl FnMut(&Block, P) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let ahead = 2 * thread::available_parallelism().map_or(1, |cores| cores.get().min(16));
+        let parse = &parse;
+        let first = mem::take(&mut self.current);
+        let rest = std::iter::from_fn(|| self.read_block().transpose());
+        let mut blocks = std::iter::once(Ok(first)).chain(rest).fuse();
+        thread::scope(|scope| {
+            let mut running = VecDeque::new();
+            loop {
+                for block in blocks.by_ref().take(ahead - running.len()) {
+                    // A failed read waits its turn, so that the first fault in the file wins.
+                    running.push_back(thread::Builder::new().spawn_scoped(scope, move || {
+                        block.and_then(|block| Ok((parse(&block)?, block)))
+                    })?);
+                }
+                let Some(oldest) = running.pop_front() else {
+                    return Ok(());
+                };
+                let outcome = oldest.join();
+                let (parsed, block) = outcome.unwrap_or_else(|bug| panic::resume_unwind(bug))?;
+                merge(&block, parsed)?;
+            }
+        })
+    }
+
+    fn read_block(&mut self) -> Result<Option<Block>, Fault> {
+        let mut text = Vec::with_capacity(self.unfinished.len() + BLOCK_BYTES + 1);
+        text.append(&mut self.unfinished);
+        let mut window = self.reader.by_ref().take(BLOCK_BYTES as u64);
+        let is_last = window.read_to_end(&mut text)? < BLOCK_BYTES;
+        if text.is_empty() {
+            return Ok(None);
+        }
+        // Only the first line can have begun in an earlier block.
+        if memchr2(b'\n', b'\r', &text).unwrap_or(text.len()) >= BLOCK_BYTES {
+            let reason = "the line is longer than the limit of 1 MiB";
+            return Err(Fault::Line(self.lines_read + 1, reason.into()));
+        }
+        if !is_last {
+            // A final `\r` may be half of a line end.
+            let settled = text.strip_suffix(b"\r").unwrap_or(&text);
+            let end = memrchr2(b'\n', b'\r', settled).map_or(0, |end| end + 1);
+            self.unfinished = text.split_off(end);
+        } else if !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
+        replace_lone_returns(&mut text);
+        let lines_before = self.lines_read;
+        self.lines_read += memchr_iter(b'\n', &text).count() as u64;
+        Ok(Some(Block {
+            text,
+            start: 0,
+            lines_before,
+        }))
+    }
+}
+
+/// Turns each `\r` that ends a line by itself into `\n`.
+fn replace_lone_returns(text: &mut [u8]) {
+    let lone: Vec<_> = memchr_iter(b'\r', text)
+        .filter(|at| text.get(at + 1) != Some(&b'\n'))
+        .collect();
+    for at in lone {
+        text[at] = b'\n';
+    }
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// The parts of a line between white space.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+}
+
+/// A piece of a file, for a message: short, and with invisible characters spelled out.
+pub fn quote(text: &[u8]) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from("`");
+    for character in String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).chars() {
+        match character {
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown + if text.len() > LONGEST { "…`" } else { "`" }
+}

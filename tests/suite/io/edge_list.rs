@@ -1,0 +1,161 @@
+use sparsecl::Result;
+use sparsecl::io::GraphReader;
+
+use super::{assert_refused, with_file};
+
+/// The edges as `source>target:weight`, in the file's order.
+fn read_with(reader: GraphReader, content: impl AsRef<[u8]>) -> Result<String> {
+    let (edges, vertices) = with_file("edges.txt", content, |path| reader.read_edges::<f64>(path))?;
+    let name = |index| vertices.name(index).unwrap();
+    let show = |&(from, to, weight): &_| format!("{}>{}:{weight}", name(from), name(to));
+    Ok(edges.entries.iter().map(show).collect::<Vec<_>>().join(" "))
+}
+
+fn read(content: impl AsRef<[u8]>) -> Result<String> {
+    read_with(GraphReader::new(), content)
+}
+
+#[track_caller]
+fn assert_all_read_as(expected: &str, contents: &[&str]) {
+    for content in contents {
+        let outcome = read(content).map_err(|error| error.to_string());
+        assert_eq!(outcome.as_deref(), Ok(expected), "{content:?}");
+    }
+}
+
+#[test]
+fn messy_files_read_as_clean_ones() {
+    assert_all_read_as(
+        "1>20:0.5 20>3:2",
+        &[
+            "1 20 0.5\n20 3 2\n",
+            "# FromNodeId\tToNodeId\r\n1\t20\t.5\r\n\r\n% note\r\n#9 9 9\r\n  20   3 \t2 # why",
+            "1 20\t0.5\n20 3\t2",
+            "1,\t20,\t0.5\n20,\t3,\t2",
+            "1.0,2e1,0.5\n020,3.000,2",
+            "\u{feff}source,target,weight\n1,20,0.5\n,,\n20,3,2\n,,\n",
+            ",,\nSource ; Target ; Weight ;\n1 ; 20 ; 0.5 ;\n20 ; 3 ; 2 ;",
+            "\"a\", \"b\", \"c\"\n\"1\", \"20\", \"0.5\"\n\"20\", \"3\", \"2\"",
+            "weight,ToNodeId,FromNodeId\n0.5,20,1\n2,3,20",
+            "weight,id_2,id_1\n0.5,20,1\n2,3,20",
+            "id,src,dst,kind,miles\n7,1,20,\"road, paved\",0.5\n8,20,3,,2",
+            ",a,b,weight\n0,1,20,0.5\n1,20,3,2",
+            "note\tfrom\tto\tcost\tmore\n\t1\t20\t0.5\nsome text\t20\t3\t2\tx",
+        ],
+    );
+}
+
+#[test]
+fn an_edge_without_a_weight_weighs_one() {
+    let files = [
+        "5 6",
+        "id_1,id_2\n5,6",
+        "u v\n5 6",
+        "source,target,kind\n5,6,road",
+    ];
+    assert_all_read_as("5>6:1", &files);
+}
+
+#[test]
+fn vertices_may_be_text() {
+    assert_all_read_as(
+        "New York>Zoë \"Z\":1 Zoë \"Z\">007:1",
+        &[
+            "from,to\nNew York,\"Zoë \"\"Z\"\"\"\n\"Zoë \"\"Z\"\"\",007",
+            "New York\tZoë \"Z\"\n# note\nZoë \"Z\"\t007",
+        ],
+    );
+    assert_all_read_as("node1>node2:1 node3>node4:1", &["node1 node2\nnode3 node4"]);
+    assert_all_read_as("a>b:inf c>d:2", &["a,b,inf\nc,d,2"]);
+}
+
+#[test]
+fn vertices_are_those_that_occur_in_ascending_order() {
+    let content = "18446744073709551615 10\n9 -9223372036854775808\n-1 10";
+    let reader = GraphReader::new();
+    let (edges, vertices) = with_file("a", content, |path| reader.read_edges(path)).unwrap();
+    assert_eq!(edges.entries, [(4, 3, true), (2, 0, true), (1, 3, true)]);
+    let names = [
+        "-9223372036854775808",
+        "-1",
+        "9",
+        "10",
+        "18446744073709551615",
+    ];
+    for (index, name) in names.into_iter().enumerate() {
+        assert_eq!(vertices.name(index).unwrap().to_string(), name);
+        assert_eq!(vertices.index_of(name), Some(index));
+    }
+    assert!(vertices.name(5).is_none());
+    assert_eq!(vertices.index_of("009"), Some(2));
+    assert_eq!(vertices.index_of("8"), None);
+}
+
+#[test]
+fn a_file_without_edges_is_an_empty_graph_unless_it_is_empty() {
+    assert_all_read_as("", &["source,target\n", "# nothing\n"]);
+    assert_refused(read(""), 1, "empty");
+}
+
+#[test]
+fn a_faulty_row_is_refused_with_its_line_and_cause() {
+    let cases = [
+        ("1 2\n3", 2, "as on line 1, but found 1"),
+        ("1 2\n3 4 5", 2, "but found 3"),
+        ("1 2 3\n3 4", 2, "but found 2"),
+        ("1,2\n3;4", 2, "separated by commas"),
+        ("1 2 3 4", 1, "give any further columns a header"),
+        (
+            "Report,,\n\nsource,target\n1,2",
+            1,
+            "start a title with `#`",
+        ),
+        ("source,target\n1,2,3", 2, "but found 3"),
+        ("source,target,weight\n1,2,", 2, "the weight is missing"),
+        ("source\ttarget\tkind\n\t2\t3", 2, "the source is missing"),
+        ("source;target;weight\n1;2;0,5", 2, "with a point"),
+        ("1 2 0,5", 1, "with a point"),
+        ("1,2,n/a", 1, "the weight `n/a` is not a number"),
+        ("from,to\n\"a,b", 2, "not closed"),
+        ("from,to\n\"a\"x,b", 2, "follows a closing quote"),
+        ("from,to\na\tb,c", 2, "control character"),
+    ];
+    for (content, line, cause) in cases {
+        assert_refused(read(content), line, cause);
+    }
+    assert_refused(read(b"from,to\nZo\xeb,b"), 2, "not UTF-8");
+}
+
+#[test]
+fn an_ambiguous_file_is_refused_with_the_way_out() {
+    let cases = [
+        ("person,friend\nann,bob", 1, "header or an edge"),
+        ("start,end\nend,bob", 1, "header or an edge"),
+        ("1,2\n2,3\n3,4x", 3, "`4x` is not a 64-bit whole number"),
+        ("1,2\n2,18446744073709551616", 2, "--text-names"),
+        ("from,to\n#rust,ann", 2, "comment or an edge"),
+        ("from,to\nann,#rust\n#rust,bob", 3, "comment or an edge"),
+        (
+            "from,to,year,miles\n1,2,1999,7",
+            1,
+            "call one of them `weight`",
+        ),
+    ];
+    for (content, line, cause) in cases {
+        assert_refused(read(content), line, cause);
+    }
+}
+
+#[test]
+fn options_settle_what_is_ambiguous() {
+    let read = |reader, content| read_with(reader, content).unwrap();
+    let new = GraphReader::new;
+    assert_eq!(read(new().header(true), "x,y\na,b"), "a>b:1");
+    assert_eq!(read(new().header(true), "0,1\n5,6"), "5>6:1");
+    assert_eq!(read(new().header(false), "x,y\na,b"), "x>y:1 a>b:1");
+    assert_eq!(read(new().text_names(true), "7,007\n1,x"), "7>007:1 1>x:1");
+    assert_eq!(
+        read(new().undirected(true), "1 2 5\n3 3 6"),
+        "1>2:5 2>1:5 3>3:6"
+    );
+}

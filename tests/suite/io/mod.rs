@@ -1,0 +1,32 @@
+//! The readers and the generators.
+
+mod edge_list;
+mod generate;
+mod matrix_market;
+mod text;
+
+use std::fmt::Debug;
+use std::path::Path;
+
+use sparsecl::{Error, Result};
+
+/// Gives `read` a temporary file with this name and content.
+pub fn with_file<R>(name: &str, content: impl AsRef<[u8]>, read: impl FnOnce(&Path) -> R) -> R {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    read(&path)
+}
+
+/// Asserts a parse error on `line` whose reason holds `cause`.
+#[track_caller]
+pub fn assert_refused<T: Debug>(outcome: Result<T>, line: u64, cause: &str) {
+    match outcome {
+        Err(Error::Parse {
+            line: found,
+            reason,
+            ..
+        }) if found == line && reason.contains(cause) => {}
+        other => panic!("expected {cause:?} on line {line}, got {other:?}"),
+    }
+}
