@@ -6,6 +6,7 @@ pub mod generate;
 mod graph;
 mod matrix_market;
 mod number;
+mod parallel;
 mod text;
 mod triplets;
 mod vertices;

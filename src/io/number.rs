@@ -1,7 +1,6 @@
 //! Numbers as files spell them: `.25`, `+1.5`, `1.5D+02`, `inf`.
 
-use std::str::{self, FromStr};
-
+use fast_float2::FastFloat;
 use num_traits::Float;
 
 use super::text::quote;
@@ -33,12 +32,34 @@ impl BadNumber {
 /// The value of the digits at the start of `text`, up to 19 of them, and what follows.
 #[inline]
 pub fn leading_digits(text: &[u8]) -> (u64, &[u8]) {
-    let (mut value, mut length) = (0, 0);
+    let (mut value, mut length) = first_eight_digits(text);
     while length < text.len().min(19) && text[length].is_ascii_digit() {
         value = value * 10 + u64::from(text[length] - b'0');
         length += 1;
     }
     (value, &text[length..])
+}
+
+/// The value and the number of the leading digits among eight bytes, all in one register.
+#[inline]
+fn first_eight_digits(text: &[u8]) -> (u64, usize) {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let bytes = match (text.first_chunk(), text.first_chunk(), text.last_chunk()) {
+        (Some(&eight), ..) => u64::from_le_bytes(eight),
+        (_, Some(&first), Some(&last)) => {
+            let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
+            first | last << (8 * (text.len() - 4))
+        }
+        _ => return (0, 0),
+    };
+    let digits = bytes ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (digits | digits.wrapping_add(EACH_BYTE * (127 - 9))) & (EACH_BYTE * 128);
+    let length = above_nine.trailing_zeros() / 8;
+    let ones = digits.unbounded_shl(64 - 8 * length);
+    let twos = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = twos.wrapping_mul(100).wrapping_add(twos >> 16) & 0x0000_FFFF_0000_FFFF;
+    let eight = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xFFFF_FFFF;
+    (eight, length as usize)
 }
 
 /// The exact value of a whole number, however it is spelled: `12`, `12.0` or `1.2e1`.
@@ -61,7 +82,7 @@ fn whole_decimal(text: &[u8]) -> Result<i128, BadNumber> {
     let mantissa = parts.next().unwrap_or_default();
     let exponent: i16 = parts
         .next()
-        .map_or(Some(0), parse)
+        .map_or(Some(0), |digits| str::from_utf8(digits).ok()?.parse().ok())
         .ok_or(BadNumber::OutOfRange)?;
     let before_point = mantissa.iter().take_while(|&&byte| byte != b'.').count();
     let whole_digits = before_point.saturating_add_signed(exponent.into());
@@ -79,10 +100,10 @@ fn whole_decimal(text: &[u8]) -> Result<i128, BadNumber> {
 
 /// The nearest float. A finite number that would round to infinity is out of range.
 #[inline]
-pub fn real<F: Float + FromStr>(text: &[u8]) -> Result<F, BadNumber> {
-    let value: F = parse(text)
-        .or_else(|| parse(&without_fortran_exponent(text)))
-        .ok_or(BadNumber::Malformed)?;
+pub fn real<F: Float + FastFloat>(text: &[u8]) -> Result<F, BadNumber> {
+    let value: F = fast_float2::parse(text)
+        .or_else(|_| fast_float2::parse(without_fortran_exponent(text)))
+        .map_err(|_| BadNumber::Malformed)?;
     if value.is_infinite() && text.iter().any(u8::is_ascii_digit) {
         return Err(BadNumber::OutOfRange);
     }
@@ -94,11 +115,7 @@ pub fn is_number(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_digit) && real::<f64>(text) != Err(BadNumber::Malformed)
 }
 
-#[inline]
-fn parse<N: FromStr>(text: &[u8]) -> Option<N> {
-    str::from_utf8(text).ok()?.parse().ok()
-}
-
+#[cold]
 fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
     let replace = |&byte| {
         if matches!(byte, b'd' | b'D') {

@@ -1,12 +1,9 @@
-//! A file as numbered lines, read in blocks that are parsed on every core.
-//!
-//! Only a few blocks are held at once, so memory follows the result and not the text.
+//! A file as numbered lines, read a block at a time so that memory does not follow its size.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
+use std::mem;
 use std::path::{Path, PathBuf};
-use std::{mem, panic, thread};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
@@ -14,8 +11,8 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use crate::{Error, Result};
 
-/// How much is read at a time, and also the longest line.
-const BLOCK_BYTES: usize = 1 << 20;
+const BLOCK_BYTES: usize = 1 << 18;
+const LONGEST_LINE: usize = 1 << 20;
 
 /// What is wrong with a file, before the file's name is attached.
 #[derive(Debug)]
@@ -108,7 +105,7 @@ impl Block {
 
 /// An open file.
 pub struct Text {
-    reader: Box<dyn Read>,
+    reader: Box<dyn Read + Send>,
     current: Block,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
@@ -118,7 +115,7 @@ pub struct Text {
 impl Text {
     /// Opens a file, through gzip if its name ends in `.gz`.
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        let mut bytes: Box<dyn Read> = Box::new(File::open(path)?);
+        let mut bytes: Box<dyn Read + Send> = Box::new(File::open(path)?);
         if has_extension(path, "gz") {
             bytes = Box::new(MultiGzDecoder::new(bytes));
         }
@@ -137,7 +134,7 @@ impl Text {
     /// The next line that is not blank, which stays unconsumed.
     pub fn peek(&mut self) -> Result<Option<Line<'_>>, Fault> {
         while self.current.lines().next().is_none() {
-            match self.read_block()? {
+            match self.read_block(Vec::new())? {
                 Some(block) => self.current = block,
                 None => break,
             }
@@ -158,39 +155,18 @@ impl Text {
         Fault::Line(self.lines_read.max(1), reason.into())
     }
 
-    /// Gives the rest of the file to `parse` on several threads, and each result to `merge`
-    /// in the file's order.
-    pub fn parse_blocks<P: Send>(
-        &mut self,
-        parse: impl Fn(&Block) -> Result<P, Fault> + Sync,
-        mut merge: impl FnMut(&Block, P) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let ahead = 2 * thread::available_parallelism().map_or(1, |cores| cores.get().min(16));
-        let parse = &parse;
-        let first = mem::take(&mut self.current);
-        let rest = std::iter::from_fn(|| self.read_block().transpose());
-        let mut blocks = std::iter::once(Ok(first)).chain(rest).fuse();
-        thread::scope(|scope| {
-            let mut running = VecDeque::new();
-            loop {
-                for block in blocks.by_ref().take(ahead - running.len()) {
-                    // A failed read waits its turn, so that the first fault in the file wins.
-                    running.push_back(thread::Builder::new().spawn_scoped(scope, move || {
-                        block.and_then(|block| Ok((parse(&block)?, block)))
-                    })?);
-                }
-                let Some(oldest) = running.pop_front() else {
-                    return Ok(());
-                };
-                let outcome = oldest.join();
-                let (parsed, block) = outcome.unwrap_or_else(|bug| panic::resume_unwind(bug))?;
-                merge(&block, parsed)?;
-            }
-        })
+    /// The unconsumed lines of the current block, or else the next block, in the memory of `spare`.
+    pub fn take_block(&mut self, spare: Block) -> Result<Option<Block>, Fault> {
+        match self.current.text.is_empty() {
+            true => self.read_block(spare.text),
+            false => Ok(Some(mem::take(&mut self.current))),
+        }
     }
 
-    fn read_block(&mut self) -> Result<Option<Block>, Fault> {
-        let mut text = Vec::with_capacity(self.unfinished.len() + BLOCK_BYTES + 1);
+    /// Reads the next block into the memory of `text`.
+    fn read_block(&mut self, mut text: Vec<u8>) -> Result<Option<Block>, Fault> {
+        text.clear();
+        text.reserve(self.unfinished.len() + BLOCK_BYTES + 1);
         text.append(&mut self.unfinished);
         let mut window = self.reader.by_ref().take(BLOCK_BYTES as u64);
         let is_last = window.read_to_end(&mut text)? < BLOCK_BYTES;
@@ -198,7 +174,7 @@ impl Text {
             return Ok(None);
         }
         // Only the first line can have begun in an earlier block.
-        if memchr2(b'\n', b'\r', &text).unwrap_or(text.len()) >= BLOCK_BYTES {
+        if memchr2(b'\n', b'\r', &text).unwrap_or(text.len()) > LONGEST_LINE {
             let reason = "the line is longer than the limit of 1 MiB";
             return Err(Fault::Line(self.lines_read + 1, reason.into()));
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::fields::{Fields, Separator};
 use crate::io::FileElement;
-use crate::io::number::{is_number, real};
+use crate::io::number::{is_number, leading_digits, real};
 use crate::io::text::{Line, quote};
 use crate::io::vertices::Name;
 
@@ -179,6 +179,13 @@ fn titled_columns<T: FileElement>(
 
 #[inline]
 fn name(field: &[u8]) -> Result<Name, String> {
+    match (field, leading_digits(field)) {
+        ([b'1'..=b'9', ..], (number, [])) => Ok(Name::Number(number)),
+        _ => unusual_name(field),
+    }
+}
+
+fn unusual_name(field: &[u8]) -> Result<Name, String> {
     let is_invisible = |character: char| character.is_control() || character == '\u{feff}';
     match std::str::from_utf8(field) {
         Ok(text) => match Name::verbatim(text) {

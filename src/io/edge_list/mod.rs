@@ -7,7 +7,8 @@ mod fields;
 mod layout;
 mod numbering;
 
-use super::text::{Block, Fault, Line, Text, quote};
+use super::parallel::parse_lines;
+use super::text::{Fault, Line, Text, quote};
 use super::vertices::Name;
 use super::{FileElement, Triplets, Vertices};
 use fields::{Fields, Separator};
@@ -55,10 +56,10 @@ fn peek_row(text: &mut Text) -> Result<Option<Line<'_>>, Fault> {
     text.peek()
 }
 
-/// The edges of one block, each with its line.
-struct Parsed<T> {
-    edges: Vec<(u64, [Name; 2], T)>,
-    doubtful_comment: Option<u64>,
+/// A line that matters, with its number.
+enum Row<T> {
+    Edge(u64, [Name; 2], T),
+    DoubtfulComment(u64),
 }
 
 /// The edges so far, between provisional indices.
@@ -109,11 +110,11 @@ impl<T: FileElement> Edges<T> {
         let skipped = skipped
             .iter()
             .map(|(number, text)| Line::new(*number, text));
-        self.add(parse(&layout, opening.into_iter().chain(skipped))?)?;
-        text.parse_blocks(
-            |block: &Block| parse(&layout, block.lines()),
-            |_, parsed| self.add(parsed),
-        )?;
+        for line in opening.into_iter().chain(skipped) {
+            let row = parse(&layout, line).map_err(|reason| line.fault(reason))?;
+            self.add(row.into_iter())?;
+        }
+        parse_lines(text, |line| parse(&layout, line), |_, rows| self.add(rows))?;
 
         let is_vertex = |column: usize| {
             let title = String::from_utf8_lossy(&first_fields[column]);
@@ -140,13 +141,18 @@ impl<T: FileElement> Edges<T> {
         }
     }
 
-    fn add(&mut self, parsed: Parsed<T>) -> Result<(), Fault> {
-        self.doubtful_comment = self.doubtful_comment.or(parsed.doubtful_comment);
-        self.entries.try_reserve(parsed.edges.len())?;
-        for (line, ends, weight) in parsed.edges {
-            self.numbering.reserve(ends.len())?;
-            let [source, target] = ends.map(|name| self.numbering.index(name, line));
-            self.entries.push((source, target, weight));
+    fn add(&mut self, rows: impl ExactSizeIterator<Item = Row<T>>) -> Result<(), Fault> {
+        self.entries.try_reserve(rows.len())?;
+        self.numbering.reserve(2 * rows.len())?;
+        for row in rows {
+            match row {
+                Row::Edge(line, [source, target], weight) => {
+                    let source = self.numbering.index(source, line);
+                    let target = self.numbering.index(target, line);
+                    self.entries.push((source, target, weight));
+                }
+                Row::DoubtfulComment(line) => _ = self.doubtful_comment.get_or_insert(line),
+            }
         }
         Ok(())
     }
@@ -167,26 +173,16 @@ fn resembles_edge(comment: Line) -> bool {
         .is_some_and(|byte| !b" \t#%".contains(byte))
 }
 
-fn parse<'a, T: FileElement>(
-    layout: &Layout,
-    lines: impl Iterator<Item = Line<'a>>,
-) -> Result<Parsed<T>, Fault> {
-    let (mut edges, mut doubtful_comment) = (Vec::new(), None);
-    for line in lines {
-        let edge = match layout.separator.split(line.indented) {
-            Ok(row) if row.is_empty() => continue,
-            Ok(row) => layout.edge(&row),
-            Err(reason) => Err(reason.into()),
-        };
-        if !line.is_comment() {
-            let (ends, weight) = edge.map_err(|reason| line.fault(reason))?;
-            edges.push((line.number, ends, weight));
-        } else if edge.is_ok() && resembles_edge(line) {
-            doubtful_comment.get_or_insert(line.number);
-        }
+#[inline]
+fn parse<T: FileElement>(layout: &Layout, line: Line) -> Result<Option<Row<T>>, String> {
+    let edge = match layout.separator.split(line.indented) {
+        Ok(fields) if fields.is_empty() => return Ok(None),
+        Ok(fields) => layout.edge(&fields),
+        Err(reason) => Err(reason.into()),
+    };
+    if line.is_comment() {
+        let is_doubtful = edge.is_ok() && resembles_edge(line);
+        return Ok(is_doubtful.then_some(Row::DoubtfulComment(line.number)));
     }
-    Ok(Parsed {
-        edges,
-        doubtful_comment,
-    })
+    edge.map(|(ends, weight)| Some(Row::Edge(line.number, ends, weight)))
 }

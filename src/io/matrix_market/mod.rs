@@ -8,7 +8,8 @@ pub(super) use header::{Banner, Header, Symmetry};
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::text::{Block, Fault, Line, Text};
+use super::parallel::parse_lines;
+use super::text::{Fault, Line, Text};
 use super::{FileElement, Triplets};
 use crate::Result;
 use header::Field;
@@ -51,24 +52,22 @@ pub(super) fn read_entries<T: FileElement>(
 
     let mut entries = Vec::new();
     let mut triangles = Triangles::default();
-    let parse = |block: &Block| {
-        let mut parsed = Vec::new();
-        for line in entry_lines(block) {
-            parsed.push(entry::parse(header, line.text).map_err(|reason| line.fault(reason))?);
-        }
-        Ok(parsed)
+    let parse = |line: Line| match line.is_comment() {
+        true => Ok(None),
+        false => entry::parse(header, line.text).map(Some),
     };
-    text.parse_blocks(parse, |block, parsed| {
+    parse_lines(text, parse, |block, parsed| {
         let earlier = entries.len();
         let fault_at = |entry: usize, reason| {
-            let line = entry_lines(block).nth(entry - earlier);
+            let mut lines = block.lines().filter(|line| !line.is_comment());
+            let line = lines.nth(entry - earlier);
             Fault::Line(line.map_or(0, |line| line.number), reason)
         };
         if earlier + parsed.len() > listed {
             return Err(fault_at(listed, format!("too many entries: {promise}")));
         }
         entries.try_reserve(parsed.len())?;
-        entries.extend_from_slice(&parsed);
+        entries.extend_from_slice(parsed.as_slice());
         if banner.symmetry != Symmetry::General
             && let Some(twin) = triangles.find_twin(&entries, earlier)
         {
@@ -94,10 +93,6 @@ pub(super) fn read_entries<T: FileElement>(
     add_implied(&mut entries, banner.symmetry)?;
     let shape = header.shape;
     Ok(Triplets { shape, entries })
-}
-
-fn entry_lines(block: &Block) -> impl Iterator<Item = Line<'_>> {
-    block.lines().filter(|line| !line.is_comment())
 }
 
 /// Finds a symmetric file's first position that is listed on both sides of the diagonal.

@@ -59,6 +59,19 @@ fn integers_are_exact() {
 }
 
 #[test]
+fn digits_are_read_at_every_length_and_up_to_any_other_byte() {
+    let digits = "9081726354453627180";
+    for length in 1..=digits.len() {
+        let text = &digits[..length];
+        assert_eq!(value::<u64>("integer", text).ok(), text.parse().ok());
+        for stranger in ["/", ":", "°"] {
+            let spoiled = value::<u64>("integer", &format!("{text}{stranger}1"));
+            assert_refused(spoiled, 3, "not a number");
+        }
+    }
+}
+
+#[test]
 fn a_value_that_would_change_is_refused() {
     assert_refused(value::<f64>("integer", "2.7"), 3, "`2.7` is not a whole");
     assert_refused(value::<bool>("integer", "2.7"), 3, "banner says `integer`");

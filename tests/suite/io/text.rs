@@ -13,7 +13,7 @@ use super::{assert_refused, with_file};
 const SMALL: &str = "%%MatrixMarket matrix coordinate integer general\n2 2 2\n1 2 3\n2 1 4\n";
 
 /// Enough rows for several blocks.
-const ROWS: usize = 200_000;
+const ROWS: usize = 60_000;
 
 fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Triplets<u32>> {
     with_file(name, content, |path| read_matrix_market(path))
@@ -93,7 +93,7 @@ fn blocks_keep_their_order_and_their_line_numbers() {
 
 #[test]
 fn a_line_end_may_straddle_two_blocks() {
-    let blank_lines = 1 << 19;
+    let blank_lines = 1 << 18;
     for padding in ["", " "] {
         let content = format!("{SMALL}{padding}{}1 1 1", "\r\n".repeat(blank_lines));
         assert_refused(read("a.mtx", content), blank_lines as u64 + 5, "too many");

@@ -1,0 +1,66 @@
+//! Parsing a file's lines on every core.
+//!
+//! A worker reads a block, parses it and merges it, so the block never leaves that core's cache.
+//! The `merge` function itself passes from each block to the next like a baton, which keeps the
+//! file's order. A worker that meets a fault drops the baton, which stops the others.
+
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Mutex, OnceLock};
+use std::vec::Drain;
+use std::{mem, thread};
+
+use super::text::{Block, Fault, Line, Text};
+
+/// Beyond this, reading and merging are what take the time.
+const MOST_WORKERS: usize = 8;
+
+/// Gives each remaining line to `parse`, and the items of each block to `merge`, in order.
+/// The fault reported is the first in the file.
+pub fn parse_lines<Item>(
+    text: &mut Text,
+    parse: impl Fn(Line) -> Result<Option<Item>, String> + Sync,
+    merge: impl FnMut(&Block, Drain<Item>) -> Result<(), Fault> + Send,
+) -> Result<(), Fault> {
+    let (start, first_turn) = sync_channel(1);
+    _ = start.send(merge);
+    let queue: Mutex<(&mut Text, Receiver<_>)> = Mutex::new((text, first_turn));
+    let first_fault = OnceLock::new();
+
+    let work = || {
+        let (mut spare, mut items) = (Block::default(), Vec::new());
+        while let Ok(mut queue) = queue.lock()
+            && let Some(block) = queue.0.take_block(mem::take(&mut spare)).transpose()
+        {
+            let (pass_on, next_turn) = sync_channel(1);
+            let turn = mem::replace(&mut queue.1, next_turn);
+            drop(queue);
+
+            let parsed = block.and_then(|block| {
+                for line in block.lines() {
+                    if let Some(item) = parse(line).map_err(|reason| line.fault(reason))? {
+                        items.push(item);
+                    }
+                }
+                Ok(block)
+            });
+            let Ok(mut merge) = turn.recv() else { return };
+            match parsed.and_then(|block| merge(&block, items.drain(..)).map(|()| block)) {
+                Ok(block) => spare = block,
+                Err(fault) => {
+                    _ = first_fault.set(fault);
+                    return;
+                }
+            }
+            _ = pass_on.send(merge);
+        }
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        for _ in 1..cores.min(MOST_WORKERS) {
+            // If no thread can be had, this one does all the work.
+            _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+    first_fault.into_inner().map_or(Ok(()), Err)
+}
