@@ -2,9 +2,30 @@
 
 extern crate self as sparsecl;
 
+mod closure;
 mod element;
 mod error;
 pub mod io;
 
-pub use element::{AtLeastOne, Element, Value};
+pub use closure::{ClosureFault, Op};
+pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
+/// Makes an [`Op`]: a closure that runs on the device, and can still be called on the host.
+///
+/// ```
+/// use sparsecl::op;
+///
+/// let floor = 2.5;
+/// let heavy = op!(|value: Option<f32>| value.filter(|value| *value > floor));
+/// assert_eq!(heavy(Some(2.0)), None);
+/// ```
+///
+/// The body is Rust, with the meaning that it has in release mode. Captured values are copied,
+/// and become kernel arguments. `docs/closures.md` lists the constructs and methods; anything
+/// else is a compile error.
+pub use sparsecl_macros::op;
+
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::closure::{site::*, tree};
+}

@@ -1,1 +1,103 @@
 //! The `op!` macro of `sparsecl`: closure syntax in, a typed tree out.
+//!
+//! One walk over the closure gives the tree, as constant data, and edits the closure in place.
+//! The edits move its imports out in front of it, wrap probes around the expressions whose types
+//! only rustc knows, and pin each method to the meaning that the device gives it.
+
+mod call;
+mod control;
+mod expr;
+mod literal;
+mod method;
+mod pattern;
+mod recorder;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use recorder::Recorder;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Result};
+
+const MOST_PARAMETERS: usize = 6;
+
+#[proc_macro]
+pub fn op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let text = input.to_string();
+    syn::parse(input)
+        .and_then(|closure| expand(closure, &text))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
+    let Expr::Closure(closure) = ungrouped_mut(&mut input) else {
+        return Err(Error::new_spanned(input, "`op!` takes a closure"));
+    };
+    if let Some(extra) = closure.inputs.iter().nth(MOST_PARAMETERS) {
+        let message = format!("an `op!` takes at most {MOST_PARAMETERS} parameters; pass a tuple");
+        return Err(Error::new_spanned(extra, message));
+    }
+    let mut recorder = Recorder::default();
+    let (parameters, body) = recorder.closure(closure)?;
+    closure.capture = Some(Default::default());
+
+    let inferred = parameters.iter().map(|_| quote!(_));
+    let Recorder {
+        prelude,
+        probes,
+        variables,
+        ..
+    } = recorder;
+    let locals = variables.len();
+    Ok(quote_spanned! {Span::mixed_site()=> {
+        use ::sparsecl::__private::Receiver as _;
+        let mut site = <::sparsecl::__private::Site as ::core::default::Default>::default();
+        #prelude
+        ::sparsecl::Op::<(#(#inferred,)*), _>::from_site(
+            ::sparsecl::__private::Arc::new(#closure),
+            site,
+            move || {
+                #(let _ = |#variables: ::sparsecl::__private::Variable| #variables;)*
+                use ::sparsecl::__private::tree::*;
+                const PARAMETERS: Pattern = Pattern::Tuple(&[#(#parameters),*], &[]);
+                const BODY: Expr = #body;
+                ::sparsecl::__private::Tree {
+                    text: #text,
+                    parameters: &PARAMETERS,
+                    body: &BODY,
+                    locals: #locals,
+                    probes: ::std::vec![#(#probes.inferred()),*],
+                }
+            },
+        )
+    }})
+}
+
+/// A span for generated code: errors point at `syntax`, but lints know that the user did not write it.
+fn generated_at(syntax: &impl Spanned) -> Span {
+    Span::mixed_site().located_at(syntax.span())
+}
+
+fn unsupported<T>(syntax: impl ToTokens, what: &str) -> Result<T> {
+    Err(Error::new_spanned(
+        syntax,
+        format!("{what} cannot run on the device"),
+    ))
+}
+
+/// `expr` without its parentheses, visible or left by another macro.
+fn ungrouped(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => ungrouped(&inner.expr),
+        Expr::Group(inner) => ungrouped(&inner.expr),
+        _ => expr,
+    }
+}
+
+fn ungrouped_mut(expr: &mut Expr) -> &mut Expr {
+    match expr {
+        Expr::Paren(inner) => ungrouped_mut(&mut inner.expr),
+        Expr::Group(inner) => ungrouped_mut(&mut inner.expr),
+        _ => expr,
+    }
+}

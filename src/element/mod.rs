@@ -1,8 +1,11 @@
 //! What a position can hold, and how it lies in device memory.
 
+pub(crate) mod methods;
+mod number;
 mod types;
 mod value;
 
+pub use number::{Float, Integer, Number};
 pub use types::{Scalar, Type};
 pub use value::{AtLeastOne, Value};
 

@@ -30,6 +30,45 @@ impl Scalar {
         }
     }
 
+    /// The size in bits.
+    pub const fn bits(self) -> u32 {
+        8 * self.size() as u32
+    }
+
+    /// Whether this is `f32` or `f64`.
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    /// Whether this is a signed integer.
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
+    }
+
+    /// The unsigned integer of the same size.
+    pub const fn unsigned(self) -> Self {
+        match self.size() {
+            1 => Self::U8,
+            2 => Self::U16,
+            4 => Self::U32,
+            _ => Self::U64,
+        }
+    }
+
+    /// The least value of an integer.
+    pub const fn least(self) -> i128 {
+        if self.is_signed() {
+            -self.greatest() - 1
+        } else {
+            0
+        }
+    }
+
+    /// The greatest value of an integer.
+    pub const fn greatest(self) -> i128 {
+        (1 << (self.bits() - self.is_signed() as u32)) - 1
+    }
+
     /// The OpenCL C type. C's `bool` may not appear in buffers or arguments, so ours is a byte, 0 or 1.
     pub const fn c_name(self) -> &'static str {
         match self {

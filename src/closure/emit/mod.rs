@@ -1,0 +1,91 @@
+//! From graph to OpenCL C. No name in the output comes from the user's source.
+
+mod body;
+mod expression;
+
+use super::code::Source;
+use super::lower::Lowered;
+use crate::element::Type;
+
+/// A closure as a C function that has yet to be named.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Function {
+    /// The Rust types of the parameters, then of the result.
+    signature: Vec<Type>,
+    returns: String,
+    /// The type and name of each parameter that a caller gives.
+    explicit: Vec<(String, String)>,
+    /// The declarations of the captures.
+    captures: Vec<String>,
+    can_fail: bool,
+    body: String,
+}
+
+/// The type of the value in a parameter or result, which is apart from its flag.
+fn payload(ty: Type) -> Type {
+    match ty {
+        Type::Option(payload) => *payload,
+        _ => ty,
+    }
+}
+
+impl Function {
+    pub fn new(source: &Source, lowered: &Lowered) -> Self {
+        let mut explicit = Vec::new();
+        for (index, &ty) in source.parameters.iter().enumerate() {
+            if let Type::Option(_) = ty {
+                explicit.push(("bool ".into(), format!("has{index}")));
+            }
+            explicit.push((payload(ty).c_name() + " ", format!("arg{index}")));
+        }
+        let mut returns = payload(source.result).c_name();
+        if let Type::Option(_) = source.result {
+            explicit.push((returns + " *", "result".into()));
+            returns = "bool".into();
+        }
+        let captures = lowered.captures.iter().enumerate();
+        Self {
+            signature: [source.parameters, &[source.result]].concat(),
+            returns,
+            explicit,
+            captures: captures
+                .map(|(index, scalar)| format!("{} capture{index}", scalar.c_name()))
+                .collect(),
+            can_fail: lowered.fault.is_some(),
+            body: body::print(lowered, source.result),
+        }
+    }
+
+    /// Appends the function, after those of its types that `source` lacks.
+    pub fn define(&self, name: &str, source: &mut String) {
+        for &ty in &self.signature {
+            payload(ty).declare(source);
+        }
+        let explicit = self.explicit.iter().map(|(ty, name)| format!("{ty}{name}"));
+        let mut parameters: Vec<_> = explicit.chain(self.captures.iter().cloned()).collect();
+        parameters.extend(self.can_fail.then(|| "global uint *fault".into()));
+        if parameters.is_empty() {
+            parameters.push("void".into());
+        }
+        let Self { returns, body, .. } = self;
+        let parameters = parameters.join(", ");
+        *source += "static inline __attribute__((always_inline))\n";
+        *source += &format!("{returns} {name}({parameters})\n{{\n{body}}}\n");
+    }
+
+    /// A macro `name` that calls `function`, adding the captures and `fault`.
+    pub fn forward(
+        &self,
+        name: &str,
+        function: &str,
+        captures: impl Iterator<Item = String>,
+    ) -> String {
+        let mut arguments: Vec<_> = self.explicit.iter().map(|(_, name)| name.clone()).collect();
+        let parameters = arguments.join(", ");
+        arguments.extend(captures.chain(self.can_fail.then(|| "fault".into())));
+        format!(
+            "#define {name}({parameters}) {function}({})\n",
+            arguments.join(", ")
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! Closures: from the tree that `op!` records to OpenCL C.
+//!
+//! [`lower`] runs a [`tree`] symbolically, which gives a branch-free [`graph`] of scalar steps,
+//! and [`emit`] prints that graph. Presence analysis ([`outcome`]) is the same lowering with
+//! constant flags. All of it happens once for each `op!` site ([`code`]).
+
+mod code;
+mod emit;
+mod fault;
+mod graph;
+mod lower;
+mod op;
+mod outcome;
+pub mod site;
+pub mod tree;
+
+pub use fault::ClosureFault;
+pub use op::Op;
+pub(crate) use outcome::{Outcome, Presence};
+
+use crate::element::{Scalar, Type};
+use code::Code;
+use smallvec::SmallVec;
+
+type Captures = SmallVec<[(Scalar, u64); 4]>;
+
+/// An [`Op`] without its Rust types: shared code, and this instance's captured values.
+#[derive(Clone)]
+pub(crate) struct Closure {
+    code: &'static Code,
+    captures: Captures,
+}
+
+impl Closure {
+    /// Equal for two closures only if their code is, whatever values they captured.
+    pub fn id(&self) -> usize {
+        self.code.id
+    }
+
+    /// The kernel arguments, as zero-extended bits.
+    pub fn captures(&self) -> &[(Scalar, u64)] {
+        &self.captures
+    }
+
+    /// The identifiers by which the macro `name` of [`emit`](Self::emit) refers to the captures.
+    pub fn capture_names(&self, name: &str) -> Vec<(Scalar, String)> {
+        let scalars = self.captures.iter().enumerate();
+        scalars
+            .map(|(index, &(scalar, _))| (scalar, format!("{name}_capture{index}")))
+            .collect()
+    }
+
+    /// Appends a C function, the types that it needs, and a macro `name` that calls it.
+    ///
+    /// An `Option` parameter is two arguments, a flag and a value; beside a false flag the value
+    /// may be anything. An `Option` result is a returned flag, and a value that is always written
+    /// through a last pointer argument. Wherever the macro is used, the capture names must be in
+    /// scope, and so must `global uint *fault` if the closure can fail.
+    pub fn emit(&self, name: &str, source: &mut String) {
+        let function = format!("{name}_closure");
+        self.code.function.define(&function, source);
+        let captures = self.capture_names(name).into_iter().map(|(_, name)| name);
+        *source += &self.code.function.forward(name, &function, captures);
+    }
+
+    /// Whether the C code mentions `double`.
+    pub fn uses_f64(&self) -> bool {
+        self.code.uses_f64
+    }
+
+    /// Whether some arguments might raise a [`ClosureFault`].
+    pub fn can_fail(&self) -> bool {
+        self.code.can_fail
+    }
+
+    /// Whether any step rounds, so that the grouping of a sum shows in its bits.
+    pub fn rounds(&self) -> bool {
+        self.code.rounds
+    }
+
+    pub fn parameters(&self) -> &[Type] {
+        self.code.source.parameters
+    }
+
+    pub fn result(&self) -> Type {
+        self.code.source.result
+    }
+
+    /// What the closure does when each `Option` parameter is present or absent as given,
+    /// with its value unknown. The flags of other parameters are ignored.
+    pub fn outcome(&self, present: &[bool]) -> Outcome {
+        self.code.outcome(present)
+    }
+}

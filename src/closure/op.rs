@@ -1,0 +1,106 @@
+//! The typed handle that `op!` gives.
+
+use super::Closure;
+use super::site::{Site, Tree};
+use crate::element::Value;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// A closure that runs on the device, made by [`op!`](crate::op). `P` is the tuple of its
+/// parameter types, and `R` is its result.
+///
+/// It is still a Rust closure, which the host and other `op!`s can call:
+///
+/// ```
+/// use sparsecl::{Op, op};
+///
+/// fn scaled(factor: f32) -> Op<(f32,), f32> {
+///     op!(|value| value * factor)
+/// }
+///
+/// let double = scaled(2.0);
+/// let lifted = op!(|value: Option<f32>| Some(double(value?)));
+/// assert_eq!(double(4.0), 8.0);
+/// assert_eq!(lifted(None), None);
+/// ```
+pub struct Op<P: Parameters, R> {
+    host: Arc<P::Function<R>>,
+    closure: Closure,
+}
+
+/// The tuples that can be an [`Op`]'s parameters: those of up to six values.
+pub trait Parameters {
+    /// The Rust closure that takes these parameters.
+    type Function<R>: ?Sized + Send + Sync;
+}
+
+macro_rules! parameters {
+    ($(($($name:ident),*))*) => {$(
+        impl<$($name),*> Parameters for ($($name,)*) {
+            type Function<R> = dyn Fn($($name),*) -> R + Send + Sync;
+        }
+    )*};
+}
+parameters!(()(A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(
+    A, B, C, D, E, F
+));
+
+impl<P: Parameters, R> Op<P, R> {
+    /// Called by `op!`. Taking a trait object lets rustc infer the closure's parameter types.
+    #[doc(hidden)]
+    pub fn from_site(
+        host: Arc<P::Function<R>>,
+        site: Site,
+        tree: impl FnOnce() -> Tree + 'static,
+    ) -> Self
+    where
+        P: Value,
+        R: Value,
+    {
+        let closure = site.finish(tree, P::TYPE, R::TYPE);
+        Self { host, closure }
+    }
+
+    /// The OpenCL C that the closure became, as a function named `closure`.
+    ///
+    /// ```
+    /// let product = sparsecl::op!(|a: f32, b: f32| a * b);
+    /// assert!(product.to_opencl().contains("arg0 * arg1"));
+    /// ```
+    pub fn to_opencl(&self) -> String {
+        let mut source = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
+        if self.closure.uses_f64() {
+            source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+        }
+        self.closure.code.function.define("closure", &mut source);
+        source
+    }
+
+    pub(crate) fn closure(&self) -> &Closure {
+        &self.closure
+    }
+}
+
+impl<P: Parameters, R> Deref for Op<P, R> {
+    type Target = P::Function<R>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.host
+    }
+}
+
+impl<P: Parameters, R> Clone for Op<P, R> {
+    fn clone(&self) -> Self {
+        Self {
+            host: Arc::clone(&self.host),
+            closure: self.closure.clone(),
+        }
+    }
+}
+
+impl<P: Parameters, R> fmt::Debug for Op<P, R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "op!({})", self.closure.code.source.tree.text)
+    }
+}

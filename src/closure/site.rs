@@ -1,0 +1,183 @@
+//! What the expansion of `op!` calls. None of it is public interface.
+
+#![allow(missing_docs)]
+
+use super::code::{self, Import, Key, Source};
+use super::op::Parameters;
+use super::{Captures, Closure, Op, tree};
+use crate::element::{AtLeastOne, Type, Value};
+use smallvec::SmallVec;
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+pub use crate::element::methods::*;
+pub use std::sync::Arc;
+
+/// A closure's body, with the types of its probes.
+pub struct Tree {
+    pub text: &'static str,
+    /// A tuple pattern for the parameters.
+    pub parameters: &'static tree::Pattern,
+    pub body: &'static tree::Expr,
+    pub locals: usize,
+    pub probes: Vec<Type>,
+}
+
+/// Collects what one evaluation of an `op!` takes from its surroundings.
+#[derive(Default)]
+pub struct Site {
+    imports: SmallVec<[Import; 6]>,
+    /// Whatever the code depends on, apart from the site and its types.
+    variant: code::Variant,
+    captures: Captures,
+}
+
+impl Site {
+    /// Imports a value as kernel arguments.
+    pub fn capture<T: Value>(&mut self, value: T) -> T {
+        self.imports.push(Import::Capture(T::TYPE));
+        let mut scalars = T::TYPE.leaves().into_iter();
+        value.flatten(&mut |bits| {
+            self.captures
+                .extend(scalars.next().map(|scalar| (scalar, bits)))
+        });
+        value
+    }
+
+    /// Imports a value as part of the code.
+    pub fn constant<T: Value>(&mut self, value: T) -> T {
+        let start = self.variant.len();
+        self.imports.push(Import::Constant(T::TYPE, start));
+        value.flatten(&mut |bits| self.variant.push(bits));
+        value
+    }
+
+    /// Imports an op, to be inlined.
+    pub fn callee<C: Callee>(&mut self, callee: &C) -> Op<C::Parameters, C::Result> {
+        let Closure { code, captures } = callee.op().closure();
+        self.imports.push(Import::Callee(&code.source));
+        self.variant.push(std::ptr::from_ref(*code).addr() as u64);
+        self.captures.extend_from_slice(captures);
+        callee.op().clone()
+    }
+
+    /// The type of `tree` stands for the site and the generic arguments around it.
+    pub(super) fn finish<F>(self, tree: F, parameters: Type, result: Type) -> Closure
+    where
+        F: FnOnce() -> Tree + 'static,
+    {
+        let key: Key = (TypeId::of::<F>(), self.variant);
+        let code = code::find(&key).unwrap_or_else(|| {
+            let source = Source {
+                tree: tree(),
+                imports: self.imports.into_vec(),
+                constants: key.1.to_vec(),
+                parameters: match parameters {
+                    Type::Tuple(parameters) => parameters,
+                    _ => &[],
+                },
+                result,
+            };
+            code::compile(key, source)
+        });
+        Closure {
+            code,
+            captures: self.captures,
+        }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "only another `op!` can be called on the device",
+    label = "this is not an `Op`",
+    note = "write the function with `op!`, or call it outside and capture its result"
+)]
+pub trait Callee {
+    type Parameters: Parameters;
+    type Result;
+
+    fn op(&self) -> &Op<Self::Parameters, Self::Result>;
+}
+
+impl<P: Parameters, R> Callee for Op<P, R> {
+    type Parameters = P;
+    type Result = R;
+
+    fn op(&self) -> &Self {
+        self
+    }
+}
+
+macro_rules! callee_pointers {
+    ($($pointer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<C: Callee> Callee for $pointer {
+            type Parameters = C::Parameters;
+            type Result = C::Result;
+
+            fn op(&self) -> &Op<C::Parameters, C::Result> {
+                C::op(self)
+            }
+        }
+    )*};
+}
+callee_pointers!(
+    &C,
+    &mut C,
+    Box<C>,
+    Arc<C>,
+    std::rc::Rc<C>,
+    std::sync::LazyLock<C>
+);
+
+/// Learns the type that rustc infers for an expression.
+#[derive(Clone, Copy)]
+pub struct Probe<T>(PhantomData<T>);
+
+pub fn probe<T: Value>() -> Probe<T> {
+    Probe(PhantomData)
+}
+
+impl<T: Value> Probe<T> {
+    pub fn tie(self, value: T) -> T {
+        value
+    }
+
+    pub fn inferred(self) -> Type {
+        T::TYPE
+    }
+}
+
+/// Strips the references from a method's receiver, by auto-dereferencing.
+pub trait Receiver: Value {
+    fn sparsecl_receiver(self) -> Self {
+        self
+    }
+}
+
+impl<T: Value> Receiver for T {}
+
+/// No constant has this type, so a pattern of this type that is a bare name is a variable.
+pub struct Variable;
+
+// These pin a type, so that a name cannot mean one thing on the host and another on the device.
+
+pub fn typed<T>(value: T) -> T {
+    value
+}
+
+pub fn option<T>(value: Option<T>) -> Option<T> {
+    value
+}
+
+pub fn nested_option<T>(value: Option<Option<T>>) -> Option<Option<T>> {
+    value
+}
+
+pub fn at_least_one<L, R>(value: AtLeastOne<L, R>) -> AtLeastOne<L, R> {
+    value
+}
+
+pub fn convert<T: Primitive, U: Primitive + From<T>>(value: T) -> U {
+    U::from(value)
+}
