@@ -1,0 +1,31 @@
+// Operations across a work-group, which on this schedule is a single work-item.
+
+#define LANE 0u
+#define SYNC_GLOBAL()
+#define GROUP_SCRATCH local uint *group_scratch = 0
+
+// OpenCL's own `prefetch` does nothing on CPU runtimes.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
+INLINE uint group_scan(uint value, uint *running, local uint *scratch) {
+    uint before = *running;
+    *running += value;
+    return before;
+}
+
+INLINE uint group_sum(uint value, local uint *scratch) { return value; }
+
+// Adds to the count that the host reads, if it reads one.
+INLINE void report_count(global uint *status, uint count, local uint *scratch) {
+    if (status && count) atomic_add(status + 1, count);
+}
+
+INLINE uint sum_of_earlier_groups(global const uint *by_group, local uint *scratch) {
+    uint sum = 0;
+    for (uint group = 0; group < GROUP; group++) sum += by_group[group];
+    return sum;
+}

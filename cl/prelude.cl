@@ -1,0 +1,35 @@
+// What every program starts with.
+
+// Rust never fuses a multiplication into an addition.
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+
+#define GROUP ((uint)get_group_id(0))
+#define GROUPS ((uint)get_num_groups(0))
+
+// No dimension exceeds UINT_MAX, so no index or position equals it.
+#define NOWHERE UINT_MAX
+
+// Where the share of work-group `group` in `count` items begins.
+// Shares begin at multiples of 32, which keeps loads aligned.
+INLINE ulong share_begin(ulong count, uint group) {
+    return group >= GROUPS ? count : (count * group / GROUPS) & ~(ulong)31;
+}
+
+// Visits each i below `count` once, with neighbouring work-items on neighbouring items.
+#define FOR_EACH(i, count)                                                                   \
+    for (ulong i = share_begin(count, GROUP) + LANE, i##_end = share_begin(count, GROUP + 1); \
+         i < i##_end; i += GROUP_SIZE)
+
+// The same in rounds that the whole work-group takes together, so that the body may use
+// group operations. In the last round, IN_SHARE(i) is false for some work-items.
+#define FOR_EACH_TOGETHER(i, count)                                                          \
+    for (ulong i##_round = share_begin(count, GROUP), i = i##_round + LANE,                  \
+               i##_end = share_begin(count, GROUP + 1);                                      \
+         i##_round < i##_end; i##_round += GROUP_SIZE, i += GROUP_SIZE)
+#define IN_SHARE(i) (i < i##_end)

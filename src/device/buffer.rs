@@ -1,0 +1,166 @@
+//! Typed device arrays, and copies to, from and between them.
+
+use std::marker::PhantomData;
+use std::ptr;
+use std::sync::Arc;
+
+use opencl3::command_queue as commands;
+use opencl3::event::Event;
+use opencl3::types::{CL_BLOCKING, cl_event, cl_mem};
+
+use super::pool::Block;
+use super::{Call, Context, Footprint};
+use crate::{Element, Result};
+
+/// A shared array in device memory. Its owner knows how many elements are in use.
+pub(crate) struct Buffer<T> {
+    block: Arc<Block>,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        self.cast()
+    }
+}
+
+impl<T> Footprint for Buffer<T> {
+    fn bytes(&self) -> u64 {
+        self.block.capacity
+    }
+}
+
+impl<T: Footprint> Footprint for Option<T> {
+    fn bytes(&self) -> u64 {
+        self.as_ref().map_or(0, T::bytes)
+    }
+}
+
+impl<T> Buffer<T> {
+    pub(super) fn handle(&self) -> cl_mem {
+        self.block.handle()
+    }
+
+    /// The same memory, as another type.
+    pub fn cast<U>(&self) -> Buffer<U> {
+        Buffer {
+            block: self.block.clone(),
+            element: PhantomData,
+        }
+    }
+
+    /// Whether writing to it can change no other value.
+    pub fn is_unshared(&self) -> bool {
+        Arc::strong_count(&self.block) == 1
+    }
+
+    /// Whether both are one array.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.block, &other.block)
+    }
+}
+
+fn bytes_of<T: Element>(len: u64) -> u64 {
+    len.saturating_mul(T::TYPE.size() as u64)
+}
+
+/// Releases the event of a queued command.
+pub(super) fn queued(event: Result<cl_event, i32>, call: &'static str) -> Result<()> {
+    event.map(|event| drop(Event::new(event))).call(call)
+}
+
+impl Context {
+    /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
+    pub(crate) fn allocate<T: Element>(&self, len: impl Into<u64>) -> Result<Buffer<T>> {
+        let bytes = bytes_of::<T>(len.into().max(1));
+        Ok(Buffer {
+            block: Arc::new(self.0.pool.allocate(bytes)?),
+            element: PhantomData,
+        })
+    }
+
+    /// An array whose bytes all equal `byte`.
+    pub(crate) fn repeat<T: Element>(&self, byte: u8, len: impl Into<u64>) -> Result<Buffer<T>> {
+        let len = len.into();
+        let buffer = self.allocate(len)?;
+        // Some drivers copy the pattern piece by piece, so the longer it is the better.
+        let bytes = bytes_of::<T>(len).next_multiple_of(128).min(buffer.bytes()) as usize;
+        let pattern = [byte; 128];
+        if bytes > 0 {
+            // SAFETY: the driver copies the pattern before it returns, and checks the range.
+            let event = unsafe {
+                commands::enqueue_fill_buffer(
+                    self.0.queue.commands.get(),
+                    buffer.handle(),
+                    pattern.as_ptr().cast(),
+                    1 << bytes.trailing_zeros().min(7),
+                    0,
+                    bytes,
+                    0,
+                    ptr::null(),
+                )
+            };
+            queued(event, "clEnqueueFillBuffer")?;
+        }
+        Ok(buffer)
+    }
+
+    pub(crate) fn upload<T: Element>(
+        &self,
+        items: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Buffer<T>> {
+        self.ensure_supports(T::TYPE)?;
+        let buffer = self.allocate(items.len() as u64)?;
+        let size = const { T::TYPE.size() };
+        let mut bytes = vec![0; items.len() * size];
+        for (item, slot) in items.zip(bytes.chunks_exact_mut(size)) {
+            item.store(slot);
+        }
+        if !bytes.is_empty() {
+            let queue = &self.0.queue;
+            queue.counters.waits.add(1);
+            queue.counters.bytes_uploaded.add(bytes.len());
+            // SAFETY: the write blocks, so `bytes` outlives it, and the driver checks the range.
+            let event = unsafe {
+                commands::enqueue_write_buffer(
+                    queue.commands.get(),
+                    buffer.handle(),
+                    CL_BLOCKING,
+                    0,
+                    bytes.len(),
+                    bytes.as_ptr().cast(),
+                    0,
+                    ptr::null(),
+                )
+            };
+            queued(event, "clEnqueueWriteBuffer")?;
+        }
+        Ok(buffer)
+    }
+
+    /// Waits for the first `len` elements.
+    pub(crate) fn download<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<Vec<T>> {
+        let size = const { T::TYPE.size() };
+        let mut bytes = vec![0_u8; len * size];
+        if !bytes.is_empty() {
+            let queue = &self.0.queue;
+            queue.counters.waits.add(1);
+            queue.counters.bytes_downloaded.add(bytes.len());
+            // SAFETY: the read blocks, and writes no more than the length of `bytes`.
+            let event = unsafe {
+                commands::enqueue_read_buffer(
+                    queue.commands.get(),
+                    buffer.handle(),
+                    CL_BLOCKING,
+                    0,
+                    bytes.len(),
+                    bytes.as_mut_ptr().cast(),
+                    0,
+                    ptr::null(),
+                )
+            };
+            queued(event, "clEnqueueReadBuffer")?;
+        }
+        Ok(bytes.chunks_exact(size).map(T::load).collect())
+    }
+}

@@ -1,0 +1,174 @@
+//! A context's settings, from code and from the environment.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::{Context, DeviceInfo, DeviceKind, discovery};
+use crate::{Error, Result};
+
+/// How kernels spread their work. Either schedule runs on any device, with the same meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Schedule {
+    /// A few coarse work-items, each walking a balanced range in order.
+    Cpu,
+    /// Entries spread evenly over work-groups, with coalesced loads and local memory.
+    Gpu,
+}
+
+impl FromStr for Schedule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_lowercase().as_str() {
+            "cpu" => Ok(Self::Cpu),
+            "gpu" => Ok(Self::Gpu),
+            _ => Err(Error::InvalidArgument {
+                name: "schedule",
+                reason: format!("{text:?} is neither \"cpu\" nor \"gpu\""),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+        })
+    }
+}
+
+/// Settings for a [`Context`]. What is set here overrides the environment.
+///
+/// ```
+/// use sparsecl::{Context, Schedule};
+///
+/// let ctx = Context::builder().schedule(Schedule::Gpu).memory_limit(1 << 30).build()?;
+/// assert_eq!(ctx.schedule(), Schedule::Gpu);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ContextBuilder {
+    device: Option<String>,
+    schedule: Option<Schedule>,
+    cache_dir: Option<Option<PathBuf>>,
+    memory_limit: Option<u64>,
+    pool_limit: Option<u64>,
+    scratch_budget: Option<u64>,
+    work_group_size: Option<usize>,
+    grain: Option<u64>,
+}
+
+/// The settings, with every default filled in.
+pub(super) struct Settings {
+    pub device: DeviceInfo,
+    pub schedule: Schedule,
+    pub cache_dir: Option<PathBuf>,
+    pub memory_limit: u64,
+    pub pool_limit: u64,
+    pub scratch_budget: u64,
+    pub group_size: usize,
+    pub grain: u64,
+}
+
+impl ContextBuilder {
+    /// Picks the device by its index in [`devices`](crate::devices) or by part of its name,
+    /// as `SPARSECL_DEVICE` does. The default is the strongest GPU, else the CPU.
+    pub fn device(mut self, index_or_name: impl ToString) -> Self {
+        self.device = Some(index_or_name.to_string());
+        self
+    }
+
+    /// Overrides the schedule that suits the device, as `SPARSECL_SCHEDULE` does.
+    pub fn schedule(mut self, schedule: Schedule) -> Self {
+        self.schedule = Some(schedule);
+        self
+    }
+
+    /// Keeps compiled programs in this folder, as `SPARSECL_CACHE` does.
+    /// The default is `sparsecl` in the user's cache folder.
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(Some(folder.into()));
+        self
+    }
+
+    /// Keeps compiled programs in memory only.
+    pub fn no_cache_dir(mut self) -> Self {
+        self.cache_dir = Some(None);
+        self
+    }
+
+    /// Caps all device memory that the context holds. The default is the device's memory.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Caps the freed memory that is kept for reuse. The default is a quarter of the memory
+    /// limit. With 0, each buffer has its exact size, which suits memory checkers.
+    pub fn pool_limit(mut self, bytes: u64) -> Self {
+        self.pool_limit = Some(bytes);
+        self
+    }
+
+    /// The temporary memory that an operation may use beyond twice the size of its operands.
+    /// The default is an eighth of the memory limit, and at most 1 GiB.
+    pub fn scratch_budget(mut self, bytes: u64) -> Self {
+        self.scratch_budget = Some(bytes);
+        self
+    }
+
+    /// Caps the work-groups of the `gpu` schedule. The default is 256 work-items.
+    pub fn work_group_size(mut self, work_items: usize) -> Self {
+        self.work_group_size = Some(work_items);
+        self
+    }
+
+    /// The fewest entries that are worth a work-group of their own. Lowering it makes small
+    /// inputs take the parallel paths, which is useful in tests.
+    pub fn grain(mut self, entries: usize) -> Self {
+        self.grain = Some(entries as u64);
+        self
+    }
+
+    /// Opens the device.
+    pub fn build(self) -> Result<Context> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
+
+        let wanted = self.device.or_else(|| text("SPARSECL_DEVICE"));
+        let device = discovery::choose(wanted.as_deref())?;
+        let schedule = match (self.schedule, text("SPARSECL_SCHEDULE")) {
+            (Some(schedule), _) => schedule,
+            (None, Some(name)) => name.parse()?,
+            (None, None) if device.kind == DeviceKind::Cpu => Schedule::Cpu,
+            (None, None) => Schedule::Gpu,
+        };
+        let cache_dir = self.cache_dir.unwrap_or_else(|| {
+            let moved = variable("SPARSECL_CACHE").map(PathBuf::from);
+            moved.or_else(|| Some(dirs::cache_dir()?.join("sparsecl")))
+        });
+        let widest = self.work_group_size.unwrap_or(256).min(256);
+        let (group_size, grain) = match schedule {
+            Schedule::Cpu => (1, 16_384),
+            Schedule::Gpu => (1 << widest.min(device.largest_group).max(1).ilog2(), 2048),
+        };
+        let memory_limit = self.memory_limit.unwrap_or(device.memory_bytes);
+        Context::open(Settings {
+            device,
+            schedule,
+            cache_dir,
+            memory_limit,
+            pool_limit: self.pool_limit.unwrap_or(memory_limit / 4),
+            scratch_budget: self
+                .scratch_budget
+                .unwrap_or((memory_limit / 8).min(1 << 30)),
+            group_size,
+            grain: self.grain.unwrap_or(grain).max(1),
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! The handle that every matrix and vector belongs to.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::builder::Settings;
+use super::pool::Pool;
+use super::program::Programs;
+use super::queue::Queue;
+use super::status::SpareStatuses;
+use super::{Call, ContextBuilder, DeviceInfo, MemoryUsage, Schedule, Stats};
+use crate::element::{Scalar, Type};
+use crate::{Error, Result};
+
+/// One OpenCL device, with its queue, its memory pool and its compiled programs.
+///
+/// Clones share all of these, across threads too. Operands of one operation must come
+/// from the same context.
+#[derive(Clone)]
+pub struct Context(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    // First, so that queued work ends before anything that it uses is released.
+    pub queue: Arc<Queue>,
+    pub statuses: SpareStatuses,
+    pub programs: Programs,
+    pub pool: Arc<Pool>,
+    pub runtime: Arc<opencl3::context::Context>,
+    pub settings: Settings,
+}
+
+impl Context {
+    /// Opens the strongest GPU, else the CPU, unless `SPARSECL_DEVICE` names a device.
+    pub fn new() -> Result<Self> {
+        Self::builder().build()
+    }
+
+    /// Starts from the default settings.
+    pub fn builder() -> ContextBuilder {
+        ContextBuilder::default()
+    }
+
+    pub(super) fn open(settings: Settings) -> Result<Self> {
+        let runtime = opencl3::context::Context::from_device(&settings.device.handle);
+        let runtime = Arc::new(runtime.call("clCreateContext")?);
+        Ok(Self(Arc::new(Shared {
+            queue: Queue::open(&runtime)?,
+            statuses: SpareStatuses::default(),
+            programs: Programs::default(),
+            pool: Arc::new(Pool::new(runtime.clone(), &settings)),
+            runtime,
+            settings,
+        })))
+    }
+
+    /// The device in use.
+    pub fn device(&self) -> &DeviceInfo {
+        &self.0.settings.device
+    }
+
+    /// The schedule in use.
+    pub fn schedule(&self) -> Schedule {
+        self.0.settings.schedule
+    }
+
+    /// Waits until the device has done all the work that was asked of it.
+    /// Only timing needs this: reading a result waits by itself.
+    pub fn finish(&self) -> Result<()> {
+        self.0.queue.finish()
+    }
+
+    /// What the context has done since it was opened.
+    pub fn stats(&self) -> Stats {
+        self.0.queue.stats()
+    }
+
+    /// The device memory that the context holds.
+    pub fn memory(&self) -> MemoryUsage {
+        self.0.pool.usage()
+    }
+
+    /// Starts [`MemoryUsage::peak`] again from what is in use now.
+    pub fn reset_peak_memory(&self) {
+        self.0.pool.reset_peak();
+    }
+
+    /// Gives pooled buffers back to the driver.
+    pub fn clear_pool(&self) {
+        self.0.pool.clear();
+    }
+
+    /// How many work-groups should share `work` entries.
+    pub(crate) fn groups(&self, work: impl Into<u64>) -> u32 {
+        let most = match self.schedule() {
+            Schedule::Cpu => 32 * self.device().compute_units as u64,
+            Schedule::Gpu => (8 * self.device().compute_units as u64).max(64),
+        };
+        // Bounded, so that one work-group can cheaply go through a value from each.
+        (work.into() / self.0.settings.grain).clamp(1, most.min(1024)) as u32
+    }
+
+    /// How many work-groups should share `work` entries when each needs `private_bytes` of its
+    /// own: at most one for each core, and no more than fit the scratch allowance; 0 if none does.
+    pub(crate) fn workers(&self, work: u64, private_bytes: u64, operand_bytes: u64) -> u32 {
+        let fitting = self.scratch_allowance(operand_bytes) / private_bytes.max(1);
+        let cores = self.device().compute_units as u64;
+        fitting.min(cores).min(self.groups(work).into()) as u32
+    }
+
+    /// The temporary memory that an operation may plan on. It never depends on what is free.
+    pub(crate) fn scratch_allowance(&self, operand_bytes: u64) -> u64 {
+        let allowance = self.0.settings.scratch_budget.max(2 * operand_bytes);
+        allowance.min(self.device().largest_allocation)
+    }
+
+    pub(crate) fn ensure_same(&self, other: &Self, operation: &'static str) -> Result<()> {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Ok(());
+        }
+        Err(Error::ContextMismatch { operation })
+    }
+
+    pub(crate) fn ensure_supports(&self, ty: Type) -> Result<()> {
+        if self.device().has_f64 || !ty.leaves().contains(&Scalar::F64) {
+            return Ok(());
+        }
+        Err(Error::NoF64 {
+            device: self.device().name.clone(),
+        })
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("device", &self.device().name)
+            .field("schedule", &self.schedule())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! Kernel arguments, as Rust values and tuples of them.
+
+use std::ptr;
+
+use opencl3::error_codes::ClError;
+use opencl3::kernel::{Kernel, set_kernel_arg};
+use smallvec::SmallVec;
+
+use super::{Buffer, Call};
+use crate::Result;
+use crate::closure::Closure;
+
+#[cfg(target_endian = "big")]
+compile_error!("scalar arguments are passed as the low bytes of a little-endian word");
+
+/// The arguments of one launch, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Arguments(SmallVec<[Word; 24]>);
+
+#[derive(Clone)]
+enum Word {
+    Scalar { bits: u64, size: usize },
+    Pointer(Option<Buffer<u8>>),
+}
+
+/// A value that stands for one or more consecutive parameters of a kernel.
+pub(crate) trait Argument {
+    fn push_to(&self, list: &mut Arguments);
+}
+
+impl Arguments {
+    pub fn of(arguments: impl Argument) -> Self {
+        let mut list = Self::default();
+        list.push(&arguments);
+        list
+    }
+
+    pub fn push(&mut self, argument: &impl Argument) {
+        argument.push_to(self);
+    }
+
+    fn push_bits(&mut self, bits: u64, size: usize) {
+        self.0.push(Word::Scalar { bits, size });
+    }
+
+    pub(super) fn set_on(&self, kernel: &Kernel) -> Result<()> {
+        for (index, word) in (0..).zip(&self.0) {
+            let set = match word {
+                // SAFETY: the driver copies `size` bytes, at most the eight of `bits`.
+                Word::Scalar { bits, size } => unsafe {
+                    set_kernel_arg(kernel.get(), index, *size, ptr::from_ref(bits).cast())
+                        .map_err(ClError)
+                },
+                // SAFETY: the handle is null, or that of a buffer which this list keeps alive.
+                Word::Pointer(buffer) => unsafe {
+                    kernel.set_arg(
+                        index,
+                        &buffer.as_ref().map_or(ptr::null_mut(), Buffer::handle),
+                    )
+                },
+            };
+            set.call("clSetKernelArg")?;
+        }
+        Ok(())
+    }
+}
+
+impl Argument for Arguments {
+    fn push_to(&self, list: &mut Arguments) {
+        list.0.extend(self.0.iter().cloned());
+    }
+}
+
+/// A `uint`.
+impl Argument for u32 {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push_bits((*self).into(), 4);
+    }
+}
+
+/// A `ulong`.
+impl Argument for u64 {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push_bits(*self, 8);
+    }
+}
+
+/// A `uint`, since a kernel cannot take a `bool`.
+impl Argument for bool {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&u32::from(*self));
+    }
+}
+
+/// A global pointer.
+impl<T> Argument for Buffer<T> {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&Some(self));
+    }
+}
+
+/// A global pointer that may be null.
+impl<T> Argument for Option<&Buffer<T>> {
+    fn push_to(&self, list: &mut Arguments) {
+        list.0.push(Word::Pointer(self.map(Buffer::cast)));
+    }
+}
+
+impl<T> Argument for Option<Buffer<T>> {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&self.as_ref());
+    }
+}
+
+/// Its captured values.
+impl Argument for Closure {
+    fn push_to(&self, list: &mut Arguments) {
+        for (scalar, bits) in self.captures() {
+            list.push_bits(*bits, scalar.size());
+        }
+    }
+}
+
+impl<T: Argument> Argument for &T {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(*self);
+    }
+}
+
+macro_rules! tuple_arguments {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Argument, $($rest: Argument),*> Argument for ($first, $($rest,)*) {
+            #[allow(non_snake_case)]
+            fn push_to(&self, list: &mut Arguments) {
+                let ($first, $($rest,)*) = self;
+                list.push($first);
+                $(list.push($rest);)*
+            }
+        }
+        tuple_arguments!($($rest)*);
+    };
+}
+tuple_arguments!(A B C D E F G H I J);

@@ -1,0 +1,53 @@
+//! The OpenCL runtime: devices, memory, programs and launches. All `unsafe` code lives here.
+#![allow(unsafe_code)]
+
+mod buffer;
+mod builder;
+mod context;
+mod discovery;
+mod disk_cache;
+mod evictable;
+mod launch;
+mod pool;
+mod program;
+mod queue;
+mod source;
+mod status;
+
+pub use builder::{ContextBuilder, Schedule};
+pub use context::Context;
+pub use discovery::{DeviceInfo, DeviceKind, devices};
+pub use pool::MemoryUsage;
+pub use queue::Stats;
+
+pub(crate) use buffer::Buffer;
+pub(crate) use evictable::{Evictable, Footprint};
+pub(crate) use launch::{Argument, Arguments};
+pub(crate) use program::Program;
+pub(crate) use source::{ClFile, Source, cl_file};
+pub(crate) use status::Status;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use opencl3::error_codes::ClError;
+
+use crate::{Error, Result};
+
+/// Names the OpenCL call that a result came from.
+trait Call<T> {
+    fn call(self, name: &'static str) -> Result<T>;
+}
+
+impl<T, E: Into<ClError>> Call<T> for Result<T, E> {
+    fn call(self, name: &'static str) -> Result<T> {
+        self.map_err(|error| Error::Driver {
+            call: name,
+            code: error.into().0,
+        })
+    }
+}
+
+/// No lock in this module guards an invariant that a panic elsewhere could leave broken.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

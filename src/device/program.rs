@@ -1,0 +1,184 @@
+//! Building programs once, and launching their kernels.
+
+use std::ptr;
+use std::sync::{Arc, Mutex};
+
+use opencl3::command_queue::enqueue_nd_range_kernel;
+use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
+use opencl3::kernel::Kernel;
+use opencl3::program::Program as ClProgram;
+use rustc_hash::FxHashMap;
+
+use super::buffer::queued;
+use super::disk_cache::CacheFile;
+use super::source::Part;
+use super::{Argument, Arguments, Call, Context, Source, Status, lock, queue};
+use crate::{Error, Result};
+
+/// A context's built programs, by recipe.
+#[derive(Default)]
+pub(super) struct Programs {
+    built: Mutex<FxHashMap<Box<[Part]>, Arc<Built>>>,
+    /// Held during a build, so that no program is built twice and warm calls go on meanwhile.
+    building: Mutex<()>,
+}
+
+struct Built {
+    /// Locked from the first argument to the launch, since arguments are a kernel's state.
+    kernels: Mutex<FxHashMap<&'static str, Kernel>>,
+    program: ClProgram,
+    group_size: usize,
+}
+
+/// A built program, with the values that its closures captured for this call.
+pub(crate) struct Program<'a> {
+    ctx: &'a Context,
+    built: Arc<Built>,
+    captures: Arguments,
+    can_fail: bool,
+}
+
+impl Source<'_> {
+    /// Finds the program in memory or on disk, or else compiles it.
+    pub fn build<'c>(&self, ctx: &'c Context) -> Result<Program<'c>> {
+        let programs = &ctx.0.programs;
+        let find = || lock(&programs.built).get(&self.parts[..]).cloned();
+        let build = || {
+            let _turn = lock(&programs.building);
+            if let Some(built) = find() {
+                return Ok(built);
+            }
+            let built = Arc::new(Built {
+                kernels: Mutex::default(),
+                program: load_or_compile(ctx, &self.text(ctx)?)?,
+                group_size: self.group_size(ctx),
+            });
+            lock(&programs.built).insert(self.parts[..].into(), built.clone());
+            Ok::<_, Error>(built)
+        };
+        let mut captures = Arguments::default();
+        self.closures.iter().for_each(|(_, f)| captures.push(f));
+        Ok(Program {
+            ctx,
+            built: find().map_or_else(build, Ok)?,
+            captures,
+            can_fail: self.closures.iter().any(|(_, f)| f.can_fail()),
+        })
+    }
+}
+
+fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
+    let (shared, device) = (&ctx.0, ctx.device());
+    let options = if device.divides_exactly {
+        "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+    } else {
+        "-cl-std=CL1.2"
+    };
+    let key = [
+        text,
+        options,
+        &device.name,
+        &device.platform,
+        &device.driver,
+    ];
+    let folder = shared.settings.cache_dir.as_deref();
+    let file = folder.map(|folder| CacheFile::new(folder, &key));
+    let load = |binary: Vec<u8>| {
+        ClProgram::create_and_build_from_binary(&shared.runtime, &[&binary], options).ok()
+    };
+
+    let program = match file.as_ref().and_then(CacheFile::read).and_then(load) {
+        Some(program) => {
+            shared.queue.counters.cached_builds.add(1);
+            program
+        }
+        None => {
+            let program = compile(ctx, text, options)?;
+            if let Some(file) = file
+                && let Ok([binary]) = program.get_binaries().as_deref()
+            {
+                _ = file.write(binary); // A cache that cannot be written only costs time.
+            }
+            program
+        }
+    };
+    shared.queue.counters.builds.add(1);
+    queue::finish_at_exit();
+    Ok(program)
+}
+
+fn compile(ctx: &Context, text: &str, options: &str) -> Result<ClProgram> {
+    let device = ctx.device().handle.id();
+    let program = ClProgram::create_from_source(&ctx.0.runtime, text);
+    let mut program = program.call("clCreateProgramWithSource")?;
+    match program.build(&[device], options) {
+        Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => Err(Error::Build {
+            log: program.get_build_log(device).unwrap_or_default(),
+        }),
+        outcome => outcome.call("clBuildProgram").map(|()| program),
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn can_fail(&self) -> bool {
+        self.can_fail
+    }
+
+    /// A status that is live if the caller wants a count or a closure can fail.
+    pub fn status(&self, wants_count: bool) -> Result<Status<'a>> {
+        self.ctx.status(wants_count || self.can_fail)
+    }
+
+    /// The arguments for `CLOSURE_PARAMS`.
+    pub fn closures(&self, status: &Status) -> Arguments {
+        Arguments::of((status, &self.captures))
+    }
+
+    /// Queues a kernel on `groups` work-groups.
+    pub fn launch(&self, name: &'static str, groups: u32, arguments: impl Argument) -> Result<()> {
+        self.enqueue(name, groups, &Arguments::of(arguments))
+    }
+
+    /// Queues a kernel on as many work-groups as suit `work` entries; on none if there is no work.
+    pub fn launch_over(
+        &self,
+        name: &'static str,
+        work: impl Into<u64>,
+        arguments: impl Argument,
+    ) -> Result<()> {
+        match work.into() {
+            0 => Ok(()),
+            work => self.launch(name, self.ctx.groups(work), arguments),
+        }
+    }
+
+    fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
+        let mut kernels = lock(&self.built.kernels);
+        if !kernels.contains_key(name) {
+            let kernel = Kernel::create(&self.built.program, name).call("clCreateKernel")?;
+            kernels.insert(name, kernel);
+        }
+        let kernel = &kernels[name];
+        arguments.set_on(kernel)?;
+
+        let queue = &self.ctx.0.queue;
+        queue.counters.launches.add(1);
+        let local = self.built.group_size;
+        let global = local * groups as usize;
+        // SAFETY: every argument is set, the driver keeps the buffers alive until the kernel ends,
+        // and kernels index only by sizes and indices that the storage types have validated.
+        let event = unsafe {
+            enqueue_nd_range_kernel(
+                queue.commands.get(),
+                kernel.get(),
+                1,
+                ptr::null(),
+                &global,
+                &local,
+                0,
+                ptr::null(),
+            )
+        };
+        queued(event, "clEnqueueNDRangeKernel")
+    }
+}

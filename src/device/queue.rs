@@ -1,0 +1,110 @@
+//! The in-order command queue, and the counts of what went through it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
+
+use opencl3::command_queue::CommandQueue;
+
+use super::{Call, lock};
+use crate::Result;
+
+/// Counts of what a [`Context`](crate::Context) has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Kernels launched.
+    pub launches: u64,
+    /// Times that the host waited for the device.
+    pub waits: u64,
+    /// Programs built, from source or from the disk cache.
+    pub builds: u64,
+    /// Those of the builds that came from the disk cache.
+    pub cached_builds: u64,
+    /// Bytes copied to the device.
+    pub bytes_uploaded: u64,
+    /// Bytes copied from the device.
+    pub bytes_downloaded: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Counter(AtomicU64);
+
+impl Counter {
+    pub fn add(&self, amount: usize) {
+        self.0.fetch_add(amount as u64, Relaxed);
+    }
+
+    fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Counters {
+    pub launches: Counter,
+    pub waits: Counter,
+    pub builds: Counter,
+    pub cached_builds: Counter,
+    pub bytes_uploaded: Counter,
+    pub bytes_downloaded: Counter,
+}
+
+/// Commands run in order, so a buffer can be reused as soon as its last use is queued.
+pub(super) struct Queue {
+    pub commands: CommandQueue,
+    pub counters: Counters,
+}
+
+static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
+
+impl Queue {
+    pub fn open(runtime: &opencl3::context::Context) -> Result<Arc<Self>> {
+        let queue = Arc::new(Self {
+            commands: CommandQueue::create_default(runtime, 0).call("clCreateCommandQueue")?,
+            counters: Counters::default(),
+        });
+        let mut open = lock(&OPEN_QUEUES);
+        open.retain(|queue| queue.strong_count() > 0);
+        open.push(Arc::downgrade(&queue));
+        Ok(queue)
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.counters.waits.add(1);
+        self.commands.finish().call("clFinish")
+    }
+
+    pub fn stats(&self) -> Stats {
+        let counters = &self.counters;
+        Stats {
+            launches: counters.launches.get(),
+            waits: counters.waits.get(),
+            builds: counters.builds.get(),
+            cached_builds: counters.cached_builds.get(),
+            bytes_uploaded: counters.bytes_uploaded.get(),
+            bytes_downloaded: counters.bytes_downloaded.get(),
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        _ = self.finish();
+    }
+}
+
+/// A driver that is torn down with work in flight can crash, and a context in a static is never
+/// dropped. Exit handlers run last in, first out, so call this after the driver's compiler has
+/// registered its own.
+pub(super) fn finish_at_exit() {
+    extern "C" fn finish_all() {
+        for queue in lock(&OPEN_QUEUES).iter().filter_map(Weak::upgrade) {
+            _ = queue.finish();
+        }
+    }
+    // Windows ends a driver's threads before such handlers run, so waiting there would hang.
+    if cfg!(unix) {
+        // SAFETY: the handler is a plain function that lives as long as the process.
+        unsafe { libc::atexit(finish_all) };
+    }
+}
