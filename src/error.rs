@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use opencl3::error_codes::error_text;
+
+use crate::ClosureFault;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -10,6 +14,120 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The system has no OpenCL device.
+    #[error(
+        "no OpenCL {missing} was found; install your GPU's driver or, to run on the CPU, {advice}"
+    )]
+    NoDevice {
+        /// `"library"`, `"platform"` or `"device"`.
+        missing: &'static str,
+        /// What to install on this system.
+        advice: &'static str,
+    },
+
+    /// No device has the index or the name that was asked for.
+    #[error("no OpenCL device matches {wanted:?}; counting from 0, there are {available:?}")]
+    UnknownDevice {
+        /// The index or part of a name.
+        wanted: String,
+        /// The name of each device.
+        available: Vec<String>,
+    },
+
+    /// `f64` was used on a device that lacks it.
+    #[error("{device} does not support f64; use f32 or another device")]
+    NoF64 {
+        /// The device's name.
+        device: String,
+    },
+
+    /// A buffer did not fit, even after pooled and cached memory had been given up.
+    #[error(
+        "out of device memory: {needed} bytes are needed, {in_use} of {limit} are in use, \
+         and one buffer may have {largest_allocation}"
+    )]
+    OutOfMemory {
+        /// The size of the buffer.
+        needed: u64,
+        /// What the context held.
+        in_use: u64,
+        /// The context's memory limit.
+        limit: u64,
+        /// The device's limit for one buffer.
+        largest_allocation: u64,
+    },
+
+    /// The device's compiler refused a program.
+    #[error("the OpenCL compiler refused a program:\n{log}")]
+    Build {
+        /// The compiler's messages.
+        log: String,
+    },
+
+    /// The OpenCL driver reported an error.
+    #[error("{call} failed with {} ({code})", error_text(*code))]
+    Driver {
+        /// The function that failed.
+        call: &'static str,
+        /// Its OpenCL error code.
+        code: i32,
+    },
+
+    /// A closure met arguments on which Rust would have panicked.
+    #[error("a closure failed on the device: {fault}")]
+    Closure {
+        /// The cause.
+        fault: ClosureFault,
+    },
+
+    /// The operands' shapes do not go together. A vector counts as n×1, or as 1×n left of a matrix.
+    #[error(
+        "{operation} needs {expected}, but the shapes are {}×{} and {}×{}",
+        left.0, left.1, right.0, right.1
+    )]
+    ShapeMismatch {
+        /// The operation.
+        operation: &'static str,
+        /// What it needs.
+        expected: &'static str,
+        /// The shape of the left operand, or of the result.
+        left: (usize, usize),
+        /// The shape of the right operand, the mask or the target.
+        right: (usize, usize),
+    },
+
+    /// A graph's matrix is not square.
+    #[error("{operation} needs a square matrix, not one of {}×{}", shape.0, shape.1)]
+    NotSquare {
+        /// The operation.
+        operation: &'static str,
+        /// The matrix's shape.
+        shape: (usize, usize),
+    },
+
+    /// A position lies outside a shape. A vector counts as n×1.
+    #[error("position {index:?} is out of range for the shape {}×{}", shape.0, shape.1)]
+    IndexOutOfRange {
+        /// The row and column.
+        index: (usize, usize),
+        /// The numbers of rows and columns.
+        shape: (usize, usize),
+    },
+
+    /// A position was given twice, with no closure to combine its values. A vector counts as n×1.
+    #[error("position {index:?} is given more than once; a `_with` constructor combines repeats")]
+    DuplicateEntry {
+        /// The row and column.
+        index: (usize, usize),
+    },
+
+    /// The operands live in different contexts.
+    #[error("the operands of {operation} belong to different contexts")]
+    ContextMismatch {
+        /// The operation.
+        operation: &'static str,
+    },
+
     /// An argument or a setting has a value that makes no sense.
     #[error("invalid {name}: {reason}")]
     InvalidArgument {

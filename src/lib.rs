@@ -2,14 +2,23 @@
 
 extern crate self as sparsecl;
 
+pub mod algorithm;
 mod closure;
+mod device;
 mod element;
 mod error;
 pub mod io;
+mod ops;
+mod primitive;
+mod storage;
 
 pub use closure::{ClosureFault, Op};
+pub use device::{
+    Context, ContextBuilder, DeviceInfo, DeviceKind, MemoryUsage, Schedule, Stats, devices,
+};
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
+pub use ops::{Aggregate, Mask, Semiring, SemiringBuilder};
 /// Makes an [`Op`]: a closure that runs on the device, and can still be called on the host.
 ///
 /// ```
@@ -24,6 +33,14 @@ pub use error::{Error, Result};
 /// and become kernel arguments. `docs/closures.md` lists the constructs and methods; anything
 /// else is a compile error.
 pub use sparsecl_macros::op;
+pub use storage::{
+    ClMatrix, ClVector, Compressed, Coo, DenseMatrix, DenseVector, Format, SparseVector,
+};
+
+/// What most programs need.
+pub mod prelude {
+    pub use crate::{AtLeastOne, ClMatrix, ClVector, Context, Format, Mask, Op, Semiring, op};
+}
 
 #[doc(hidden)]
 pub mod __private {

@@ -7,6 +7,8 @@ mod graph;
 mod matrix_market;
 mod number;
 mod parallel;
+mod snapshot;
+mod sprs;
 mod text;
 mod triplets;
 mod vertices;

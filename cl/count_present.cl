@@ -1,0 +1,13 @@
+// Counts the present cells, for each work-group's share and in all.
+
+KERNEL count_shares(global const uchar *present, uint len, global uint *share_counts,
+                    global uint *status) {
+    GROUP_SCRATCH;
+    uint count = 0;
+    FOR_EACH(i, len) count += present[i];
+    count = group_sum(count, group_scratch);
+    if (LANE == 0) {
+        if (share_counts) share_counts[GROUP] = count;
+        if (status) atomic_add(status + 1, count);
+    }
+}

@@ -1,0 +1,18 @@
+//! Graph algorithms, written on the public API alone.
+//!
+//! A graph is a square matrix whose stored entry (i, j) is an edge from i to j.
+
+mod bfs;
+mod pagerank;
+
+pub use bfs::bfs;
+pub use pagerank::PageRank;
+
+use crate::{ClMatrix, Element, Error, Result};
+
+fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Result<usize> {
+    match graph.shape() {
+        (rows, columns) if rows == columns => Ok(rows),
+        shape => Err(Error::NotSquare { operation, shape }),
+    }
+}

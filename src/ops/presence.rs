@@ -1,0 +1,130 @@
+//! What an element-wise closure makes of each mix of present and absent operands, and so which
+//! positions an operation must visit.
+
+use crate::closure::{Closure, Outcome, Presence};
+use crate::device::{ClFile, Context, Source, cl_file};
+use crate::element::Type;
+use crate::primitive::Slots;
+use crate::{Element, Error, Op, Result};
+
+static WHEN_ABSENT: ClFile = cl_file!("when_absent.cl");
+
+/// A closure from two options to one.
+#[derive(Clone)]
+pub(super) struct Combiner {
+    pub f: Closure,
+    pub left: Type,
+    pub right: Type,
+    pub out: Type,
+}
+
+/// Which kinds of position a result has to take in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Cases {
+    pub neither: bool,
+    pub left_only: bool,
+    pub right_only: bool,
+    pub both: bool,
+}
+
+impl Cases {
+    /// The kinds that may occur among `positions`, going by the operands' counts and arrays.
+    pub fn possible(left: &Slots, right: &Slots, positions: u64) -> Self {
+        let (in_left, in_right) = (u64::from(left.count()), u64::from(right.count()));
+        let differ = !left.shares_structure(right);
+        Self {
+            neither: in_left < positions && in_right < positions,
+            left_only: differ && in_left > 0 && in_right < positions,
+            right_only: differ && in_right > 0 && in_left < positions,
+            both: in_left > 0 && in_right > 0,
+        }
+    }
+
+    /// Those of these kinds for which `test(left is present, right is present)` holds.
+    pub fn filter(self, test: impl Fn(bool, bool) -> bool) -> Self {
+        Self {
+            neither: self.neither && test(false, false),
+            left_only: self.left_only && test(true, false),
+            right_only: self.right_only && test(false, true),
+            both: self.both && test(true, true),
+        }
+    }
+
+    pub fn any(self) -> bool {
+        self.neither || self.left_only || self.right_only || self.both
+    }
+}
+
+impl Combiner {
+    pub fn new<A: Element, B: Element, C: Element>(
+        f: &Op<(Option<A>, Option<B>), Option<C>>,
+    ) -> Self {
+        Self {
+            f: f.closure().clone(),
+            left: A::TYPE,
+            right: B::TYPE,
+            out: C::TYPE,
+        }
+    }
+
+    pub fn outcome(&self, has_left: bool, has_right: bool) -> Outcome {
+        self.f.outcome(&[has_left, has_right])
+    }
+
+    /// Whether some position of these kinds can have an absent result.
+    pub fn drops(&self, cases: Cases) -> bool {
+        let may_drop = |left, right| self.outcome(left, right).presence != Presence::Always;
+        cases.filter(may_drop).any()
+    }
+
+    /// Declares the types `Left`, `Right` and `Out`, and the closure `f`.
+    pub fn declare<'a>(&'a self, left: &Slots, right: &Slots, source: Source<'a>) -> Source<'a> {
+        let source = right
+            .values()
+            .declare("Right", left.values().declare("Left", source));
+        source.element("Out", self.out).closure("f", &self.f)
+    }
+
+    /// The kinds of position that can give an entry or an error.
+    pub fn cases_to_visit(
+        &self,
+        ctx: &Context,
+        left: &Slots,
+        right: &Slots,
+        positions: u64,
+    ) -> Result<Cases> {
+        let mut cases = Cases::possible(left, right, positions).filter(|left, right| {
+            let outcome = self.outcome(left, right);
+            outcome.presence != Presence::Never || outcome.can_fail
+        });
+        let when_absent = self.outcome(false, false);
+        let is_known = when_absent.presence == Presence::Always && !when_absent.can_fail;
+        // Between dense operands every position is visited anyway.
+        if cases.neither && !is_known && left.indices().or(right.indices()).is_some() {
+            let in_right = if left.shares_structure(right) {
+                0
+            } else {
+                right.count()
+            };
+            let surely_occurs = u64::from(left.count()) + u64::from(in_right) < positions;
+            cases.neither = match self.fills(ctx) {
+                // The entries could cover every position, so only a visit to each can tell.
+                Err(Error::Closure { .. }) if !surely_occurs => true,
+                fills => fills?,
+            };
+        }
+        Ok(cases)
+    }
+
+    /// Whether `f(None, None)` is present, where captured values decide that.
+    fn fills(&self, ctx: &Context) -> Result<bool> {
+        let source = Source::new(&WHEN_ABSENT)
+            .element("Left", self.left)
+            .element("Right", self.right)
+            .element("Out", self.out);
+        let program = source.closure("f", &self.f).build(ctx)?;
+        let status = program.status(true)?;
+        program.launch("when_absent", 1, (&status, program.closures(&status)))?;
+        Ok(status.count()? > 0)
+    }
+}

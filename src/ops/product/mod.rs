@@ -1,0 +1,225 @@
+//! Products of a matrix and a vector. x·A is Aᵀ·x with the multiplication's arguments swapped,
+//! so all seven calls become one [`Product`].
+
+mod plan;
+mod pull;
+mod push_accumulate;
+mod push_expand;
+
+use plan::Product;
+
+use super::semiring::Multiplication;
+use crate::device::{ClFile, cl_file};
+use crate::primitive::{Filter, Slots, Spare, Sum};
+use crate::storage::Vector;
+use crate::{ClMatrix, ClVector, Element, Error, Mask, Op, Result, Semiring, op};
+
+static MULTIPLY_ENTRY: ClFile = cl_file!("multiply_entry.cl");
+
+impl<A: Element> ClMatrix<A> {
+    /// **A·x**: `y[i] = Σⱼ multiply(A[i,j], x[j])` over the stored `A[i,j]`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_pairs(&ctx, 3, [(0, 10), (2, 100)])?;
+    /// assert_eq!(a.spmv(&x, &Semiring::plus_times())?.to_options()?, [Some(320), None]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn spmv<X: Element, Y: Element>(
+        &self,
+        x: &ClVector<X>,
+        semiring: &Semiring<A, X, Y>,
+    ) -> Result<ClVector<Y>> {
+        self.times("spmv", x, semiring)?.eval()
+    }
+
+    /// [`spmv`](Self::spmv) at only the positions that the mask keeps.
+    pub fn spmv_masked<X: Element, Y: Element, M: Element>(
+        &self,
+        x: &ClVector<X>,
+        semiring: &Semiring<A, X, Y>,
+        mask: Mask<ClVector<M>>,
+    ) -> Result<ClVector<Y>> {
+        self.times("spmv_masked", x, semiring)?.masked(mask)?.eval()
+    }
+
+    /// [`spmv`](Self::spmv), replacing the entries of `y`. A dense `y` stays dense, and its
+    /// memory is used again unless it is shared. On an error, `y` is unchanged.
+    pub fn spmv_into<X: Element, Y: Element>(
+        &self,
+        x: &ClVector<X>,
+        semiring: &Semiring<A, X, Y>,
+        y: &mut ClVector<Y>,
+    ) -> Result<()> {
+        let product = self.times("spmv_into", x, semiring)?;
+        product.ensure_fits_result(y, "a target as long as the result")?;
+        *y = match y {
+            ClVector::Dense(_) => product.run_dense(y.spare())?.typed(),
+            ClVector::Sparse(_) => product.eval()?,
+        };
+        Ok(())
+    }
+
+    fn times<'a, X: Element, Y: Element>(
+        &self,
+        operation: &'static str,
+        x: &ClVector<X>,
+        semiring: &'a Semiring<A, X, Y>,
+    ) -> Result<Product<'a>> {
+        if self.shape().1 != x.len() {
+            return Err(Error::ShapeMismatch {
+                operation,
+                expected: "a vector as long as the matrix is wide",
+                left: self.shape(),
+                right: (x.len(), 1),
+            });
+        }
+        Product::new(operation, self, x, &semiring.multiply, semiring.sum())
+    }
+}
+
+impl<X: Element> ClVector<X> {
+    /// **x·A**: `y[j] = Σᵢ multiply(x[i], A[i,j])` over the stored `A[i,j]`.
+    /// On a graph, it is one step along the edges that leave `x`.
+    pub fn spmspv<A: Element, Y: Element>(
+        &self,
+        a: &ClMatrix<A>,
+        semiring: &Semiring<X, A, Y>,
+    ) -> Result<ClVector<Y>> {
+        self.times("spmspv", a, semiring)?.eval()
+    }
+
+    /// [`spmspv`](Self::spmspv) at only the positions that the mask keeps.
+    pub fn spmspv_masked<A: Element, Y: Element, M: Element>(
+        &self,
+        a: &ClMatrix<A>,
+        semiring: &Semiring<X, A, Y>,
+        mask: Mask<ClVector<M>>,
+    ) -> Result<ClVector<Y>> {
+        self.times("spmspv_masked", a, semiring)?
+            .masked(mask)?
+            .eval()
+    }
+
+    /// `y[j] = true` if `holds(x[i], A[i,j])` for some pair of stored entries, else absent.
+    /// Nothing is added up, and the result has no array of values.
+    pub fn spmspv_bool<A: Element>(
+        &self,
+        a: &ClMatrix<A>,
+        holds: &Op<(X, A), bool>,
+    ) -> Result<ClVector<bool>> {
+        self.times("spmspv_bool", a, &any(holds))?.pattern().eval()
+    }
+
+    /// [`spmspv_bool`](Self::spmspv_bool) at only the positions that the mask keeps.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let edges = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 0, 1), (0, 2, 1)])?;
+    /// let seen = ClVector::from_pairs(&ctx, 3, [(0, true)])?;
+    /// let new = seen.spmspv_masked_bool(&edges, &op!(|_, _| true), Mask::not(&seen))?;
+    /// assert_eq!(new.to_pairs()?, [(2, true)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn spmspv_masked_bool<A: Element, M: Element>(
+        &self,
+        a: &ClMatrix<A>,
+        holds: &Op<(X, A), bool>,
+        mask: Mask<ClVector<M>>,
+    ) -> Result<ClVector<bool>> {
+        let semiring = any(holds);
+        let product = self.times("spmspv_masked_bool", a, &semiring)?;
+        product.pattern().masked(mask)?.eval()
+    }
+
+    fn times<'a, A: Element, Y: Element>(
+        &self,
+        operation: &'static str,
+        a: &ClMatrix<A>,
+        semiring: &'a Semiring<X, A, Y>,
+    ) -> Result<Product<'a>> {
+        if self.len() != a.shape().0 {
+            return Err(Error::ShapeMismatch {
+                operation,
+                expected: "a vector as long as the matrix is tall",
+                left: (1, self.len()),
+                right: a.shape(),
+            });
+        }
+        let multiply = &semiring.multiply;
+        let swapped = op!(|a, x| multiply(x, a));
+        Product::new(operation, &a.t(), self, &swapped, semiring.sum())
+    }
+}
+
+fn any<X: Element, A: Element>(holds: &Op<(X, A), bool>) -> Semiring<X, A, bool> {
+    Semiring::multiply_partial(op!(|x, a| holds(x, a).then_some(true))).first()
+}
+
+impl<'a> Product<'a> {
+    fn new<A: Element, X: Element, Y: Element>(
+        operation: &'static str,
+        a: &ClMatrix<A>,
+        x: &ClVector<X>,
+        multiply: &Multiplication<A, X, Y>,
+        sum: Sum<'a>,
+    ) -> Result<Self> {
+        a.context().ensure_same(x.context(), operation)?;
+        Ok(Self {
+            operation,
+            a: a.erased(),
+            x: x.erased(),
+            multiply: multiply.closure().clone(),
+            sum,
+            filter: Filter::default(),
+        })
+    }
+
+    fn pattern(mut self) -> Self {
+        self.sum.is_pattern = true;
+        self
+    }
+
+    fn masked<M: Element>(mut self, mask: Mask<ClVector<M>>) -> Result<Self> {
+        self.ensure_fits_result(mask.of, "a mask as long as the result")?;
+        self.filter = Filter {
+            stored: Some(mask.of.erased().slots),
+            negated: mask.negated,
+        };
+        Ok(self)
+    }
+
+    fn ensure_fits_result<T: Element>(
+        &self,
+        other: &ClVector<T>,
+        expected: &'static str,
+    ) -> Result<()> {
+        self.ctx().ensure_same(other.context(), self.operation)?;
+        if other.len() == self.len() as usize {
+            return Ok(());
+        }
+        Err(Error::ShapeMismatch {
+            operation: self.operation,
+            expected,
+            left: (self.len() as usize, 1),
+            right: (other.len(), 1),
+        })
+    }
+
+    fn eval<Y: Element>(self) -> Result<ClVector<Y>> {
+        Ok(self.run(&mut Spare::default())?.typed())
+    }
+
+    fn run_dense(self, mut spare: Spare) -> Result<Vector> {
+        let y = self.run(&mut spare)?;
+        match &y.slots {
+            Slots::Dense(_) => Ok(y),
+            Slots::Sparse(entries) => {
+                Ok(Vector::dense(&y.ctx, entries.spread(&y.ctx, y.len, spare)?))
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Push on a GPU, or into a very long result: list the products, sort them by index, and add up
+//! each run. The sort is stable, so terms keep their order.
+
+use super::{MULTIPLY_ENTRY, Product};
+use crate::Result;
+use crate::device::{ClFile, Schedule, Source, cl_file};
+use crate::primitive::{
+    Cells, Entries, Filter, Runs, Selection, Slots, Spare, Values, count_present, dwarfs, sort,
+};
+use crate::storage::{Lines, Vector};
+
+static EXPAND: ClFile = cl_file!("push_expand.cl");
+
+/// Scratch for each product, beside two values: indices and orders for the sort, and flags.
+const BYTES_FOR_A_PRODUCT: u64 = 18;
+
+impl Product<'_> {
+    /// Gives `None` if the products would not fit the scratch allowance.
+    pub(super) fn push_by_expanding(
+        &self,
+        columns: &Lines,
+        x: Entries,
+        filter: &Filter,
+    ) -> Result<Option<Vector>> {
+        let (ctx, len) = (self.ctx(), self.len());
+        let marks = self.sum.is_pattern
+            && ctx.schedule() == Schedule::Gpu
+            && !dwarfs(len, self.entries())
+            && !dwarfs(len, 1024 * self.expected_products());
+        let source = self.declare(&columns.slots, Source::new(&MULTIPLY_ENTRY).file(&EXPAND));
+        let source = source.values("Sum", self.sum.ty, !self.sum.is_pattern);
+        let program = source.define("MARKS", marks).build(ctx)?;
+
+        let selection = Selection::measure(ctx, &columns.outline, Some(&x), &Filter::default())?;
+        let total = ctx.status(!marks)?;
+        selection.lay_out(ctx, &total)?;
+        let x = Slots::Sparse(x);
+        let operands = (
+            &selection.starts,
+            &selection.offsets,
+            &columns.slots,
+            &x,
+            filter,
+        );
+
+        let Some(count) = total.read()? else {
+            let (present, status) = (ctx.repeat(0, len)?, ctx.status(true)?);
+            let arguments = (operands, &present, program.closures(&status));
+            program.launch_over("mark_products", 4 * self.expected_products(), arguments)?;
+            count_present(ctx, &present, len, &status)?;
+            let cells = Cells {
+                len,
+                count: status.count()?,
+                values: Values::PATTERN,
+                flags: Some(present),
+            };
+            return Ok(Some(Vector::dense(ctx, cells)));
+        };
+        let scratch = u64::from(count) * (BYTES_FOR_A_PRODUCT + 2 * self.sum.ty.size() as u64);
+        if scratch > ctx.scratch_allowance(columns.slots.data_bytes()) {
+            return Ok(None);
+        }
+        if count == 0 {
+            return self.sparse(Entries::empty(ctx, self.sum.ty)?).map(Some);
+        }
+
+        let terms = Spare::default().cells(ctx, self.sum.stored_type(), count, None)?;
+        let (indices, status) = (ctx.allocate(count)?, ctx.status(true)?);
+        let arguments = (operands, &indices, &terms, program.closures(&status));
+        program.launch_over("list_products", count, arguments)?;
+        let sorted = sort(ctx, indices, None, count, len - 1)?;
+        let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;
+        let sums = runs.sum(ctx, terms, &sorted.order, self.sum, status)?;
+        self.sparse(sums.compact(ctx, Some(&sorted.keys))?)
+            .map(Some)
+    }
+}

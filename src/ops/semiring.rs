@@ -1,0 +1,168 @@
+//! Semirings: how a product multiplies, and how it adds up.
+
+use crate::primitive::{Addition, Sum, partial_with_none_as_identity, with_none_as_identity};
+use crate::{Element, Number, Op, op};
+
+pub(crate) type Multiplication<L, R, O> = Op<(Option<L>, Option<R>), Option<O>>;
+
+/// A multiplication of an `L` by an `R`, in the order in which the operands are written,
+/// and a sum of the resulting `O`s.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let shortest = Semiring::multiply(op!(|d: f32, w: f32| d + w)).reduce(op!(|p, q| p.min(q)));
+///
+/// let roads = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 2, 9.0), (1, 2, 1.0)])?;
+/// let distances = ClVector::from_pairs(&ctx, 3, [(0, 0.0), (1, 5.0)])?;
+/// assert_eq!(distances.spmspv(&roads, &shortest)?.to_pairs()?, [(2, 6.0)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Semiring<L: Element, R: Element, O: Element> {
+    pub(crate) multiply: Multiplication<L, R, O>,
+    add: Addition<O>,
+    settled: Option<Op<(O,), bool>>,
+}
+
+/// A semiring's multiplication, waiting for its sum.
+///
+/// The sum must be associative and commutative, with `None` as its identity: after a `None` it
+/// starts again at the next product, and a final `None` is an absent result.
+#[derive(Clone, Debug)]
+#[must_use = "a semiring needs a sum: call `reduce` or `first`"]
+pub struct SemiringBuilder<L: Element, R: Element, O: Element>(Multiplication<L, R, O>);
+
+impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
+    /// Multiplies wherever both sides are present.
+    pub fn multiply(multiply: Op<(L, R), O>) -> SemiringBuilder<L, R, O> {
+        SemiringBuilder(op!(|l, r| Some(multiply(l?, r?))))
+    }
+
+    /// Multiplies wherever both sides are present. `None` leaves the pair out of the sum.
+    pub fn multiply_partial(multiply: Op<(L, R), Option<O>>) -> SemiringBuilder<L, R, O> {
+        SemiringBuilder(op!(|l, r| multiply(l?, r?)))
+    }
+
+    /// Multiplies at every stored matrix entry, also where the vector's entry is absent.
+    pub fn multiply_options(
+        multiply: Op<(Option<L>, Option<R>), Option<O>>,
+    ) -> SemiringBuilder<L, R, O> {
+        SemiringBuilder(multiply)
+    }
+
+    /// Names a sum that no further term can change, such as `true` for "or", so that a product
+    /// may stop there.
+    #[must_use]
+    pub fn settled_by(self, value: O) -> Self {
+        Self {
+            settled: Some(op!(|sum: O| sum == value)),
+            ..self
+        }
+    }
+
+    pub(crate) fn sum(&self) -> Sum<'_> {
+        let add = self.add.closure();
+        // Stopping early must not hide an error that another plan would meet.
+        let may_stop = !add.can_fail() && !self.multiply.closure().can_fail();
+        Sum {
+            settled: self.settled.as_ref().filter(|_| may_stop).map(Op::closure),
+            ..Sum::new(O::TYPE, add)
+        }
+    }
+}
+
+impl<L: Element, R: Element, O: Element> SemiringBuilder<L, R, O> {
+    fn with(self, add: Addition<O>) -> Semiring<L, R, O> {
+        Semiring {
+            multiply: self.0,
+            add,
+            settled: None,
+        }
+    }
+
+    /// Adds the products up.
+    pub fn reduce(self, add: Op<(O, O), O>) -> Semiring<L, R, O> {
+        self.with(with_none_as_identity(&add))
+    }
+
+    /// Adds the products up with a sum that can vanish, such as one that drops zeros.
+    pub fn reduce_partial(self, add: Op<(O, O), Option<O>>) -> Semiring<L, R, O> {
+        self.with(partial_with_none_as_identity(&add))
+    }
+
+    /// Adds the products up with a closure over options. Since `None` is its identity,
+    /// it is only ever asked about two present values.
+    pub fn reduce_options(self, add: Op<(Option<O>, Option<O>), Option<O>>) -> Semiring<L, R, O> {
+        self.reduce_partial(op!(|p, q| add(Some(p), Some(q))))
+    }
+
+    /// Takes the product with the lowest inner index, and may stop there.
+    pub fn first(self) -> Semiring<L, R, O> {
+        Semiring {
+            settled: Some(op!(|_| true)),
+            ..self.with(op!(|p, q| p.or(q)))
+        }
+    }
+}
+
+impl<T: Number> Semiring<T, T, T> {
+    /// Σ l·r: ordinary linear algebra.
+    pub fn plus_times() -> Self {
+        Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p + q))
+    }
+
+    /// min (l + r): shortest paths. Integers saturate.
+    pub fn min_plus() -> Self {
+        Self::multiply(op!(|l, r| l.saturating_add(r))).reduce(op!(|p, q| p.min(q)))
+    }
+
+    /// max (l·r): most reliable paths.
+    pub fn max_times() -> Self {
+        Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p.max(q)))
+    }
+
+    /// max min(l, r): widest paths.
+    pub fn max_min() -> Self {
+        Self::multiply(op!(|l, r| l.min(r))).reduce(op!(|p, q| p.max(q)))
+    }
+}
+
+impl Semiring<bool, bool, bool> {
+    /// any (l && r): reachability. A sum of `false` products is a stored `false`.
+    pub fn or_and() -> Self {
+        let and = Self::multiply(op!(|l, r| l && r));
+        and.reduce(op!(|p, q| p || q)).settled_by(true)
+    }
+}
+
+impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
+    /// Σ 1: the number of pairs.
+    pub fn plus_pair() -> Self {
+        Self::multiply(op!(|_, _| T::one())).reduce(op!(|p, q| p + q))
+    }
+}
+
+impl<T: Number, R: Element> Semiring<T, R, T> {
+    /// Σ l, wherever the right side is present.
+    pub fn plus_first() -> Self {
+        Self::multiply(op!(|l, _| l)).reduce(op!(|p, q| p + q))
+    }
+
+    /// min l, wherever the right side is present.
+    pub fn min_first() -> Self {
+        Self::multiply(op!(|l, _| l)).reduce(op!(|p, q| p.min(q)))
+    }
+}
+
+impl<L: Element, T: Number> Semiring<L, T, T> {
+    /// Σ r, wherever the left side is present.
+    pub fn plus_second() -> Self {
+        Self::multiply(op!(|_, r| r)).reduce(op!(|p, q| p + q))
+    }
+
+    /// min r, wherever the left side is present.
+    pub fn min_second() -> Self {
+        Self::multiply(op!(|_, r| r)).reduce(op!(|p, q| p.min(q)))
+    }
+}

@@ -1,0 +1,169 @@
+//! The sum of each line's terms, evenly shared out whatever the lines' lengths.
+//!
+//! The scheduling is here, and the arithmetic is the caller's: a matrix-vector product, a
+//! reduction and the merging of duplicates differ only in their terms.
+
+use super::{Cells, Entries, Filter, Outline, Selection, Slots, Spare, Sum};
+use crate::Result;
+use crate::device::{
+    Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
+};
+
+static SHARED: ClFile = cl_file!("line_sums.cl");
+static REDUCE: ClFile = cl_file!(scheduled "reduce_lines.cl");
+static STORED_TERMS: ClFile = cl_file!("stored_terms.cl");
+
+/// What is added up: a definition of `term`, as `cl/line_sums.cl` describes, and its arguments.
+pub(crate) struct Terms<'a> {
+    pub source: Source<'a>,
+    pub arguments: Arguments,
+    /// Whether every entry has a term.
+    pub are_total: bool,
+}
+
+impl Terms<'_> {
+    /// Values that are in memory, taken in `order` if there is one.
+    pub fn stored(slots: &Slots, order: Option<&Buffer<u32>>) -> Self {
+        let source = Source::new(&STORED_TERMS)
+            .define("REORDERED", order.is_some())
+            .define("HAS_GAPS", slots.present().is_some());
+        Self {
+            source: slots.values().declare("Term", source),
+            arguments: Arguments::of((order, slots)),
+            are_total: slots.present().is_none(),
+        }
+    }
+}
+
+/// Which lines to add up.
+#[derive(Clone, Copy)]
+pub(crate) enum Segments<'a> {
+    /// Each line of a matrix.
+    All(&'a Outline),
+    /// Each line, with an absent sum and no work where the filter rules it out.
+    Allowed(&'a Outline, &'a Filter),
+    /// The lines at the indices of these entries.
+    Chosen(&'a Outline, &'a Entries),
+    /// Each line of an outline that is used once, and so is not worth a profile.
+    Passing(&'a Outline),
+}
+
+/// One reduction, ready to run.
+pub(crate) struct LineSums<'a> {
+    pub segments: Segments<'a>,
+    /// About how many entries those lines hold.
+    pub entries: u64,
+    pub terms: Terms<'a>,
+    pub sum: Sum<'a>,
+}
+
+impl LineSums<'_> {
+    /// One cell for each line. Waits at most once, and not at all if the count is foreseeable.
+    pub fn run(self, ctx: &Context, spare: Spare) -> Result<Cells> {
+        self.run_with(ctx, spare, None)
+    }
+
+    /// The same, reporting to a status that earlier kernels may have left a fault in.
+    pub(super) fn run_with(
+        self,
+        ctx: &Context,
+        spare: Spare,
+        status: Option<Status>,
+    ) -> Result<Cells> {
+        let Self { segments, sum, .. } = self;
+        let mut source = sum.declare(self.terms.source.file(&SHARED).file(&REDUCE));
+        if let Some(settled) = sum.settled {
+            source = source.closure("settled", settled);
+        }
+        let program = source.define("SETTLES", sum.settled.is_some()).build(ctx)?;
+        let terms = &self.terms.arguments;
+        let walk = Walk::plan(ctx, segments, &program, terms, sum.settled.is_some())?;
+
+        let work = self.entries + u64::from(walk.lines);
+        let groups = ctx.groups(work);
+        let mut splits_lines = groups > 1;
+        let mut count = None;
+        if let Segments::All(outline) | Segments::Allowed(outline, _) = segments {
+            let profile = outline.profile(ctx)?;
+            // Joining pieces takes a launch, which a CPU can skip unless one line would stall it.
+            let stalls = u64::from(profile.longest) * 4 * ctx.device().compute_units as u64 > work;
+            splits_lines &= stalls || ctx.schedule() == Schedule::Gpu;
+            if self.terms.are_total && sum.never_drops() && matches!(segments, Segments::All(_)) {
+                count = Some(profile.occupied);
+            }
+        }
+
+        let spare = if program.can_fail() {
+            Spare::default()
+        } else {
+            spare
+        };
+        let mut out = spare.cells(ctx, sum.stored_type(), walk.lines, count)?;
+        let piece_count = 2 * groups;
+        let piece_bytes = u64::from(piece_count) * (sum.ty.size() as u64 + 16);
+        let pieces = splits_lines
+            .then(|| ctx.allocate::<u8>(piece_bytes))
+            .transpose()?;
+        let status = status.map_or_else(|| program.status(count.is_none()), Ok)?;
+        let report = (&status, program.closures(&status));
+        let arguments = (&walk.arguments, terms, &out, &pieces, &report);
+        program.launch("reduce_lines", groups, arguments)?;
+        if let Some(pieces) = &pieces {
+            let arguments = (walk.lines, pieces, piece_count, &out, &report);
+            program.launch("join_pieces", 1, arguments)?;
+        }
+        out.count = status.read()?.unwrap_or(out.count);
+        Ok(out)
+    }
+}
+
+/// The lines as the schedule's kernel takes them.
+struct Walk {
+    lines: u32,
+    arguments: Arguments,
+}
+
+impl Walk {
+    /// A CPU tests a dense filter and exits early as it walks. Otherwise the lines are first
+    /// cut down to the entries that matter, and only those are shared out.
+    fn plan(
+        ctx: &Context,
+        segments: Segments,
+        program: &Program,
+        terms: &Arguments,
+        settles: bool,
+    ) -> Result<Self> {
+        let on_cpu = ctx.schedule() == Schedule::Cpu;
+        let everything = Filter::default();
+        let (outline, chosen, filter) = match segments {
+            Segments::All(outline) | Segments::Passing(outline) => (outline, None, &everything),
+            Segments::Allowed(outline, filter) => (outline, None, filter),
+            Segments::Chosen(outline, chosen) => (outline, Some(chosen), &everything),
+        };
+        let wanted = filter.stored.as_ref().and_then(Slots::present);
+        let tests_as_it_walks = on_cpu && wanted.is_some() && outline.ids.is_none();
+        let cuts = settles && !on_cpu;
+        let selects = chosen.is_some() || cuts || (filter.stored.is_some() && !tests_as_it_walks);
+
+        let selection = selects.then(|| Selection::measure(ctx, outline, chosen, filter));
+        let selection = selection.transpose()?;
+        let (lines, offsets, starts) = match &selection {
+            Some(selection) => (selection.lines, &selection.offsets, Some(&selection.starts)),
+            None => (outline.lines, &outline.offsets, None),
+        };
+        let mut arguments = Arguments::of((lines, offsets, starts));
+        if let Some(selection) = &selection {
+            // A sum that settles has no closure that can fail.
+            let no_status = ctx.status(false)?;
+            if cuts {
+                let arguments = (&arguments, terms, program.closures(&no_status));
+                program.launch_over("cut_settled", lines, arguments)?;
+            }
+            selection.lay_out(ctx, &no_status)?;
+        }
+        if on_cpu {
+            arguments.push(&(wanted.filter(|_| !selects), !filter.negated));
+        }
+        Ok(Self { lines, arguments })
+    }
+}

@@ -1,0 +1,50 @@
+//! Merging the entries that have equal keys, once those are sorted.
+
+use super::{Cells, LineSums, Outline, Segments, Slots, Spare, Sum, Terms};
+use crate::Result;
+use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
+
+static RUNS: ClFile = cl_file!("runs.cl");
+
+/// The runs of equal keys among sorted ones.
+pub(crate) struct Runs(Outline);
+
+impl Runs {
+    /// Tells `status` how many keys repeat the one before them.
+    pub fn find(
+        ctx: &Context,
+        majors: Option<&Buffer<u32>>,
+        indices: &Buffer<u32>,
+        count: u32,
+        status: &Status,
+    ) -> Result<Self> {
+        let offsets = ctx.allocate(u64::from(count) + 1)?;
+        let arguments = (majors, indices, count, &offsets, status);
+        let program = Source::new(&RUNS).build(ctx)?;
+        program.launch("find_runs", ctx.groups(count), arguments)?;
+        Ok(Self(Outline::new(count, None, offsets)))
+    }
+
+    /// One cell for each key: the sum of a run at its last key, and absent elsewhere.
+    /// Sorted key `k` has the term `terms[order[k]]`. The one wait also reads the faults in `status`.
+    pub fn sum(
+        &self,
+        ctx: &Context,
+        terms: Cells,
+        order: &Buffer<u32>,
+        sum: Sum,
+        status: Status,
+    ) -> Result<Cells> {
+        let terms = Slots::Dense(terms);
+        let sums = LineSums {
+            segments: Segments::Passing(&self.0),
+            entries: self.0.lines.into(),
+            terms: Terms::stored(&terms, Some(order)),
+            sum: Sum {
+                settled: None,
+                ..sum
+            },
+        };
+        sums.run_with(ctx, Spare::default(), Some(status))
+    }
+}

@@ -1,0 +1,63 @@
+//! Addition, in the one form that every reduction uses.
+
+use crate::closure::{Closure, Presence};
+use crate::device::Source;
+use crate::element::Type;
+use crate::{Element, Op, op};
+
+/// An addition that is defined on absent values too.
+pub(crate) type Addition<T> = Op<(Option<T>, Option<T>), Option<T>>;
+
+/// Extends `add` to options, with `None` as its identity.
+pub(crate) fn with_none_as_identity<T: Element>(add: &Op<(T, T), T>) -> Addition<T> {
+    partial_with_none_as_identity(&op!(|p, q| Some(add(p, q))))
+}
+
+/// The same for an addition that can give `None` itself.
+pub(crate) fn partial_with_none_as_identity<T: Element>(
+    add: &Op<(T, T), Option<T>>,
+) -> Addition<T> {
+    op!(|p: Option<T>, q: Option<T>| match (p, q) {
+        (Some(p), Some(q)) => add(p, q),
+        _ => p.or(q),
+    })
+}
+
+/// How terms are added up.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<'a> {
+    pub ty: Type,
+    /// From two options to one, associative, with `None` as its identity.
+    pub add: &'a Closure,
+    /// Whether no later term can change a sum.
+    pub settled: Option<&'a Closure>,
+    /// Whether each sum is `true`, so that only its presence is computed.
+    pub is_pattern: bool,
+}
+
+impl<'a> Sum<'a> {
+    pub fn new(ty: Type, add: &'a Closure) -> Self {
+        Self {
+            ty,
+            add,
+            settled: None,
+            is_pattern: false,
+        }
+    }
+
+    /// Declares the type `Sum` and the closure `add`.
+    pub fn declare(&self, source: Source<'a>) -> Source<'a> {
+        let source = source.values("Sum", self.ty, !self.is_pattern);
+        source.closure("add", self.add)
+    }
+
+    /// Whether two present terms always have a present sum.
+    pub fn never_drops(&self) -> bool {
+        self.add.outcome(&[true, true]).presence == Presence::Always
+    }
+
+    /// The type of the sums, if they are stored.
+    pub fn stored_type(&self) -> Option<Type> {
+        (!self.is_pattern).then_some(self.ty)
+    }
+}

@@ -1,0 +1,111 @@
+//! Conversions between formats. Every route goes through lines or through coordinates.
+
+use super::store::Body;
+use super::{Lines, Matrix, Order, Vector};
+use crate::Result;
+use crate::device::{Buffer, ClFile, Context, Source, cl_file};
+use crate::primitive::{Entries, Outline, Slots, narrow};
+
+static CONVERT: ClFile = cl_file!("convert.cl");
+
+/// Entries whose indices are the minor ones, beside their major indices.
+pub(crate) struct Coordinates {
+    pub majors: Buffer<u32>,
+    pub entries: Entries,
+}
+
+impl Coordinates {
+    /// The present entries of lines that are `width` long.
+    pub fn of(ctx: &Context, lines: &Lines, width: u32) -> Result<Self> {
+        let flat = match &lines.slots {
+            Slots::Dense(cells) => cells.compact(ctx, None)?,
+            Slots::Sparse(entries) => {
+                return Ok(Self {
+                    majors: lines.outline.expand(ctx, entries.count)?,
+                    entries: entries.clone(),
+                });
+            }
+        };
+        let (majors, indices) = (ctx.allocate(flat.count)?, ctx.allocate(flat.count)?);
+        let arguments = (&flat.indices, flat.count, width, &majors, &indices);
+        let program = Source::new(&CONVERT).build(ctx)?;
+        program.launch_over("unflatten", flat.count, arguments)?;
+        Ok(Self {
+            majors,
+            entries: Entries { indices, ..flat },
+        })
+    }
+
+    pub fn into_matrix(self, ctx: &Context, order: Order, shape: (u32, u32)) -> Matrix {
+        let body = Body::Coo {
+            majors: Some(self.majors),
+            entries: self.entries,
+        };
+        Matrix::new(ctx, order, shape, body)
+    }
+}
+
+/// The number of cells of a dense matrix.
+pub(crate) fn cell_count((rows, columns): (u32, u32)) -> Result<u32> {
+    let cells = u64::from(rows) * u64::from(columns);
+    narrow("the number of cells in a dense matrix", cells)
+}
+
+impl Matrix {
+    /// The entries, sorted in the given order. This keeps no other orientation.
+    pub fn coordinates(&self, order: Order) -> Result<Coordinates> {
+        if order == self.order
+            && let Body::Coo {
+                majors: Some(majors),
+                entries,
+            } = self.store.body.clone()
+        {
+            return Ok(Coordinates { majors, entries });
+        }
+        let lines = self.passing_lines(order)?;
+        Coordinates::of(self.ctx(), &lines, order.arrange(self.shape()).1)
+    }
+
+    pub fn to_coo(&self, order: Order) -> Result<Self> {
+        let coordinates = self.coordinates(order)?;
+        Ok(coordinates.into_matrix(self.ctx(), order, self.shape()))
+    }
+
+    pub fn to_compressed(&self, order: Order) -> Result<Self> {
+        let (ctx, shape) = (self.ctx(), self.shape());
+        let body = match self.lines(order)? {
+            Lines {
+                outline: outline @ Outline { ids: None, .. },
+                slots: Slots::Sparse(entries),
+            } => Body::Compressed { outline, entries },
+            lines => {
+                let (height, width) = order.arrange(shape);
+                let Coordinates { majors, entries } = Coordinates::of(ctx, &lines, width)?;
+                let outline = Outline::of_every_line(ctx, &majors, entries.count, height)?;
+                Body::Compressed { outline, entries }
+            }
+        };
+        Ok(Self::new(ctx, order, shape, body))
+    }
+
+    pub fn to_dense(&self) -> Result<Self> {
+        let body = Body::Dense(self.flatten()?.to_cells()?);
+        Ok(Self::new(self.ctx(), self.order, self.shape(), body))
+    }
+
+    /// All positions as one vector, line after line.
+    pub fn flatten(&self) -> Result<Vector> {
+        let (ctx, len) = (self.ctx(), cell_count(self.shape())?);
+        let slots = self.store.slots();
+        if self.store.height == 1 || matches!(slots, Slots::Dense(_)) {
+            let ctx = ctx.clone();
+            return Ok(Vector { ctx, len, slots });
+        }
+        let Coordinates { majors, entries } = self.coordinates(self.order)?;
+        let (count, indices) = (entries.count, ctx.allocate(entries.count)?);
+        let arguments = (majors, &entries.indices, count, self.store.width, &indices);
+        let program = Source::new(&CONVERT).build(ctx)?;
+        program.launch_over("flatten", count, arguments)?;
+        Ok(Vector::sparse(ctx, len, Entries { indices, ..entries }))
+    }
+}

@@ -1,0 +1,19 @@
+//! Matrices and vectors: their formats, how they are built and read, and conversions.
+//!
+//! The public types are thin and typed. Behind them, [`Matrix`] and [`Vector`] hold their
+//! element type as data, so that planning and launching are compiled once.
+
+mod assemble;
+mod build;
+mod convert;
+mod cross;
+mod matrix;
+mod read;
+mod store;
+mod vector;
+
+pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
+pub use vector::{ClVector, DenseVector, SparseVector};
+
+pub(crate) use store::{Lines, Matrix, Order};
+pub(crate) use vector::Vector;

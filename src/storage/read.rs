@@ -1,0 +1,84 @@
+//! Reading matrices and vectors back to the host.
+
+use super::convert::{Coordinates, cell_count};
+use super::{ClMatrix, ClVector, Order};
+use crate::device::{Buffer, Context};
+use crate::primitive::Cells;
+use crate::{Element, Result};
+
+fn download_indices(
+    ctx: &Context,
+    indices: &Buffer<u32>,
+    count: u32,
+) -> Result<impl Iterator<Item = usize> + use<>> {
+    let indices = ctx.download(indices, count as usize)?;
+    Ok(indices.into_iter().map(|index| index as usize))
+}
+
+fn download_options<T: Element>(ctx: &Context, cells: &Cells) -> Result<Vec<Option<T>>> {
+    let values = cells.values.download::<T>(ctx, cells.len)?.into_iter();
+    Ok(match cells.present() {
+        None => values.map(Some).collect(),
+        Some(present) => {
+            let present = ctx.download(present, cells.len as usize)?.into_iter();
+            present
+                .zip(values)
+                .map(|(is, value)| is.then_some(value))
+                .collect()
+        }
+    })
+}
+
+impl<T: Element> ClMatrix<T> {
+    /// The present entries as `(row, column, value)`, sorted by row and then column.
+    pub fn to_triplets(&self) -> Result<Vec<(usize, usize, T)>> {
+        let ctx = self.context();
+        let Coordinates { majors, entries } = self.erased().coordinates(Order::Rows)?;
+        let rows = download_indices(ctx, &majors, entries.count)?;
+        let columns = download_indices(ctx, &entries.indices, entries.count)?;
+        let values = entries.values.download(ctx, entries.count)?;
+        let triplets = rows.zip(columns).zip(values);
+        Ok(triplets.map(|((i, j), value)| (i, j, value)).collect())
+    }
+
+    /// Every position, row after row.
+    pub fn to_options(&self) -> Result<Vec<Option<T>>> {
+        let dense = self.erased().to_dense()?;
+        let rows = dense.passing_lines(Order::Rows)?;
+        let cells = rows
+            .slots
+            .to_cells(dense.ctx(), cell_count(dense.shape())?)?;
+        download_options(dense.ctx(), &cells)
+    }
+
+    /// The offsets, indices and values of the rows or the columns.
+    pub(crate) fn to_compressed_arrays(
+        &self,
+        order: Order,
+    ) -> Result<(Vec<usize>, Vec<usize>, Vec<T>)> {
+        let ctx = self.context();
+        let lines = self.erased().to_compressed(order)?.lines(order)?;
+        let (outline, entries) = (lines.outline, lines.slots.to_entries(ctx)?);
+        let offsets = ctx.download(&outline.offsets, outline.lines as usize + 1)?;
+        Ok((
+            offsets.into_iter().map(|offset| offset as usize).collect(),
+            download_indices(ctx, &entries.indices, entries.count)?.collect(),
+            entries.values.download(ctx, entries.count)?,
+        ))
+    }
+}
+
+impl<T: Element> ClVector<T> {
+    /// The present entries as `(index, value)`, sorted by index.
+    pub fn to_pairs(&self) -> Result<Vec<(usize, T)>> {
+        let (ctx, entries) = (self.context(), self.erased().to_entries()?);
+        let indices = download_indices(ctx, &entries.indices, entries.count)?;
+        let values = entries.values.download(ctx, entries.count)?;
+        Ok(indices.zip(values).collect())
+    }
+
+    /// Every position, in order.
+    pub fn to_options(&self) -> Result<Vec<Option<T>>> {
+        download_options(self.context(), &self.erased().to_cells()?)
+    }
+}

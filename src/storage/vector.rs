@@ -1,0 +1,173 @@
+//! The vector types.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use crate::device::Context;
+use crate::primitive::{Cells, Entries, Slots, Spare, Values};
+use crate::{Element, Result};
+
+/// A vector on the device. Each position holds an `Option<T>`: absent is not zero.
+///
+/// The variant is storage, never meaning. Cloning copies nothing.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum ClVector<T> {
+    /// The present entries, beside their sorted indices.
+    Sparse(SparseVector<T>),
+    /// A cell for every position, present or not.
+    Dense(DenseVector<T>),
+}
+
+/// The storage of [`ClVector::Sparse`].
+#[derive(Clone)]
+pub struct SparseVector<T> {
+    ctx: Context,
+    len: u32,
+    entries: Entries,
+    element: PhantomData<T>,
+}
+
+/// The storage of [`ClVector::Dense`].
+#[derive(Clone)]
+pub struct DenseVector<T> {
+    ctx: Context,
+    cells: Cells,
+    element: PhantomData<T>,
+}
+
+/// A vector of any element type.
+#[derive(Clone)]
+pub(crate) struct Vector {
+    pub ctx: Context,
+    pub len: u32,
+    pub slots: Slots,
+}
+
+impl Vector {
+    pub fn sparse(ctx: &Context, len: u32, entries: Entries) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            len,
+            slots: Slots::Sparse(entries),
+        }
+    }
+
+    pub fn dense(ctx: &Context, cells: Cells) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            len: cells.len,
+            slots: Slots::Dense(cells),
+        }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.slots.count()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.count() == self.len
+    }
+
+    pub fn to_entries(&self) -> Result<Entries> {
+        self.slots.to_entries(&self.ctx)
+    }
+
+    pub fn to_cells(&self) -> Result<Cells> {
+        self.slots.to_cells(&self.ctx, self.len)
+    }
+
+    pub fn typed<T: Element>(self) -> ClVector<T> {
+        debug_assert_eq!(self.slots.values().ty, T::TYPE);
+        let (ctx, len, element) = (self.ctx, self.len, PhantomData);
+        match self.slots {
+            Slots::Sparse(entries) => ClVector::Sparse(SparseVector {
+                ctx,
+                len,
+                entries,
+                element,
+            }),
+            Slots::Dense(cells) => ClVector::Dense(DenseVector {
+                ctx,
+                cells,
+                element,
+            }),
+        }
+    }
+}
+
+impl<T: Element> ClVector<T> {
+    pub(crate) fn erased(&self) -> Vector {
+        match self {
+            Self::Sparse(v) => Vector::sparse(&v.ctx, v.len, v.entries.clone()),
+            Self::Dense(v) => Vector::dense(&v.ctx, v.cells.clone()),
+        }
+    }
+
+    /// What an operation may overwrite when this is its target. Ask before [`Self::erased`].
+    pub(crate) fn spare(&mut self) -> Spare {
+        match self {
+            Self::Sparse(vector) => vector.entries.values.spare(),
+            Self::Dense(vector) => vector.cells.spare(),
+        }
+    }
+
+    /// The context that it lives in.
+    pub fn context(&self) -> &Context {
+        match self {
+            Self::Sparse(vector) => &vector.ctx,
+            Self::Dense(vector) => &vector.ctx,
+        }
+    }
+
+    /// The number of positions, present or absent.
+    #[expect(
+        clippy::len_without_is_empty,
+        reason = "it would be taken to mean no entries"
+    )]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Sparse(vector) => vector.len as usize,
+            Self::Dense(vector) => vector.cells.len as usize,
+        }
+    }
+
+    /// The number of present entries, stored zeros included. It never waits for the device.
+    pub fn nnz(&self) -> usize {
+        match self {
+            Self::Sparse(vector) => vector.entries.count as usize,
+            Self::Dense(vector) => vector.cells.count as usize,
+        }
+    }
+
+    /// The same entries in sparse storage.
+    pub fn to_sparse(&self) -> Result<Self> {
+        let vector = self.erased();
+        Ok(Vector::sparse(&vector.ctx, vector.len, vector.to_entries()?).typed())
+    }
+
+    /// The same entries in dense storage. Absent positions stay absent.
+    pub fn to_dense(&self) -> Result<Self> {
+        Ok(Vector::dense(self.context(), self.erased().to_cells()?).typed())
+    }
+
+    /// `true` at each present entry, with no copy and no array of values.
+    pub fn pattern(&self) -> ClVector<bool> {
+        let mut vector = self.erased();
+        vector.slots = vector.slots.with_values(Values::PATTERN);
+        vector.typed()
+    }
+}
+
+impl<T: Element> fmt::Debug for ClVector<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self {
+            Self::Sparse(_) => "ClVector::Sparse",
+            Self::Dense(_) => "ClVector::Dense",
+        };
+        f.debug_struct(name)
+            .field("len", &self.len())
+            .field("nnz", &self.nnz())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,38 @@
+//! The contexts that tests share. With no OpenCL device, they fail.
+
+use std::sync::OnceLock;
+
+use sparsecl::{Context, ContextBuilder, Schedule};
+
+/// Settings under which a few dozen entries already span several work-groups.
+pub fn builder(schedule: Schedule) -> ContextBuilder {
+    let builder = Context::builder().schedule(schedule);
+    let builder = builder.grain(16).work_group_size(16);
+    if std::env::var_os("SPARSECL_EXPECT_DEVICE").is_some() {
+        // A memory checker must see each buffer's true end, and build with its own options.
+        return builder.pool_limit(0).no_cache_dir();
+    }
+    builder.cache_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/programs"))
+}
+
+pub fn open(builder: ContextBuilder) -> Context {
+    let ctx = builder.build().unwrap_or_else(|error| panic!("{error}"));
+    if let Ok(expected) = std::env::var("SPARSECL_EXPECT_DEVICE") {
+        assert!(ctx.device().name.contains(&expected), "{ctx:?}");
+    }
+    ctx
+}
+
+/// One context for each schedule: cpu, then gpu.
+pub fn contexts() -> [Context; 2] {
+    static SHARED: OnceLock<[Context; 2]> = OnceLock::new();
+    let schedules = [Schedule::Cpu, Schedule::Gpu];
+    let shared = SHARED.get_or_init(|| schedules.map(|schedule| open(builder(schedule))));
+    shared.clone()
+}
+
+/// A context of the test's own, for counting builds, launches or memory.
+pub fn fresh_context() -> Context {
+    contexts(); // While one context lives, PoCL keeps its compiler loaded.
+    open(builder(Schedule::Cpu))
+}
