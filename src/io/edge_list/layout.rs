@@ -99,9 +99,12 @@ impl Layout {
                 quote(line.text)
             ));
         }
-        let (ends, weight) = match has_header {
-            true => titled_columns::<T>(first, second)?,
-            false => ([0, 1], (width == 3).then_some(2)),
+        let (ends, weight) = if has_header {
+            titled_columns::<T>(first, second)?
+        } else {
+            // A third column of labels is in the way only if weights are wanted.
+            let is_weight = width == 3 && (T::IS_WEIGHT || first[2].iter().any(u8::is_ascii_digit));
+            ([0, 1], is_weight.then_some(2))
         };
         Ok(Self {
             separator,
@@ -141,7 +144,7 @@ impl Layout {
         let (first, width, separator) = (self.first_line, self.width, self.separator.name());
         format!(
             "expected {width} fields separated by {separator}, as on line {first}, but found \
-             {found}; every row needs the same columns, and any other line must start with `#`"
+             {found}; give every row the same columns, and start a title or a note with `#`"
         )
     }
 }
@@ -151,17 +154,18 @@ fn titled_columns<T: FileElement>(
     header: &Fields,
     sample: &Fields,
 ) -> Result<([usize; 2], Option<usize>), String> {
-    let weight = titled(header, &WEIGHT_TITLES).filter(|_| header.len() > 2);
-    let ends = match titled(header, &SOURCE_TITLES).zip(titled(header, &TARGET_TITLES)) {
-        Some(ends) => ends.into(),
-        None => {
-            let mut others: Vec<_> = (0..header.len()).filter(|&at| Some(at) != weight).collect();
-            if others.len() > 2 && titled(header, &ROW_NUMBER_TITLES) == Some(0) {
-                others.remove(0);
-            }
-            [others[0], others[1]]
-        }
+    let weight = titled(header, &WEIGHT_TITLES);
+    let source = titled(header, &SOURCE_TITLES);
+    let target = titled(header, &TARGET_TITLES);
+    let row_number = titled(header, &ROW_NUMBER_TITLES)
+        .filter(|&column| column == 0 && header.len() > 2 + usize::from(weight.is_some()));
+    let taken = [weight, source, target, row_number];
+    let mut others = (0..header.len()).filter(|&column| !taken.contains(&Some(column)));
+    let [Some(source), Some(target)] = [source, target].map(|end| end.or_else(|| others.next()))
+    else {
+        return Err("the header needs a source and a target, besides the weight".into());
     };
+    let ends = [source, target];
     if weight.is_some() || !T::IS_WEIGHT {
         return Ok((ends, weight));
     }
@@ -186,18 +190,12 @@ fn name(field: &[u8]) -> Result<Name, String> {
 }
 
 fn unusual_name(field: &[u8]) -> Result<Name, String> {
+    let refuse = |reason| Err(format!("the vertex {} {reason}", quote(field)));
     let is_invisible = |character: char| character.is_control() || character == '\u{feff}';
-    match std::str::from_utf8(field) {
-        Ok(text) => match Name::verbatim(text) {
-            Name::Text(text) if text.contains(is_invisible) => Err(format!(
-                "the vertex {} holds a control character",
-                quote(field)
-            )),
-            name => Ok(name),
-        },
-        Err(_) => Err(format!(
-            "the vertex {} is not UTF-8; save the file in that encoding",
-            quote(field)
-        )),
+    match str::from_utf8(field).map(str::trim) {
+        Err(_) => refuse("is not UTF-8; save the file in that encoding"),
+        Ok("") => refuse("is blank"),
+        Ok(text) if text.contains(is_invisible) => refuse("holds a control character"),
+        Ok(text) => Ok(Name::verbatim(text)),
     }
 }

@@ -39,6 +39,7 @@ fn messy_files_read_as_clean_ones() {
             "weight,ToNodeId,FromNodeId\n0.5,20,1\n2,3,20",
             "weight,id_2,id_1\n0.5,20,1\n2,3,20",
             "id,src,dst,kind,miles\n7,1,20,\"road, paved\",0.5\n8,20,3,,2",
+            "target,whence,weight\n20\u{a0},1,0.5\n3,20,2",
             ",a,b,weight\n0,1,20,0.5\n1,20,3,2",
             "note\tfrom\tto\tcost\tmore\n\t1\t20\t0.5\nsome text\t20\t3\t2\tx",
         ],
@@ -54,6 +55,14 @@ fn an_edge_without_a_weight_weighs_one() {
         "source,target,kind\n5,6,road",
     ];
     assert_all_read_as("5>6:1", &files);
+}
+
+#[test]
+fn labels_are_passed_over_unless_weights_are_wanted() {
+    let content = "5 6 road\n6 5 rail";
+    let (edges, _) = with_file("a", content, |path| GraphReader::new().read_edges(path)).unwrap();
+    assert_eq!(edges.entries, [(0, 1, true), (1, 0, true)]);
+    assert_refused(read(content), 1, "the weight `road`");
 }
 
 #[test]
@@ -110,6 +119,7 @@ fn a_faulty_row_is_refused_with_its_line_and_cause() {
             1,
             "start a title with `#`",
         ),
+        ("source,weight\n1,2", 1, "needs a source and a target"),
         ("source,target\n1,2,3", 2, "but found 3"),
         ("source,target,weight\n1,2,", 2, "the weight is missing"),
         ("source\ttarget\tkind\n\t2\t3", 2, "the source is missing"),
