@@ -8,8 +8,8 @@ use crate::io::number::{is_number, leading_digits, real};
 use crate::io::text::{Line, quote};
 use crate::io::vertices::Name;
 
-const SOURCE_TITLES: [&str; 7] = ["source", "src", "from", "start", "origin", "sender", "1"];
-const TARGET_TITLES: [&str; 9] = [
+const SOURCE_TITLES: [&str; 6] = ["source", "src", "from", "start", "origin", "sender"];
+const TARGET_TITLES: [&str; 8] = [
     "target",
     "dst",
     "dest",
@@ -18,7 +18,6 @@ const TARGET_TITLES: [&str; 9] = [
     "end",
     "recipient",
     "receiver",
-    "2",
 ];
 const WEIGHT_TITLES: [&str; 5] = ["weight", "cost", "distance", "length", "value"];
 const ROW_NUMBER_TITLES: [&str; 3] = ["", "index", "edge"];
@@ -45,12 +44,12 @@ impl FirstRow {
         {
             return Self::Edge;
         }
-        let is_titled = titled(first, &SOURCE_TITLES).and(titled(first, &TARGET_TITLES));
+        let is_titled = titled_ends(first).iter().all(Option::is_some);
         let above_numbers = match second.len() {
             2 => second.iter().all(|field| is_number(field)),
             _ => has_number(second),
         };
-        if is_titled.is_some() || above_numbers {
+        if is_titled || above_numbers {
             Self::Header
         } else {
             Self::Unclear
@@ -71,6 +70,16 @@ fn titled(header: &Fields, titles: &[&str]) -> Option<usize> {
     let essences: Vec<_> = header.iter().map(essence).collect();
     let column_of = |title| essences.iter().position(|essence| essence == title);
     titles.iter().find_map(column_of)
+}
+
+/// The columns of the source and the target. Numbered titles count only as a pair.
+fn titled_ends(header: &Fields) -> [Option<usize>; 2] {
+    let named = [&SOURCE_TITLES[..], &TARGET_TITLES].map(|titles| titled(header, titles));
+    let numbered = [["0", "1"], ["1", "2"]].map(|pair| pair.map(|title| titled(header, &[title])));
+    let mut pairs = std::iter::once(named).chain(numbered);
+    pairs
+        .find(|ends| ends.iter().all(Option::is_some))
+        .unwrap_or(named)
 }
 
 /// Where each row keeps its edge.
@@ -155,8 +164,7 @@ fn titled_columns<T: FileElement>(
     sample: &Fields,
 ) -> Result<([usize; 2], Option<usize>), String> {
     let weight = titled(header, &WEIGHT_TITLES);
-    let source = titled(header, &SOURCE_TITLES);
-    let target = titled(header, &TARGET_TITLES);
+    let [source, target] = titled_ends(header);
     let row_number = titled(header, &ROW_NUMBER_TITLES)
         .filter(|&column| column == 0 && header.len() > 2 + usize::from(weight.is_some()));
     let taken = [weight, source, target, row_number];

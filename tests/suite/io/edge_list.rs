@@ -52,6 +52,7 @@ fn an_edge_without_a_weight_weighs_one() {
         "5 6",
         "id_1,id_2\n5,6",
         "u v\n5 6",
+        "node0,node1\n5,6",
         "source,target,kind\n5,6,road",
     ];
     assert_all_read_as("5>6:1", &files);
