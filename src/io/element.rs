@@ -1,7 +1,7 @@
 //! The element types that a file can be read into.
 
 use super::number::{self, BadNumber};
-use crate::Element;
+use crate::{Element, Op, op};
 
 /// An element that files and generators can give.
 ///
@@ -9,14 +9,14 @@ use crate::Element;
 /// |---|---|
 /// | integers | exact; a fraction, or a value out of range, is an error |
 /// | `f32`, `f64` | the nearest value; one too large is an error |
-/// | `(f32, f32)`, `(f64, f64)` | a complex number, real part first |
+/// | `(f32, f32)`, `(f64, f64)` | a complex number, real part first; ordered by that part, then the other |
 /// | `bool` | `false` for zero, else `true`; either way the entry is stored |
 ///
 /// An entry that has no value in the file is one, or `true`.
 pub trait FileElement: Element + Parse {}
 
 /// What the readers need from an element. It cannot be named outside the crate.
-pub trait Parse: Copy {
+pub trait Parse: Element {
     /// Whether the type can stand for a complex number.
     const TAKES_COMPLEX: bool = false;
     /// Whether the type can hold an edge's weight.
@@ -39,6 +39,12 @@ pub trait Parse: Copy {
     fn conjugated(self) -> Self {
         self
     }
+
+    /// Adds repeated entries, and fails rather than wrap.
+    fn sum() -> Op<(Self, Self), Self>;
+
+    /// Picks the lesser weight of a repeated edge.
+    fn least() -> Op<(Self, Self), Self>;
 }
 
 impl FileElement for bool {}
@@ -69,6 +75,14 @@ impl Parse for bool {
     fn negated(self) -> Option<Self> {
         Some(self)
     }
+
+    fn sum() -> Op<(Self, Self), Self> {
+        op!(|a, b| a || b)
+    }
+
+    fn least() -> Op<(Self, Self), Self> {
+        op!(|a, b| a && b)
+    }
 }
 
 macro_rules! integer_elements {
@@ -92,6 +106,14 @@ macro_rules! integer_elements {
 
             fn negated(self) -> Option<Self> {
                 self.checked_neg()
+            }
+
+            fn sum() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a.checked_add(b).unwrap())
+            }
+
+            fn least() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a.min(b))
             }
         }
     )*};
@@ -119,6 +141,14 @@ macro_rules! float_and_complex_elements {
 
             fn negated(self) -> Option<Self> {
                 Some(-self)
+            }
+
+            fn sum() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a + b)
+            }
+
+            fn least() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a.min(b))
             }
         }
 
@@ -150,6 +180,14 @@ macro_rules! float_and_complex_elements {
 
             fn conjugated(self) -> Self {
                 (self.0, -self.1)
+            }
+
+            fn sum() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b: Self| (a.0 + b.0, a.1 + b.1))
+            }
+
+            fn least() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b: Self| if b.0 < a.0 || (b.0 == a.0 && b.1 < a.1) { b } else { a })
             }
         }
     )*};

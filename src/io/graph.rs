@@ -6,12 +6,32 @@ use super::edge_list::{self, Hints};
 use super::matrix_market::{self, Banner, Header, Symmetry};
 use super::text::{Fault, Text, has_extension};
 use super::{FileElement, Triplets, Vertices};
-use crate::Result;
+use crate::{ClMatrix, Context, Element, Op, Result};
+
+/// A graph on the device, with the names that its file gave the vertices.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Graph<T: Element> {
+    /// The weight of the edge from vertex i to vertex j, at (i, j).
+    pub adjacency: ClMatrix<T>,
+    /// The name of each row and column.
+    pub vertices: Vertices,
+}
 
 /// Reads a graph from a Matrix Market file or an edge list, plain or `.gz`.
 ///
 /// A file is Matrix Market if it has the banner or is named `.mtx` or `.mm`. An entry (i, j) is
 /// an edge from i to j.
+///
+/// ```
+/// use sparsecl::io::GraphReader;
+///
+/// let ctx = sparsecl::Context::new()?;
+/// let graph = GraphReader::new().undirected(true).read::<u32>(&ctx, "fixtures/friends.csv")?;
+/// assert_eq!(graph.vertices.index_of("bob"), Some(2));
+/// assert_eq!(graph.adjacency.to_triplets()?[0], (0, 2, 2));
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct GraphReader {
     undirected: bool,
@@ -46,6 +66,37 @@ impl GraphReader {
         self
     }
 
+    /// Reads a graph onto the device.
+    ///
+    /// Repeated Matrix Market entries are summed. In an edge list, and when mirroring, a repeated
+    /// edge is one edge with the least weight.
+    pub fn read<T: FileElement>(&self, ctx: &Context, path: impl AsRef<Path>) -> Result<Graph<T>> {
+        let mut file = self.parse(path.as_ref())?;
+        if file.symmetry.is_some() {
+            let adjacency = file.edges.to_matrix(ctx)?;
+            if !self.mirrors(&file) {
+                let vertices = file.vertices;
+                return Ok(Graph {
+                    adjacency,
+                    vertices,
+                });
+            }
+            file.edges.entries = adjacency.to_triplets()?;
+        }
+        self.upload(ctx, file, &T::least())
+    }
+
+    /// Reads a graph onto the device, and combines all repeats of an edge, mirrored ones too, with
+    /// an associative closure. It sees them in the file's order.
+    pub fn read_with<T: FileElement>(
+        &self,
+        ctx: &Context,
+        path: impl AsRef<Path>,
+        combine: &Op<(T, T), T>,
+    ) -> Result<Graph<T>> {
+        self.upload(ctx, self.parse(path.as_ref())?, combine)
+    }
+
     /// Reads the edges on the host, with no device: mirrored if the graph is undirected, and
     /// with their repeats.
     pub fn read_edges<T: FileElement>(
@@ -57,6 +108,26 @@ impl GraphReader {
             file.edges.entries = mirrored(&file.edges.entries).collect();
         }
         Ok((file.edges, file.vertices))
+    }
+
+    fn upload<T: FileElement>(
+        &self,
+        ctx: &Context,
+        file: GraphFile<T>,
+        combine: &Op<(T, T), T>,
+    ) -> Result<Graph<T>> {
+        let (mirrors, shape) = (self.mirrors(&file), file.edges.shape);
+        let adjacency = match mirrors {
+            true => {
+                ClMatrix::from_triplets_with(ctx, shape, mirrored(&file.edges.entries), combine)
+            }
+            false => ClMatrix::from_triplets_with(ctx, shape, file.edges.entries, combine),
+        }?;
+        let vertices = file.vertices;
+        Ok(Graph {
+            adjacency,
+            vertices,
+        })
     }
 
     fn mirrors<T>(&self, file: &GraphFile<T>) -> bool {

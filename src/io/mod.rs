@@ -14,7 +14,7 @@ mod triplets;
 mod vertices;
 
 pub use element::FileElement;
-pub use graph::GraphReader;
+pub use graph::{Graph, GraphReader};
 pub use matrix_market::read_matrix_market;
 pub use triplets::Triplets;
 pub use vertices::Vertices;

@@ -2,6 +2,7 @@
 
 mod edge_list;
 mod generate;
+mod graph;
 mod matrix_market;
 mod text;
 
