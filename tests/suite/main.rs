@@ -1,4 +1,8 @@
 //! The test suite, as one binary so that every test shares the compiled kernels.
 
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod data;
 mod io;
 mod support;

@@ -1,0 +1,59 @@
+//! `sparsecl pagerank`
+
+use std::io::Write;
+
+use sparsecl::algorithm::PageRank;
+use sparsecl::{ClVector, Context};
+
+use crate::input::Input;
+use crate::{Result, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparsecl pagerank links.txt.gz --iterations 20
+  sparsecl pagerank links.csv --tolerance 1e-12 | sort -t$'\\t' -k2gr | head";
+
+/// Rank the vertices, and print `vertex<TAB>rank` for each
+///
+/// Ranks add up to 1. Weights are ignored, and a vertex with no edge out spreads its rank evenly.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Pagerank {
+    /// The chance of following an edge rather than jumping anywhere
+    #[arg(short, long, value_name = "D", default_value_t = 0.85)]
+    damping: f64,
+
+    /// Run exactly this many iterations
+    #[arg(short, long, value_name = "N", conflicts_with = "tolerance")]
+    iterations: Option<usize>,
+
+    /// Stop once an iteration changes the ranks by no more than this in total [default: 1e-9]
+    #[arg(short, long, value_name = "E")]
+    tolerance: Option<f64>,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Pagerank {
+    pub fn run(self, out: &mut impl Write) -> Result {
+        let mut pagerank = PageRank::new().damping(self.damping);
+        if let Some(iterations) = self.iterations {
+            pagerank = pagerank.iterations(iterations);
+        }
+        if let Some(tolerance) = self.tolerance {
+            pagerank = pagerank.tolerance(tolerance);
+        }
+
+        let ctx = Context::new()?;
+        let graph = self.input.read_unweighted(&ctx)?;
+        if ctx.device().has_f64 {
+            let ranks: ClVector<f64> = pagerank.run(&graph.adjacency)?;
+            output::vertex_values(out, &graph.vertices, &ranks)
+        } else {
+            output::tell("note: this device has no f64, so the ranks are f32");
+            let ranks: ClVector<f32> = pagerank.run(&graph.adjacency)?;
+            output::vertex_values(out, &graph.vertices, &ranks)
+        }
+    }
+}
