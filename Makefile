@@ -1,0 +1,32 @@
+# The folder of real graphs and matrices for `make test-data`.
+export SPARSECL_DATA ?= ../shared/data
+
+.PHONY: demo test test-data oclgrind bench lint
+
+# BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
+demo:
+	@scripts/ensure-opencl --release
+	@scripts/demo "$$FILE" "$$SOURCE"
+
+test:
+	@scripts/ensure-opencl
+	cargo test --workspace
+
+test-data:
+	@scripts/ensure-opencl
+	cargo test --test suite -- --ignored data::
+
+# The kernels on a simulator that finds races and accesses out of bounds.
+oclgrind:
+	scripts/oclgrind
+
+bench:
+	@scripts/ensure-opencl --release
+	scripts/bench
+
+lint:
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- --deny warnings
+	cargo check --workspace
+	cargo check --no-default-features --lib --tests
+	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --no-deps
