@@ -1,0 +1,30 @@
+//! Each benchmarked operation, as each side would best write it.
+
+mod formats;
+mod products;
+
+use sparsecl::Result;
+
+use crate::inputs::Input;
+use crate::timing::Times;
+
+pub struct Operation {
+    pub name: &'static str,
+    /// The goal for the geometric mean of SuiteSparse's time over ours.
+    pub target: f64,
+    pub run: fn(&Input) -> Result<Times>,
+}
+
+const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Times>) -> Operation {
+    Operation { name, target, run }
+}
+
+pub const OPERATIONS: &[Operation] = &[
+    operation("spmv, full vector", 1.0, products::spmv_full),
+    operation("spmv, half present", 2.0, products::spmv_half),
+    operation("spmspv 1%", 1.2, |input| products::spmspv(input, 0.01, false)),
+    operation("spmspv 1%, masked", 1.2, |input| products::spmspv(input, 0.01, true)),
+    operation("spmspv 10%", 1.2, |input| products::spmspv(input, 0.1, false)),
+    operation("spmspv 10%, masked", 1.2, |input| products::spmspv(input, 0.1, true)),
+    operation("CSR to CSC", 1.0, formats::csr_to_csc),
+];

@@ -1,0 +1,80 @@
+//! Times sparsecl beside SuiteSparse:GraphBLAS and sprs, by the method in `docs/performance.md`.
+//! Arguments are words that an operation's or an input's name must contain.
+
+mod contests;
+mod graphblas;
+mod inputs;
+mod timing;
+
+use sparsecl::{Context, Result};
+
+use contests::{OPERATIONS, Operation};
+use inputs::Input;
+
+/// The items whose name has one of the words; all, if none has.
+fn select<T: Copy>(items: &[T], name: impl Fn(T) -> &'static str, words: &[String]) -> Vec<T> {
+    let is_named = |item: &T| words.iter().any(|word| name(*item).contains(word));
+    let named: Vec<_> = items.iter().copied().filter(is_named).collect();
+    if named.is_empty() { items.to_vec() } else { named }
+}
+
+fn main() -> Result<()> {
+    let words: Vec<_> = std::env::args().skip(1).collect();
+    let ctx = Context::new()?;
+    graphblas::start();
+    let device = ctx.device();
+    println!(
+        "{} ({} {}), {} compute units, {} schedule\n",
+        device.name, device.platform, device.driver, device.compute_units, ctx.schedule()
+    );
+
+    let names = select(&inputs::names(), |name| name, &words);
+    let inputs = names.into_iter().map(|name| Input::load(&ctx, name));
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    for input in &inputs {
+        let (rows, entries, upload) = (input.size, input.ours.nnz(), input.upload);
+        println!("{}: {rows} rows, {entries} entries, uploaded in {upload:.1?}", input.name);
+    }
+
+    println!("\nTimes are in ms. A ratio is the peer's time over ours.\n");
+    println!(
+        "| {:<22} | {:<16} | {:>8} | {:>11} | {:>6} | {:>10} | {:>10} | {:>7} | {:>8} |",
+        "operation", "input", "sparsecl", "SuiteSparse", "ratio", "sprs ratio", "first call", "build", "peak MiB"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    let operations: Vec<_> = OPERATIONS.iter().collect();
+    for operation in select(&operations, |operation| operation.name, &words) {
+        report(operation, &inputs)?;
+    }
+    Ok(())
+}
+
+fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
+    let mut ratios = Vec::new();
+    for input in inputs {
+        let times = (operation.run)(input)?;
+        let ratio = times.suitesparse / times.ours;
+        let sprs = times.sprs.map(|sprs| format!("{:.2}", sprs / times.ours));
+        println!(
+            "| {:<22} | {:<16} | {:>8.3} | {:>11.3} | {ratio:>6.2} | {:>10} | {:>10.3} | {:>7.0} | {:>8.1} |",
+            operation.name,
+            input.name,
+            times.ours,
+            times.suitesparse,
+            sprs.unwrap_or_default(),
+            times.first_call,
+            times.build,
+            times.peak as f64 / f64::from(1 << 20),
+        );
+        ratios.push(ratio);
+    }
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let target = operation.target;
+    let is_met = mean >= target && ratios.iter().all(|&ratio| ratio >= target / 2.0);
+    let verdict = format!("target {target}: {}", if is_met { "met" } else { "MISSED" });
+    println!(
+        "| {:<22} | {:<16} | {:>8} | {:>11} | {mean:>6.2} | {verdict} | | | |",
+        operation.name, "geometric mean", "", ""
+    );
+    Ok(())
+}
