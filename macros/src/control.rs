@@ -96,12 +96,17 @@ impl Recorder {
         if let Some(keyword) = closure.asyncness {
             return unsupported(keyword, "an `async` closure");
         }
+        let copied = self.copied;
+        if closure.capture.is_some() {
+            self.copied = self.variables.len();
+        }
         self.scoped(|this| {
             let parameters = closure.inputs.iter().map(|input| this.pattern(input));
             let parameters = parameters.collect::<Result<_>>()?;
             let body = this.labeled(TargetKind::Closure, None, |this| {
                 this.expr(&mut closure.body)
             })?;
+            this.copied = copied;
             Ok((parameters, body))
         })
     }

@@ -138,7 +138,7 @@ impl Recorder {
             path.insert(0, &field.member);
             root = ungrouped(&field.base);
         }
-        let Some(local) = self.local(root) else {
+        let Some(local) = self.local(root).filter(|&local| local >= self.copied) else {
             return unsupported(
                 target,
                 "an assignment to anything but the closure's own variables",

@@ -12,7 +12,7 @@ mod method;
 mod pattern;
 mod recorder;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use recorder::Recorder;
 use syn::spanned::Spanned;
@@ -23,6 +23,7 @@ const MOST_PARAMETERS: usize = 6;
 #[proc_macro]
 pub fn op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let text = input.to_string();
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     syn::parse(input)
         .and_then(|closure| expand(closure, &text))
         .unwrap_or_else(Error::into_compile_error)
@@ -37,6 +38,7 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
         let message = format!("an `op!` takes at most {MOST_PARAMETERS} parameters; pass a tuple");
         return Err(Error::new_spanned(extra, message));
     }
+    reject_cfg(closure.to_token_stream())?;
     let mut recorder = Recorder::default();
     let (parameters, body) = recorder.closure(closure)?;
     closure.capture = Some(Default::default());
@@ -71,6 +73,21 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
             },
         )
     }})
+}
+
+/// The compiler applies `#[cfg]` after this macro, so it would remove code from the host alone.
+fn reject_cfg(tokens: TokenStream) -> Result<()> {
+    let mut after_hash = false;
+    for token in tokens {
+        if let TokenTree::Group(group) = &token {
+            if after_hash && group.stream().to_string().starts_with("cfg") {
+                return unsupported(group, "conditional compilation");
+            }
+            reject_cfg(group.stream())?;
+        }
+        after_hash = matches!(token, TokenTree::Punct(punct) if punct.as_char() == '#');
+    }
+    Ok(())
 }
 
 /// A span for generated code: errors point at `syntax`, but lints know that the user did not write it.

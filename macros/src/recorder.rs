@@ -15,6 +15,8 @@ pub struct Recorder {
     pub variables: Vec<Ident>,
     /// The numbers of the variables in scope, innermost last.
     visible: Vec<usize>,
+    /// The variables below this number are copies, within a `move` closure.
+    pub copied: usize,
     imports: Vec<(Import, String)>,
     /// What `return`, `break` and `continue` can leave, innermost last.
     pub targets: Vec<Target>,

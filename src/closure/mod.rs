@@ -12,6 +12,8 @@ mod lower;
 mod op;
 mod outcome;
 pub mod site;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 
 pub use fault::ClosureFault;
