@@ -12,7 +12,7 @@ mod method;
 mod pattern;
 mod recorder;
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use recorder::Recorder;
 use syn::spanned::Spanned;
@@ -51,6 +51,7 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
         ..
     } = recorder;
     let locals = variables.len();
+    let checks = variables.iter().map(check_is_variable);
     Ok(quote_spanned! {Span::mixed_site()=> {
         use ::sparsecl::__private::Receiver as _;
         let mut site = <::sparsecl::__private::Site as ::core::default::Default>::default();
@@ -59,7 +60,7 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
             ::sparsecl::__private::Arc::new(#closure),
             site,
             move || {
-                #(let _ = |#variables: ::sparsecl::__private::Variable| #variables;)*
+                #(#checks)*
                 use ::sparsecl::__private::tree::*;
                 const PARAMETERS: Pattern = Pattern::Tuple(&[#(#parameters),*], &[]);
                 const BODY: Expr = #body;
@@ -73,6 +74,12 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
             },
         )
     }})
+}
+
+/// Code that fails to compile if `name` is a constant, which a pattern would compare, not bind.
+fn check_is_variable(name: &Ident) -> TokenStream {
+    let used = (!name.to_string().starts_with('_')).then_some(name);
+    quote!(let _ = |#name: ::sparsecl::__private::Variable| { #used };)
 }
 
 /// The compiler applies `#[cfg]` after this macro, so it would remove code from the host alone.
