@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+mod closure;
 #[cfg(feature = "cli")]
 mod data;
 mod io;

@@ -1,0 +1,11 @@
+use sparsecl::op;
+
+fn helper(n: u32) -> u32 {
+    n
+}
+
+fn main() {
+    let name = String::new();
+    op!(|n: u32| { let _ = name; n });
+    op!(|n: u32| helper(n));
+}
