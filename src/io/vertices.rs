@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::number;
 
 /// A vertex's name. Numbers come first, in ascending order.
@@ -14,13 +16,16 @@ pub(super) enum Name {
 }
 
 impl Name {
-    /// The name that prints exactly as `text`.
+    /// The name that prints as `text`, with its accents composed.
     pub fn verbatim(text: &str) -> Self {
         let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
         let is_plain = text == "0"
             || matches!(digits, [b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
         let number = is_plain.then(|| Self::number(text)).flatten();
-        number.unwrap_or_else(|| Self::Text(text.into()))
+        number.unwrap_or_else(|| match text.is_ascii() {
+            true => Self::Text(text.into()),
+            false => Self::Text(text.nfc().collect::<String>().into()),
+        })
     }
 
     /// The 64-bit number that `text` spells in any way, such as `007` or `7.0`.

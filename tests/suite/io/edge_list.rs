@@ -76,6 +76,7 @@ fn vertices_may_be_text() {
         ],
     );
     assert_all_read_as("node1>node2:1 node3>node4:1", &["node1 node2\nnode3 node4"]);
+    assert_all_read_as("Zoë>zoë:1 Zoë>b:1", &["Zoë,zoë\nZoe\u{308},b"]);
     assert_all_read_as("a>b:inf c>d:2", &["a,b,inf\nc,d,2"]);
 }
 
