@@ -121,6 +121,8 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 }
 
 fn discover() -> Result<Vec<DeviceInfo>, &'static str> {
+    #[cfg(target_os = "linux")]
+    pin_pocl_workers();
     let platforms = match get_platforms() {
         Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => return Err("library"),
         Ok(platforms) if !platforms.is_empty() => platforms,
@@ -137,6 +139,27 @@ fn discover() -> Result<Vec<DeviceInfo>, &'static str> {
         return Err("device");
     }
     Ok(found)
+}
+
+/// Linux tends to wake all of PoCL's workers on one core, which doubles the time of any kernel
+/// under a few milliseconds. PoCL pins worker i to core i if asked, so ask, unless the user has
+/// said otherwise or has kept this process to some of the cores.
+#[cfg(target_os = "linux")]
+fn pin_pocl_workers() {
+    const SETTINGS: [&str; 3] = [
+        "POCL_AFFINITY",
+        "POCL_MAX_PTHREAD_COUNT",
+        "POCL_CPU_MAX_CU_COUNT",
+    ];
+    // SAFETY: `sysconf` only reads.
+    let cores = unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) };
+    let has_every_core =
+        std::thread::available_parallelism().is_ok_and(|ours| Ok(ours.get()) == cores.try_into());
+    if has_every_core && SETTINGS.iter().all(|name| std::env::var_os(name).is_none()) {
+        // SAFETY: Rust's own readers of the environment take a lock. C code in another thread does
+        // not, but it runs the same risk in the very next call, as PoCL sets variables on loading.
+        unsafe { std::env::set_var(SETTINGS[0], "1") };
+    }
 }
 
 fn install_advice(os: &str, os_release: &str) -> &'static str {
