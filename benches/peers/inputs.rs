@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
+use sparsecl::Result;
 use sparsecl::io::{GraphReader, Triplets, generate};
 use sparsecl::prelude::*;
-use sparsecl::Result;
 
 use crate::graphblas::Object;
 
@@ -31,7 +31,9 @@ pub struct Input {
 }
 
 fn graph_file(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(std::env::var_os("SPARSECL_DATA")?).join("graphs").join(name);
+    let path = PathBuf::from(std::env::var_os("SPARSECL_DATA")?)
+        .join("graphs")
+        .join(name);
     path.exists().then_some(path)
 }
 
@@ -46,7 +48,9 @@ pub fn names() -> Vec<&'static str> {
 
 impl Input {
     pub fn load(ctx: &Context, name: &'static str) -> Result<Self> {
-        let Triplets { shape, mut entries, .. }: Triplets<f32> = match graph_file(name) {
+        let Triplets {
+            shape, mut entries, ..
+        }: Triplets<f32> = match graph_file(name) {
             Some(path) => GraphReader::new().read_edges(path)?.0,
             None if name == "rmat-18" => generate::rmat(18, 16, 1)?,
             None if name == "grid-1000" => generate::grid(1000, 1000, 1)?,
@@ -54,10 +58,14 @@ impl Input {
         };
         entries.sort_by_key(|&(row, column, _)| (row, column));
         let mut random = Pcg64::seed_from_u64(2);
-        entries.iter_mut().for_each(|entry| entry.2 = random.random_range(0.5..1.5));
+        entries
+            .iter_mut()
+            .for_each(|entry| entry.2 = random.random_range(0.5..1.5));
 
         let mut host = sprs::TriMatI::new(shape);
-        entries.iter().for_each(|&(i, j, value)| host.add_triplet(i, j, value));
+        entries
+            .iter()
+            .for_each(|&(i, j, value)| host.add_triplet(i, j, value));
         let sprs = host.to_csr();
         let start = Instant::now();
         let ours = ClMatrix::from_sprs(ctx, &sprs)?;
@@ -77,7 +85,11 @@ impl Input {
     /// The entries of a vector in which each position is present with the given chance.
     pub fn random_pairs(&self, density: f64, seed: u64) -> Vec<(usize, f32)> {
         let mut random = Pcg64::seed_from_u64(seed);
-        let mut draw = |index| random.random_bool(density).then(|| (index, random.random_range(0.5..1.5)));
+        let mut draw = |index| {
+            random
+                .random_bool(density)
+                .then(|| (index, random.random_range(0.5..1.5)))
+        };
         (0..self.size).filter_map(&mut draw).collect()
     }
 }

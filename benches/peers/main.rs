@@ -15,7 +15,11 @@ use inputs::Input;
 fn select<T: Copy>(items: &[T], name: impl Fn(T) -> &'static str, words: &[String]) -> Vec<T> {
     let is_named = |item: &T| words.iter().any(|word| name(*item).contains(word));
     let named: Vec<_> = items.iter().copied().filter(is_named).collect();
-    if named.is_empty() { items.to_vec() } else { named }
+    if named.is_empty() {
+        items.to_vec()
+    } else {
+        named
+    }
 }
 
 fn main() -> Result<()> {
@@ -25,7 +29,11 @@ fn main() -> Result<()> {
     let device = ctx.device();
     println!(
         "{} ({} {}), {} compute units, {} schedule\n",
-        device.name, device.platform, device.driver, device.compute_units, ctx.schedule()
+        device.name,
+        device.platform,
+        device.driver,
+        device.compute_units,
+        ctx.schedule()
     );
 
     let names = select(&inputs::names(), |name| name, &words);
@@ -33,13 +41,24 @@ fn main() -> Result<()> {
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     for input in &inputs {
         let (rows, entries, upload) = (input.size, input.ours.nnz(), input.upload);
-        println!("{}: {rows} rows, {entries} entries, uploaded in {upload:.1?}", input.name);
+        println!(
+            "{}: {rows} rows, {entries} entries, uploaded in {upload:.1?}",
+            input.name
+        );
     }
 
     println!("\nTimes are in ms. A ratio is the peer's time over ours.\n");
     println!(
         "| {:<22} | {:<16} | {:>8} | {:>11} | {:>6} | {:>10} | {:>10} | {:>7} | {:>8} |",
-        "operation", "input", "sparsecl", "SuiteSparse", "ratio", "sprs ratio", "first call", "build", "peak MiB"
+        "operation",
+        "input",
+        "sparsecl",
+        "SuiteSparse",
+        "ratio",
+        "sprs ratio",
+        "first call",
+        "build",
+        "peak MiB"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
     let operations: Vec<_> = OPERATIONS.iter().collect();

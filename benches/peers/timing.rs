@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use sparsecl::prelude::*;
 use sparsecl::Result;
+use sparsecl::prelude::*;
 
 use crate::graphblas::Object;
 
@@ -103,7 +103,9 @@ impl<'a> Contest<'a> {
         };
         let (very_first, first_call) = (cold_call(), cold_call());
         let found = ours().to_triplets()?;
-        self.expected.drain(..).for_each(|expected| check(&found, &expected));
+        self.expected
+            .drain(..)
+            .for_each(|expected| check(&found, &expected));
 
         ctx.reset_peak_memory();
         drop(ours());
@@ -119,7 +121,10 @@ impl<'a> Contest<'a> {
             first_call,
             build: (very_first - first_call).max(0.0),
             peak,
-            suitesparse: medians[1..=formulations].iter().copied().fold(f64::INFINITY, f64::min),
+            suitesparse: medians[1..=formulations]
+                .iter()
+                .copied()
+                .fold(f64::INFINITY, f64::min),
             sprs: medians.get(formulations + 1).copied(),
         })
     }

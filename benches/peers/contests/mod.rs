@@ -22,9 +22,17 @@ const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Ti
 pub const OPERATIONS: &[Operation] = &[
     operation("spmv, full vector", 1.0, products::spmv_full),
     operation("spmv, half present", 2.0, products::spmv_half),
-    operation("spmspv 1%", 1.2, |input| products::spmspv(input, 0.01, false)),
-    operation("spmspv 1%, masked", 1.2, |input| products::spmspv(input, 0.01, true)),
-    operation("spmspv 10%", 1.2, |input| products::spmspv(input, 0.1, false)),
-    operation("spmspv 10%, masked", 1.2, |input| products::spmspv(input, 0.1, true)),
+    operation("spmspv 1%", 1.2, |input| {
+        products::spmspv(input, 0.01, false)
+    }),
+    operation("spmspv 1%, masked", 1.2, |input| {
+        products::spmspv(input, 0.01, true)
+    }),
+    operation("spmspv 10%", 1.2, |input| {
+        products::spmspv(input, 0.1, false)
+    }),
+    operation("spmspv 10%, masked", 1.2, |input| {
+        products::spmspv(input, 0.1, true)
+    }),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
 ];
