@@ -6,4 +6,6 @@ mod closure;
 #[cfg(feature = "cli")]
 mod data;
 mod io;
+mod model;
+mod storage;
 mod support;

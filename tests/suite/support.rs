@@ -36,3 +36,18 @@ pub fn fresh_context() -> Context {
     contexts(); // While one context lives, PoCL keeps its compiler loaded.
     open(builder(Schedule::Cpu))
 }
+
+/// The same for each schedule: cpu, then gpu.
+pub fn fresh_contexts() -> [Context; 2] {
+    [fresh_context(), open(builder(Schedule::Gpu))]
+}
+
+/// Asserts that a result is an error that matches a pattern, and has the message if one is given.
+macro_rules! assert_error {
+    ($result:expr, $kind:pat $(, $message:expr)?) => {{
+        let error = $result.unwrap_err();
+        assert!(matches!(error, $kind), "{error:?}");
+        $(assert_eq!(error.to_string(), $message);)?
+    }};
+}
+pub(crate) use assert_error;

@@ -1,0 +1,126 @@
+//! Semirings for the device, each beside its own two closures as the host calls them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use sparsecl::{Element, Op, Semiring, op};
+
+type HostMultiply<L, R, O> = Rc<dyn Fn(Option<L>, Option<R>) -> Option<O>>;
+
+pub struct Algebra<L: Element, R: Element, O: Element> {
+    pub semiring: Semiring<L, R, O>,
+    multiply: HostMultiply<L, R, O>,
+    add: Rc<dyn Fn(O, O) -> Option<O>>,
+}
+
+impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
+    pub fn new(
+        semiring: Semiring<L, R, O>,
+        multiply: impl Fn(Option<L>, Option<R>) -> Option<O> + 'static,
+        add: impl Fn(O, O) -> Option<O> + 'static,
+    ) -> Self {
+        Self {
+            semiring,
+            multiply: Rc::new(multiply),
+            add: Rc::new(add),
+        }
+    }
+
+    /// From two closures over plain values.
+    pub fn plain(multiply: Op<(L, R), O>, add: Op<(O, O), O>) -> Self {
+        Self::new(
+            Semiring::multiply(multiply.clone()).reduce(add.clone()),
+            move |l, r| Some(multiply(l?, r?)),
+            move |p, q| Some(add(p, q)),
+        )
+    }
+
+    pub fn multiply(&self, left: Option<L>, right: Option<R>) -> Option<O> {
+        (self.multiply)(left, right)
+    }
+
+    /// Adds up each key's terms in their order, starting again after a sum of `None`.
+    pub fn sum_by_key<K: Ord>(
+        &self,
+        terms: impl Iterator<Item = (K, Option<O>)>,
+    ) -> BTreeMap<K, O> {
+        let mut sums = BTreeMap::new();
+        for (key, term) in terms {
+            let Some(term) = term else { continue };
+            let before = sums.remove(&key);
+            let sum = before.map_or(Some(term), |before| (self.add)(before, term));
+            sums.extend(sum.map(|sum| (key, sum)));
+        }
+        sums
+    }
+}
+
+/// The algebras that tests share, since each new closure costs a dozen programs.
+/// None has a commutative multiplication.
+impl Algebra<i32, i32, i32> {
+    /// Σ (l - 3r), over plain values.
+    pub fn subtracting() -> Self {
+        Self::plain(op!(|l, r| l - 3 * r), op!(|p, q| p + q))
+    }
+
+    /// [`Self::subtracting`] with its sides swapped, so that x·Aᵀ is the other's A·x.
+    pub fn subtracting_mirrored() -> Self {
+        Self::plain(op!(|r, l| l - 3 * r), op!(|p, q| p + q))
+    }
+
+    /// Σ (l - r), where a product or a sum of zero is absent.
+    pub fn dropping_zeros() -> Self {
+        let multiply = op!(|l: i32, r: i32| (l != r).then_some(l - r));
+        let add = op!(|p: i32, q: i32| Some(p + q).filter(|sum| *sum != 0));
+        Self::new(
+            Semiring::multiply_partial(multiply.clone()).reduce_partial(add.clone()),
+            move |l, r| multiply(l?, r?),
+            move |p, q| add(p, q),
+        )
+    }
+
+    /// Σ (l - r) over options, where an absent `r` counts as `fallback`, or else as no product.
+    pub fn defaulting(fallback: Option<i32>) -> Self {
+        let multiply = op!(|l: Option<i32>, r: Option<i32>| Some(l? - r.or(fallback)?));
+        let add = op!(|p: Option<i32>, q: Option<i32>| match (p, q) {
+            (Some(p), Some(q)) => Some(p + q),
+            _ => p.or(q),
+        });
+        Self::new(
+            Semiring::multiply_options(multiply.clone()).reduce_options(add.clone()),
+            move |l, r| multiply(l, r),
+            move |p, q| add(Some(p), Some(q)),
+        )
+    }
+
+    /// The first 10l + r with l above `floor`.
+    pub fn first_above(floor: i32) -> Self {
+        let multiply = op!(|l: i32, r: i32| (l > floor).then_some(10 * l + r));
+        Self::new(
+            Semiring::multiply_partial(multiply.clone()).first(),
+            move |l, r| multiply(l?, r?),
+            |first, _| Some(first),
+        )
+    }
+
+    /// max min(l - r, cap), which is settled once it reaches the cap.
+    pub fn capped(cap: i32) -> Self {
+        let multiply = op!(|l: i32, r: i32| (l - r).min(cap));
+        let mut algebra = Self::plain(multiply, op!(|p, q| p.max(q)));
+        algebra.semiring = algebra.semiring.settled_by(cap);
+        algebra
+    }
+}
+
+impl<L: Element, R: Element> Algebra<L, R, bool> {
+    /// What the boolean products mean.
+    pub fn any(holds: &Op<(L, R), bool>) -> Self {
+        let holds = holds.clone();
+        let multiply = op!(|l: L, r: R| holds(l, r).then_some(true));
+        Self::new(
+            Semiring::multiply_partial(multiply.clone()).first(),
+            move |l, r| multiply(l?, r?),
+            |_, _| Some(true),
+        )
+    }
+}

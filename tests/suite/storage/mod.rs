@@ -1,0 +1,6 @@
+//! Building, reading and converting matrices and vectors.
+
+mod construction;
+mod conversion;
+mod elements;
+mod errors;
