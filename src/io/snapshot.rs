@@ -108,7 +108,9 @@ fn show_float<F>(value: F, decimals: Option<u8>) -> String
 where
     F: Copy + Into<f64> + std::fmt::Display + std::fmt::LowerExp,
 {
-    let magnitude = value.into().abs();
+    // The printed exponent, unlike the value, puts a decimal on the same side in `f32` and `f64`.
+    let scientific = format!("{value:e}");
+    let exponent = scientific.split_once('e').and_then(|(_, e)| e.parse().ok());
     match decimals {
         Some(decimals) => {
             let text = format!("{value:.*}", decimals.into());
@@ -119,8 +121,8 @@ where
             }
         }
         // Spelled out, because the standard library may change what `Debug` prints.
-        None if magnitude != 0.0 && !(1e-5..1e16).contains(&magnitude) => format!("{value:e}"),
-        None if magnitude.fract() == 0.0 => format!("{value}.0"),
+        None if !matches!(exponent, Some(-5..16)) => scientific,
+        None if value.into().fract() == 0.0 => format!("{value}.0"),
         None => value.to_string(),
     }
 }

@@ -4,3 +4,4 @@ mod construction;
 mod conversion;
 mod elements;
 mod errors;
+mod snapshot;
