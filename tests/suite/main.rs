@@ -7,5 +7,6 @@ mod closure;
 mod data;
 mod io;
 mod model;
+mod product;
 mod storage;
 mod support;

@@ -83,10 +83,12 @@ impl Product<'_> {
         Ok(Vector::sparse(self.ctx(), self.len(), entries))
     }
 
-    /// A push never visits the columns where `x` is absent.
+    /// A push never visits the columns where `x` is absent, and may rule a product out by
+    /// passing `x` as absent.
     fn may_push(&self) -> bool {
         let without_x = self.multiply.outcome(&[true, false]);
-        self.x.is_full() || (without_x.presence == Presence::Never && !without_x.can_fail)
+        let meets_absent_x = !self.x.is_full() || self.filter.stored.is_some();
+        !meets_absent_x || (without_x.presence == Presence::Never && !without_x.can_fail)
     }
 
     fn prefers_push(&self) -> bool {
