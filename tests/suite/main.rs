@@ -1,12 +1,16 @@
 //! The test suite, as one binary so that every test shares the compiled kernels.
 
+mod algorithm;
 #[cfg(feature = "cli")]
 mod cli;
 mod closure;
 #[cfg(feature = "cli")]
 mod data;
+mod device;
 mod io;
+mod kernels;
 mod model;
 mod product;
 mod storage;
 mod support;
+mod vector_map;

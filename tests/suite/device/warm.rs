@@ -1,0 +1,100 @@
+//! What a call costs once its programs are built.
+
+use std::fmt::Debug;
+
+use sparsecl::prelude::*;
+
+use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::{Algebra, Layout, Storage, Vector};
+use crate::support::{contexts, fresh_contexts};
+
+/// Makes `call` twice, with another number for its closure to capture.
+#[track_caller]
+fn assert_cheap<T>(
+    ctx: &Context,
+    case: impl Debug,
+    mut call: impl FnMut(i32) -> sparsecl::Result<T>,
+) {
+    call(1).unwrap();
+    let before = ctx.stats();
+    call(2).unwrap();
+    let (after, case) = (ctx.stats(), format!("{case:?} in {ctx:?}"));
+    let waits = after.waits - before.waits;
+    assert!(waits <= 2, "{waits} waits for {case}");
+    assert_eq!(after.builds, before.builds, "{case}");
+    assert_eq!(after.bytes_uploaded, before.bytes_uploaded, "{case}");
+    assert!(
+        after.bytes_downloaded <= before.bytes_downloaded + 16,
+        "{case}"
+    );
+}
+
+fn odd_at_every(step: usize) -> Vector<i32> {
+    Vector::from_fn(200, |i| (i % step == 0).then_some(2 * i as i32 + 1))
+}
+
+#[test]
+fn a_product_waits_at_most_twice() {
+    let model = skewed_square(200, 1500, small_integer);
+    for ctx in fresh_contexts() {
+        let mask = odd_at_every(2).sparse(&ctx);
+        for layout in [
+            Layout::BY_ROWS,
+            Layout::BY_COLUMNS,
+            Layout::Plain(Storage::Coo),
+        ] {
+            for x in [3, 50].map(|step| odd_at_every(step).sparse(&ctx)) {
+                let a = model.upload(&ctx, layout);
+                let first = |floor| Algebra::first_above(floor).semiring;
+                assert_cheap(&ctx, layout, |floor| a.spmv(&x, &first(floor)));
+                a.clear_cache();
+                assert_cheap(&ctx, layout, |floor| {
+                    a.spmv_masked(&x, &first(floor), Mask::not(&mask))
+                });
+                assert_cheap(&ctx, layout, |_| a.columns().count());
+                assert_cheap(&ctx, layout, |_| x.sum());
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_is_launched_once_a_call_has_finished() {
+    let (model, algebra) = (
+        skewed_square(200, 1500, small_integer),
+        Algebra::subtracting(),
+    );
+    for ctx in fresh_contexts() {
+        let (a, x) = (model.upload(&ctx, Layout::BY_ROWS), odd_at_every(1));
+        let y = a.spmv(&x.dense(&ctx), &algebra.semiring).unwrap();
+        ctx.finish().unwrap();
+        let launches = ctx.stats().launches;
+        assert_eq!(y.to_options().unwrap(), model.spmv(&x, &algebra).options());
+        assert_eq!(ctx.stats().launches, launches);
+    }
+}
+
+#[test]
+fn threads_share_a_matrix_and_a_semiring() {
+    let (model, algebra) = (
+        skewed_square(200, 1500, small_integer),
+        Algebra::subtracting(),
+    );
+    for ctx in contexts() {
+        let (a, semiring) = (&model.upload(&ctx, Layout::BY_ROWS), &algebra.semiring);
+        std::thread::scope(|scope| {
+            for step in [1, 2, 30, 70] {
+                let x = odd_at_every(step);
+                let (expected, x) = (model.spmv(&x, &algebra), x.sparse(&ctx));
+                scope.spawn(move || {
+                    for round in 0..100 {
+                        expected.assert_is(a.spmv(&x, semiring), (step, round));
+                        if round % 25 == 0 {
+                            a.clear_cache();
+                        }
+                    }
+                });
+            }
+        });
+    }
+}

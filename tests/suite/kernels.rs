@@ -1,0 +1,107 @@
+//! Every kernel in `cl/`, on both schedules, with inputs that are small enough for a simulator
+//! to check for races and stray accesses, yet span several work-groups.
+
+use sparsecl::prelude::*;
+
+use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
+use crate::product::check_spmv;
+use crate::support::contexts;
+use crate::vector_map::{decided_by_capture, updating};
+
+const SIDE: usize = 70;
+
+fn square() -> Matrix<i32> {
+    skewed_square(SIDE, 260, small_integer)
+}
+
+/// The same entries, with their indices spread over a vast shape.
+fn stretched(a: &Matrix<i32>) -> Matrix<i32> {
+    let stretch = |(i, j, value)| (i * (VAST / SIDE), j * (VAST / SIDE), value);
+    Matrix::new((VAST, VAST), a.triplets().into_iter().map(stretch))
+}
+
+#[test]
+fn sorting_and_combining() {
+    let model = square();
+    let twice = || model.triplets().into_iter().rev().chain(model.triplets());
+    for ctx in contexts() {
+        let a = ClMatrix::from_triplets_with(&ctx, model.shape, twice(), &op!(|p, q| p + q));
+        model.map_values(|value| 2 * value).assert_is(a, "summed");
+    }
+}
+
+#[test]
+fn converting() {
+    let model = Matrix::from_fn((19, 21), |i, j| (i * j % 3 == 1).then_some((i + j) as i32));
+    for ctx in contexts() {
+        let dense = model.upload(&ctx, Layout::BY_COLUMNS).to_dense();
+        let dense = model.assert_is(dense, "dense");
+        model.assert_is(dense.to_format(Format::Csc), "compressed");
+    }
+}
+
+#[test]
+fn counting() {
+    for ctx in contexts() {
+        for model in [square(), stretched(&square())] {
+            let a = model.upload(&ctx, Layout::Plain(Storage::Coo));
+            (model.t().row_counts()).assert_is(a.columns().count(), model.shape);
+        }
+    }
+}
+
+#[test]
+fn pushing_and_pulling() {
+    let x = Vector::from_fn(SIDE, |j| (j % 5 == 0).then_some(j as i32 % 3));
+    let mask = Vector::from_fn(SIDE, |i| (i % 23 == 0).then_some(0));
+    for ctx in contexts() {
+        for algebra in [Algebra::dropping_zeros(), Algebra::first_above(2)] {
+            check_spmv(&ctx, &Layout::BOTH_WAYS, (&square(), &x, &mask), &algebra);
+        }
+    }
+}
+
+#[test]
+fn pushing_and_pulling_dense_and_vast_matrices() {
+    let dense = Matrix::from_fn((9, 12), |i, j| (i != j).then_some((i * j) as i32));
+    let (few, algebra) = (
+        Matrix::from_fn((SIDE, SIDE), |i, j| (i < 3 && j % 4 == 0).then_some(1)),
+        Algebra::subtracting(),
+    );
+    for ctx in contexts() {
+        for (model, storage) in [(&dense, Storage::Dense), (&stretched(&few), Storage::Coo)] {
+            let x = model.t().column(0);
+            for layout in [Layout::Plain(storage), Layout::Transposed(storage)] {
+                let y = (model.upload(&ctx, layout)).spmv(&x.sparse(&ctx), &algebra.semiring);
+                model.spmv(&x, &algebra).assert_is(y, layout);
+            }
+        }
+    }
+}
+
+#[test]
+fn marking() {
+    let (a, holds) = (square(), op!(|x: i32, a: i32| x > a + 2));
+    let x = Vector::from_fn(SIDE, |i| (i % 4 == 3).then_some(2));
+    for ctx in contexts() {
+        let y = (x.sparse(&ctx)).spmspv_bool(&a.upload(&ctx, Layout::BY_ROWS), &holds);
+        x.spmspv(&a, &Algebra::any(&holds)).assert_is(y, "pushed");
+    }
+}
+
+#[test]
+fn mapping_and_reducing() {
+    let every = |step| Vector::from_fn(300, |i| (i % step == 0).then_some(i as i32 % 4));
+    let (left, right) = (every(3), every(4));
+    for ctx in contexts() {
+        let r = right.sparse(&ctx);
+        for f in [decided_by_capture(0b1110), decided_by_capture(0b0101)] {
+            (left.map2(&right, &*f)).assert_is(left.sparse(&ctx).map2(&r, &f), "map2");
+        }
+        let (mut target, expected) = (left.dense(&ctx), left.map2(&right, &*updating()));
+        target.map2_in_place(&r, &updating()).unwrap();
+        assert_eq!(target.sum().unwrap(), expected.reduce(|p, q| p + q));
+        expected.assert_is(Ok(target), "updated");
+    }
+}
