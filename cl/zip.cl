@@ -1,5 +1,6 @@
 // out[slot] = f(left[index], right[index]), where index is indices[slot], or else the slot itself.
 // The output may be an operand's own arrays, since each slot is read before it is written.
+// MERGED indices may hold one twice, and the second is then dropped.
 
 KERNEL zip(uint slots, global const uint *indices, SLOTS_PARAMS(left, Left),
            SLOTS_PARAMS(right, Right), global uchar *out_present, global Out *out_values,
@@ -15,6 +16,7 @@ KERNEL zip(uint slots, global const uint *indices, SLOTS_PARAMS(left, Left),
         Right right = read_Right(right_values, value_at(RIGHT_FORM, has_right, right_at));
         Out out;
         bool found = f(has_left, left, has_right, right, &out);
+        if (MERGED && slot > 0) found &= indices[slot - 1] != index;
         out_values[slot] = out;
         if (DROPS) out_present[slot] = found;
         count += found;

@@ -66,7 +66,7 @@ impl Zip {
         };
         met.neither = false;
         // Compaction allocates, so it could fail after the target had been overwritten.
-        let spare = if self.combiner.drops(met) {
+        let spare = if self.is_merged(&indices) || self.combiner.drops(met) {
             Spare::default()
         } else {
             spare
@@ -74,6 +74,12 @@ impl Zip {
         let cells = self.evaluate(count, Some(&indices), met, spare)?;
         let entries: Entries = cells.compact(ctx, Some(&indices))?;
         Ok(Vector::sparse(ctx, len, entries))
+    }
+
+    /// Whether the indices come from `unite`, and so may repeat, rather than from one operand.
+    fn is_merged(&self, indices: &Buffer<u32>) -> bool {
+        let is_own = |operand: &Vector| operand.slots.indices().is_some_and(|own| own.is(indices));
+        !is_own(&self.left) && !is_own(&self.right)
     }
 
     /// One cell for each of the `indices`, or else for each position. `met` are their kinds.
@@ -89,9 +95,11 @@ impl Zip {
             (Some(own), Some(visited)) if own.is(visited) => Form::Aligned,
             _ => operand.form(),
         };
-        let drops = self.combiner.drops(met);
+        let merged = indices.is_some_and(|indices| self.is_merged(indices));
+        let drops = merged || self.combiner.drops(met);
         let source = Source::new(&ZIP)
             .define("LISTED", indices.is_some())
+            .define("MERGED", merged)
             .define("LEFT_FORM", form(left))
             .define("RIGHT_FORM", form(right))
             .define("DROPS", drops);
