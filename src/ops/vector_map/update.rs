@@ -2,7 +2,7 @@
 
 use super::Zip;
 use crate::Result;
-use crate::device::{ClFile, Source, cl_file};
+use crate::device::{Buffer, ClFile, Source, Status, cl_file};
 use crate::ops::presence::Cases;
 use crate::primitive::{Cells, Slots, Spare};
 use crate::storage::Vector;
@@ -42,26 +42,28 @@ impl Zip {
             .combiner
             .declare(left, right, Source::new(&UPDATE))
             .build(ctx)?;
-        let launch = |writes: bool, cells: &Cells, wants_count| {
-            let status = program.status(wants_count)?;
-            let present = cells
-                .present()
-                .or(cells.flags.as_ref().filter(|_| wants_count));
+        let launch = |writes: bool, present: Option<&Buffer<bool>>, status: Status| {
             let report = (&status, program.closures(&status));
             let arguments = (writes, present, &cells.values, right, report);
             program.launch_over("update", right.count(), arguments)?;
             status.read()
         };
-        if program.can_fail() {
-            launch(false, &cells, false)?;
-        }
+        // A rehearsal finds any fault and the count at once, so the writing then reports nothing.
+        let rehearsed = if program.can_fail() {
+            launch(false, cells.present(), ctx.status(true)?)?
+        } else {
+            None
+        };
         let met = Cases::possible(left, right, cells.len.into()).filter(|_, has_right| has_right);
         let recounts = met.right_only || self.combiner.drops(met);
-        if recounts && cells.present().is_none() {
-            cells.flags = Some(ctx.repeat(1, cells.len)?);
-        }
-        let change = launch(true, &cells, recounts)?;
+        let status = ctx.status(recounts && rehearsed.is_none())?;
+        let present = match cells.present() {
+            None if recounts => Some(ctx.repeat(1, cells.len)?),
+            present => present.cloned(),
+        };
+        let change = launch(true, present.as_ref(), status)?.or(rehearsed);
         cells.count = cells.count.wrapping_add(change.unwrap_or(0));
+        cells.flags = present.or(cells.flags);
         Ok(Vector::dense(ctx, cells))
     }
 }

@@ -7,7 +7,7 @@ use sparsecl::prelude::*;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Algebra, Layout, Storage, Vector};
 use crate::support::{contexts, fresh_contexts};
-use crate::vector_map::decided_by_capture;
+use crate::vector_map::{decided_by_capture, dividing};
 
 /// Makes `call` twice, with another number for its closure to capture.
 #[track_caller]
@@ -65,6 +65,16 @@ fn a_union_that_captures_decide_waits_at_most_twice() {
         let (l, r) = (odd_at_every(3).sparse(&ctx), odd_at_every(5).sparse(&ctx));
         assert_cheap(&ctx, "union", |k| {
             l.map2(&r, &decided_by_capture(6 * k as u32))
+        });
+    }
+}
+
+#[test]
+fn an_update_that_can_fail_waits_at_most_twice() {
+    for ctx in fresh_contexts() {
+        let (mut l, r) = (odd_at_every(3).dense(&ctx), odd_at_every(5).sparse(&ctx));
+        assert_cheap(&ctx, "update", |absent| {
+            l.map2_in_place(&r, &dividing(absent))
         });
     }
 }
