@@ -7,6 +7,7 @@
 #endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+// Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
 #define INLINE static inline __attribute__((always_inline))
 
 #define GROUP ((uint)get_group_id(0))

@@ -23,9 +23,9 @@ INLINE ulong add_to(global Sum *sums, ulong index, ulong bits, bool has_term, Su
 }
 
 // Lists words [begin, end) from position `to` on, as far as there is room. Returns their end.
-INLINE ulong list_words(ulong begin, ulong end, ulong to, global const ulong *restrict seen,
-                        global const Sum *restrict sums, uint room,
-                        global uint *restrict out_indices, global Sum *restrict out_values) {
+INLINE ulong list_words(ulong begin, ulong end, ulong to, global const ulong *seen,
+                        global const Sum *sums, uint room, global uint *out_indices,
+                        global Sum *out_values) {
     for (ulong word = begin; word < end; word++) {
         if (to + 64 > room && to + popcount(seen[word]) > room) {
             to += popcount(seen[word]);
