@@ -91,6 +91,10 @@ impl Zip {
         spare: Spare,
     ) -> Result<Cells> {
         let (ctx, left, right) = (&self.left.ctx, &self.left.slots, &self.right.slots);
+        if slots == 0 {
+            ctx.ensure_supports(self.combiner.out)?;
+            return spare.cells(ctx, Some(self.combiner.out), 0, Some(0));
+        }
         let form = |operand: &Slots| match (operand.indices(), indices) {
             (Some(own), Some(visited)) if own.is(visited) => Form::Aligned,
             _ => operand.form(),

@@ -1,4 +1,4 @@
-//! What maps take of memory.
+//! What maps take of memory, launches and programs.
 
 use sparsecl::prelude::*;
 
@@ -54,4 +54,17 @@ fn a_map_that_drops_nothing_shares_the_indices() {
     let y = x.map(&op!(|v| Some(v? * 2)));
     assert_eq!(ctx.memory().allocations, allocations + 1);
     Vector::new(VAST, [(5, 2), (VAST - 1, 4)]).assert_is(y, "doubled");
+}
+
+#[test]
+fn a_map_with_no_position_to_visit_builds_nothing() {
+    let ctx = fresh_context();
+    for model in [Vector::new(0, []), Vector::new(VAST, [])] {
+        for x in model.every_format(&ctx) {
+            let builds = ctx.stats().builds;
+            let result = x.map2(&x, &difference());
+            assert_eq!(ctx.stats().builds, builds);
+            model.assert_is(result, &x);
+        }
+    }
 }

@@ -5,17 +5,20 @@ use sparsecl::prelude::*;
 
 use super::{Binary, decided_by_capture, difference, updating};
 use crate::model::Vector;
-use crate::model::strategy::{Axis, any_axis, check, small_axis, vector_pairs};
+use crate::model::strategy::{Axis, any_axis, check, small_axis, vast_axis, vector_pairs};
 use crate::support::contexts;
 
-/// Checks `map2` on every format pair in each of `contexts`.
-fn check_map2(contexts: &[Context], axes: impl Strategy<Value = Axis>, closures: &[Binary]) {
+/// Checks `map2` on every format pair, with a closure for each of these sets of positions.
+fn check_kinds(axes: impl Strategy<Value = Axis>, kinds: &[u32]) {
     check(48, vector_pairs(axes), |(left, right)| {
-        for (ctx, f) in (contexts.iter()).flat_map(|ctx| closures.iter().map(move |f| (ctx, f))) {
-            let expected = left.map2(&right, &**f);
-            for l in left.every_format(ctx) {
-                for r in right.every_format(ctx) {
-                    expected.assert_is(l.map2(&r, f), (f, &l, &r));
+        for &kinds in kinds {
+            let f = decided_by_capture(kinds);
+            let expected = left.map2(&right, &*f);
+            for ctx in contexts() {
+                for l in left.every_format(&ctx) {
+                    for r in right.every_format(&ctx) {
+                        expected.assert_is(l.map2(&r, &f), (kinds, &l, &r));
+                    }
                 }
             }
         }
@@ -24,26 +27,36 @@ fn check_map2(contexts: &[Context], axes: impl Strategy<Value = Axis>, closures:
 
 #[test]
 fn captures_may_decide_any_kind_of_position() {
-    let closures: Vec<_> = (0..16).map(decided_by_capture).collect();
-    check_map2(&contexts(), small_axis(), &closures);
+    check_kinds(small_axis(), &Vec::from_iter(0..16));
 }
 
 #[test]
 fn a_vast_map_visits_only_entries_unless_it_fills() {
-    let closures = [0b0010, 0b1100, 0b1110].map(decided_by_capture);
-    check_map2(&contexts(), any_axis(), &closures);
+    check_kinds(any_axis(), &[0b0010, 0b1100, 0b1110]);
 }
 
 // The kernel is the same on both schedules, so each class of closure takes one of them.
 
 #[test]
-fn a_union() {
-    check_map2(&contexts()[..1], any_axis(), &[difference()]);
+fn a_union_of_sparse_vectors_is_sparse() {
+    let ([ctx, _], f) = (contexts(), difference());
+    check(48, vector_pairs(vast_axis()), |(left, right)| {
+        let result = left.sparse(&ctx).map2(&right.sparse(&ctx), &f);
+        let result = left.map2(&right, &*f).assert_is(result, "union");
+        assert!(matches!(result, ClVector::Sparse(_)));
+    });
 }
 
 #[test]
-fn an_intersection() {
-    check_map2(&contexts()[1..], any_axis(), &[op!(|l, r| Some(l? - r?))]);
+fn an_intersection_with_a_sparse_vector_is_sparse() {
+    let ([_, ctx], f): (_, Binary) = (contexts(), op!(|l, r| Some(l? - r?)));
+    check(48, vector_pairs(any_axis()), |(left, right)| {
+        for r in right.every_format(&ctx) {
+            let result = left.sparse(&ctx).map2(&r, &f);
+            let result = left.map2(&right, &*f).assert_is(result, &r);
+            assert!(matches!(result, ClVector::Sparse(_)));
+        }
+    });
 }
 
 #[test]
@@ -134,16 +147,14 @@ fn in_place_and_into_change_only_their_target() {
 
 #[test]
 fn a_sparse_update_adds_and_removes_entries() {
-    let f = updating();
+    let ([ctx, _], f) = (contexts(), updating());
     check(48, vector_pairs(small_axis()), |(left, right)| {
         let twice = left.map2(&right, &*f).map2(&right, &*f);
-        for ctx in contexts() {
-            let r = right.sparse(&ctx);
-            check_target(&ctx, (&left, &twice), |l| {
-                l.map2_in_place(&r, &f)?;
-                l.map2_in_place(&r, &f)
-            });
-        }
+        let r = right.sparse(&ctx);
+        check_target(&ctx, (&left, &twice), |l| {
+            l.map2_in_place(&r, &f)?;
+            l.map2_in_place(&r, &f)
+        });
     });
 }
 
