@@ -1,39 +1,70 @@
-// A sparse transposition by counting sort. Each worker takes an equal share of the entries and
-// has its own row of `places`: first its count for each minor index, then where those go.
+// A sparse transposition in two stable steps whose writes stay in the cache: into buckets of
+// neighbouring minor indices, then a counting sort of each bucket.
+// `places[bucket * GROUPS + group]` first counts a share's entries; once scanned, it says where they go.
 
-KERNEL count_minors(uint count, global const uint *minors, uint width, global uint *places) {
-    global uint *restrict mine = places + (ulong)GROUP * width;
-    for (ulong minor = 0; minor < width; minor++) mine[minor] = 0;
-    FOR_EACH(k, count) mine[minors[k]]++;
+typedef struct {
+    uint minor, major;
+#if Value_STORED
+    Value value;
+#endif
+} Moving;
+
+KERNEL count_buckets(uint count, global const uint *restrict minors, uint shift, uint buckets,
+                     global uint *restrict places) {
+    uint counts[MOST_BUCKETS];
+    for (uint bucket = 0; bucket < buckets; bucket++) counts[bucket] = 0;
+    FOR_EACH(k, count) counts[minors[k] >> shift]++;
+    for (uint bucket = 0; bucket < buckets; bucket++) places[bucket * GROUPS + GROUP] = counts[bucket];
 }
 
-// Leaves in `places` how many entries of each minor index earlier workers have.
-KERNEL total_counts(uint width, uint workers, global uint *restrict places,
-                    global uint *restrict totals) {
-    FOR_EACH(minor, width) totals[minor] = 0;
-    for (ulong row = 0; row < (ulong)workers * width; row += width) {
-        FOR_EACH(minor, width) {
-            uint mine = places[row + minor];
-            places[row + minor] = totals[minor];
-            totals[minor] += mine;
-        }
-    }
-}
-
-KERNEL place_entries(OUTLINE_PARAMS, uint count, global const uint *restrict minors,
-                     global const Value *restrict values, uint width, global uint *places,
-                     global const uint *restrict out_offsets, global uint *restrict out_indices,
-                     global Value *restrict out_values) {
-    global uint *restrict next = places + (ulong)GROUP * width;
-    for (ulong minor = 0; minor < width; minor++) next[minor] += out_offsets[minor];
+KERNEL fill_buckets(OUTLINE_PARAMS, uint count, global const uint *restrict minors,
+                    global const Value *restrict values, uint shift, uint buckets,
+                    global const uint *restrict places, global Moving *restrict moving) {
+    uint next[MOST_BUCKETS];
+    for (uint bucket = 0; bucket < buckets; bucket++) next[bucket] = places[bucket * GROUPS + GROUP];
 
     ulong k = share_begin(count, GROUP), end = share_begin(count, GROUP + 1);
     for (uint line = k < end ? line_of(offsets, 0, lines, k) : 0; k < end; line++) {
         uint major = line_ids ? line_ids[line] : line;
         for (ulong line_end = min(end, (ulong)offsets[line + 1]); k < line_end; k++) {
-            uint to = next[minors[k]]++;
-            out_indices[to] = major;
-            if (Value_STORED) out_values[to] = values[k];
+            uint minor = minors[k];
+            global Moving *to = moving + next[minor >> shift]++;
+            PREFETCH(to + 12);
+            to->minor = minor;
+            to->major = major;
+#if Value_STORED
+            to->value = values[k];
+#endif
         }
+    }
+}
+
+// One work-item for each bucket. `out_offsets[minor + 1]` serves as the count of that minor index,
+// then as its next place, and so ends as the offset of the one after it.
+KERNEL sort_buckets(uint width, uint shift, uint shares, global const uint *restrict places,
+                    global const Moving *restrict moving, global uint *restrict out_offsets,
+                    global uint *restrict out_indices, global Value *restrict out_values) {
+    global uint *next = out_offsets + 1;
+    ulong low = (ulong)GROUP << shift, high = min(low + (1ul << shift), (ulong)width);
+    uint begin = places[GROUP * shares], end = places[(GROUP + 1) * shares];
+    if (GROUP == 0) out_offsets[0] = 0;
+
+    for (ulong minor = low; minor < high; minor++) next[minor] = 0;
+    for (ulong k = begin; k < end; k++) {
+        PREFETCH(out_indices + k);
+        if (Value_STORED) PREFETCH(out_values + k);
+        next[moving[k].minor]++;
+    }
+    for (ulong minor = low, place = begin; minor < high; minor++) {
+        uint count = next[minor];
+        next[minor] = place;
+        place += count;
+    }
+    for (ulong k = begin; k < end; k++) {
+        uint to = next[moving[k].minor]++;
+        out_indices[to] = moving[k].major;
+#if Value_STORED
+        out_values[to] = moving[k].value;
+#endif
     }
 }

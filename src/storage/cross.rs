@@ -9,6 +9,10 @@ use crate::primitive::{Cells, Entries, Outline, Slots, dwarfs, gather_indices, s
 static COUNTING: ClFile = cl_file!("cpu/cross.cl");
 static DENSE: ClFile = cl_file!("cross_dense.cl");
 
+/// A bucket of this many entries fits a core's own cache, and so do the ends of this many buckets.
+const BUCKET_ENTRIES: u32 = 16_384;
+const MOST_BUCKETS: u32 = 2048;
+
 impl Store {
     pub(super) fn cross(&self) -> Result<Lines> {
         let (ctx, lines) = (&self.ctx, self.lines()?);
@@ -16,40 +20,41 @@ impl Store {
             Slots::Dense(cells) => return self.cross_dense(cells),
             Slots::Sparse(entries) => entries,
         };
-        // A worker earns its row of counters only with about as many entries.
-        let useful = (2 * u64::from(entries.count) / u64::from(self.width.max(1))).max(1);
-        let workers = ctx.workers(
-            entries.count.into(),
-            4 * u64::from(self.width),
-            lines.slots.data_bytes(),
-        );
-        if ctx.schedule() == Schedule::Cpu && workers > 0 && !dwarfs(self.width, entries.count) {
-            self.cross_by_counting(&lines.outline, entries, useful.min(workers.into()) as u32)
+        if ctx.schedule() == Schedule::Cpu && !dwarfs(self.width, entries.count) {
+            self.cross_by_counting(&lines.outline, entries)
         } else {
             self.cross_by_sorting(Coordinates::of(ctx, &lines, self.width)?)
         }
     }
 
-    fn cross_by_counting(
-        &self,
-        outline: &Outline,
-        entries: &Entries,
-        workers: u32,
-    ) -> Result<Lines> {
-        let (ctx, width) = (&self.ctx, self.width);
-        let source = entries.values.declare_opaque(Source::new(&COUNTING));
-        let program = source.build(ctx)?;
-        let places = ctx.allocate::<u32>(u64::from(workers) * u64::from(width))?;
-        let offsets = ctx.allocate(u64::from(width) + 1)?;
-        let out = Entries::allocate(ctx, &entries.values, entries.count)?;
+    fn cross_by_counting(&self, outline: &Outline, entries: &Entries) -> Result<Lines> {
+        let (ctx, width, count) = (&self.ctx, self.width, entries.count);
+        let source = Source::new(&COUNTING).define("MOST_BUCKETS", MOST_BUCKETS);
+        let program = entries.values.declare_opaque(source).build(ctx)?;
 
-        let minors = (entries.count, &entries.indices);
-        program.launch("count_minors", workers, (minors, width, &places))?;
-        program.launch_over("total_counts", width, (width, workers, &places, &offsets))?;
-        scan(ctx, &offsets, width, &ctx.status(false)?)?;
-        let input = (outline, minors, &entries.values, width, &places);
+        let shares = ctx.groups(count / 4);
+        let wanted = (count / BUCKET_ENTRIES).max(shares).clamp(2, MOST_BUCKETS);
+        let shift = width.div_ceil(wanted).next_power_of_two().ilog2();
+        let buckets = width.div_ceil(1 << shift).max(1);
+        let places = ctx.allocate::<u32>(buckets * shares + 1)?;
+        let value_bytes = entries
+            .values
+            .array
+            .as_ref()
+            .map_or(0, |_| entries.values.ty.size());
+        let moving_bytes = u64::from(count) * (8 + value_bytes.next_multiple_of(4) as u64);
+        let moving = ctx.allocate::<u8>(moving_bytes)?;
+        let offsets = ctx.allocate(u64::from(width) + 1)?;
+        let out = Entries::allocate(ctx, &entries.values, count)?;
+
+        let (minors, bucketing) = ((count, &entries.indices), (shift, buckets, &places));
+        program.launch("count_buckets", shares, (minors, bucketing))?;
+        scan(ctx, &places, buckets * shares, &ctx.status(false)?)?;
+        let arguments = (outline, minors, &entries.values, bucketing, &moving);
+        program.launch("fill_buckets", shares, arguments)?;
         let output = (&offsets, &out.indices, &out.values);
-        program.launch("place_entries", workers, (input, output))?;
+        let arguments = (width, shift, shares, &places, &moving, output);
+        program.launch("sort_buckets", buckets, arguments)?;
         Ok(Lines {
             outline: Outline::new(width, None, offsets),
             slots: Slots::Sparse(out),
