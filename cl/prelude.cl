@@ -6,12 +6,20 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// Constants from the generated header switch code on and off.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#endif
+
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 // Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
 #define INLINE static inline __attribute__((always_inline))
 
 #define GROUP ((uint)get_group_id(0))
 #define GROUPS ((uint)get_num_groups(0))
+
+// The scalar of type T that has these bits.
+#define FROM_BITS(T, bits) (((union { ulong word; T value; }){bits}).value)
 
 // No dimension exceeds UINT_MAX, so no index or position equals it.
 #define NOWHERE UINT_MAX

@@ -2,6 +2,12 @@
 
 #define TERM_PARAMS SLOTS_PARAMS(a, A), SLOTS_PARAMS(x, X)
 #define TERM_ARGS SLOTS_ARGS(a), SLOTS_ARGS(x)
+#define HARMLESS_TERMS (A_FORM == SPARSE ? a_count : 0)
+
+// Gathers from x stall the processor's own prefetching of the matrix.
+#define PREFETCH_TERMS(k)                                  \
+    if (A_FORM == SPARSE) PREFETCH(a_indices + (k) + 256); \
+    if (A_STORED) PREFETCH(a_values + (k) + 256)
 
 INLINE bool term(ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
     const Sum zero = {0};

@@ -1,7 +1,28 @@
 // The sum of each line's terms. Each work-item walks a range of equal entries plus lines.
 // Ranges end between lines, unless there are `pieces` to leave the parts of a line in.
 
-#define TERM(k, out) term(k, (k) - first, out, TERM_ARGS, CLOSURE_ARGS)
+// Terms may define these two: what to fetch early, and below which entry a term may be
+// computed at any position, to be thrown away.
+#ifndef PREFETCH_TERMS
+#define PREFETCH_TERMS(k)
+#endif
+#ifndef HARMLESS_TERMS
+#define HARMLESS_TERMS 0
+#endif
+
+// Where the sum has an identity, that stands in for absent terms, so that adding selects nothing.
+INLINE bool padded(bool has_term, Sum *term) {
+#ifdef IDENTITY_BITS
+    *term = has_term ? *term : FROM_BITS(Sum, IDENTITY_BITS);
+#endif
+    return has_term;
+}
+#define TERM(k, out) padded(term(k, (k) - first, out, TERM_ARGS, CLOSURE_ARGS), out)
+#ifdef IDENTITY_BITS
+#define ADD(has_p, p, has_q, q, out) (add(true, p, true, q, out), (has_p) | (has_q))
+#else
+#define ADD add
+#endif
 
 // The sum of terms [k, end) of the line that begins at `first`.
 INLINE bool sum_terms(ulong first, ulong k, ulong end, Sum *sum, TERM_PARAMS, CLOSURE_PARAMS) {
@@ -16,23 +37,44 @@ INLINE bool sum_terms(ulong first, ulong k, ulong end, Sum *sum, TERM_PARAMS, CL
         if (found && settled(*sum)) return true;
     }
 #else
-    if (k == end) return false;
-    // Starting from a term lets the compiler drop every flag when none can be absent.
-    bool found = TERM(k, sum);
+    // The terms that do not fill a group of four go first. Starting from a term lets the
+    // compiler drop every flag when none can be absent.
+    ulong odd = (end - k - 1) % 4;
+    bool found, has_terms = k < end;
+    PREFETCH_TERMS(k);
+    if (!CAN_FAIL && k + 4 <= HARMLESS_TERMS) {
+        // Lengths are unpredictable, so add up four terms regardless and pick a partial sum.
+        Sum partial[4];
+        uint has_partial = found = TERM(k, &a);
+        partial[0] = a;
+#pragma unroll
+        for (uint i = 1; i < 4; i++) {
+            bool has_b = TERM(k + i, &b);
+            found = ADD(found, a, has_b, b, &a);
+            partial[i] = a;
+            has_partial |= found << i;
+        }
+        *sum = partial[odd];
+        found = has_partial >> odd & 1;
+    } else {
+        if (!has_terms) return false;
+        found = TERM(k, sum);
+        for (ulong i = 1; i <= odd; i++) {
+            bool has_a = TERM(k + i, &a);
+            found = ADD(found, *sum, has_a, a, sum);
+        }
+    }
     // Pairing terms keeps the processor from waiting on one long chain of additions.
-    for (k++; k + 4 <= end; k += 4) {
+    for (k += odd + 1; k < end; k += 4) {
+        PREFETCH_TERMS(k);
         bool has_a = TERM(k, &a), has_b = TERM(k + 1, &b);
         bool has_c = TERM(k + 2, &c), has_d = TERM(k + 3, &d);
-        has_a = add(has_a, a, has_b, b, &a);
-        has_c = add(has_c, c, has_d, d, &c);
-        has_a = add(has_a, a, has_c, c, &a);
-        found = add(found, *sum, has_a, a, sum);
+        has_a = ADD(has_a, a, has_b, b, &a);
+        has_c = ADD(has_c, c, has_d, d, &c);
+        has_a = ADD(has_a, a, has_c, c, &a);
+        found = ADD(found, *sum, has_a, a, sum);
     }
-    for (; k < end; k++) {
-        bool has_a = TERM(k, &a);
-        found = add(found, *sum, has_a, a, sum);
-    }
-    return found;
+    return found & has_terms;
 #endif
 }
 
@@ -62,8 +104,9 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
     if (wanted || starts) {
         for (; line < last; line++) {
             ulong first = starts ? starts[line] : offsets[line];
-            uint length = !wanted || wanted[line] == wanted_if ? offsets[line + 1] - offsets[line] : 0;
-            bool found = sum_terms(first, first, first + length, &sum, TERM_ARGS, CLOSURE_ARGS);
+            ulong end = first + offsets[line + 1] - offsets[line];
+            bool found = (!wanted || wanted[line] == wanted_if) &&
+                         sum_terms(first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
             store_sum(line, found, sum, SUMS_ARGS);
             count += found;
         }

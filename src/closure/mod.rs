@@ -80,14 +80,6 @@ impl Closure {
         self.code.rounds
     }
 
-    pub fn parameters(&self) -> &[Type] {
-        self.code.source.parameters
-    }
-
-    pub fn result(&self) -> Type {
-        self.code.source.result
-    }
-
     /// What the closure does when each `Option` parameter is present or absent as given,
     /// with its value unknown. The flags of other parameters are ignored.
     pub fn outcome(&self, present: &[bool]) -> Outcome {

@@ -1,8 +1,9 @@
 //! Presence analysis: what a closure does once it is known which arguments are present.
 
 use super::code::Source;
-use super::graph::Node;
+use super::graph::{Graph, Node, Primitive, Step};
 use super::lower::lower;
+use crate::element::Scalar;
 
 /// Whether a closure's result is present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +22,8 @@ pub struct Outcome {
     pub can_fail: bool,
     /// The parameter whose value is always the result's, if the call cannot fail.
     pub passes_through: Option<usize>,
-    /// One bit for each parameter.
-    read: u8,
+    /// If the result is one common operation on two scalar parameters, the bits of its identity.
+    pub identity: Option<u64>,
 }
 
 impl Outcome {
@@ -41,20 +42,38 @@ impl Outcome {
             .position(|argument| argument == (Node::TRUE, result))
             .filter(|_| presence == Presence::Always && !can_fail);
 
-        let steps = lowered.steps();
-        let read = arguments().rfold(0, |read, (_, value)| {
-            read << 1 | u8::from(value.nodes().iter().any(|node| steps.contains(node)))
-        });
+        let inputs: Vec<_> = arguments().flat_map(|(_, value)| value.nodes()).collect();
+        let identity = match (&result.nodes()[..], &inputs[..]) {
+            (&[result], &[left, right]) if presence == Presence::Always && !can_fail => {
+                identity(&lowered.graph, result, [left, right])
+            }
+            _ => None,
+        };
         Self {
             presence,
             can_fail,
             passes_through,
-            read,
+            identity,
         }
     }
+}
 
-    /// Whether the result, or a fault, depends on the parameter's value.
-    pub fn reads(self, parameter: usize) -> bool {
-        parameter < u8::BITS as usize && self.read >> parameter & 1 == 1
+fn identity(graph: &Graph, result: Node, [left, right]: [Node; 2]) -> Option<u64> {
+    let Step::Apply(primitive, operands) = graph.step(result) else {
+        return None;
+    };
+    if operands[..] != [left, right] && operands[..] != [right, left] {
+        return None;
     }
+    let value = match primitive {
+        Primitive::Add | Primitive::Or | Primitive::Xor => -0.0, // 0.0 would change a sum of -0.0.
+        Primitive::Mul => 1.0,
+        Primitive::Exact("fmin" | "fmax") => f64::NAN,
+        _ => return None,
+    };
+    Some(match graph.scalar(result) {
+        Scalar::F32 => (value as f32).to_bits().into(),
+        Scalar::F64 => value.to_bits(),
+        _ => value as u64,
+    })
 }

@@ -153,19 +153,16 @@ fn a_value_passes_through_only_if_its_bits_do() {
 }
 
 #[test]
-fn values_are_read_only_where_they_matter() {
-    let reads = |op: Binary, present: [bool; 2]| {
-        [0, 1].map(|side| op.closure().outcome(&present).reads(side))
-    };
-    assert_eq!(reads(op!(|l, r| l.or(r)), BOTH), [true, false]);
-    assert_eq!(reads(op!(|l, r| l.or(r)), RIGHT), [false, true]);
-    assert_eq!(reads(op!(|l, r| l.zip(r).map(|_| 1)), BOTH), [false, false]);
-    assert_eq!(reads(op!(|l, r| Some(l? + r?)), LEFT), [false, false]);
-    assert_eq!(
-        reads(op!(|l, r| Some(0 / r? + l?)), BOTH),
-        [true, true],
-        "it decides a fault"
-    );
+fn only_a_plain_operation_has_an_identity() {
+    let identity = |op: Binary| op.closure().outcome(&BOTH).identity;
+    assert_eq!(identity(op!(|l, r| Some(r? + l?))), Some(0));
+    assert_eq!(identity(op!(|l, r| Some(l? * r?))), Some(1));
+    assert_eq!(identity(op!(|l, r| Some(l? - r?))), None);
+    assert_eq!(identity(op!(|l, r| Some(l? + r? + 1))), None);
+    assert_eq!(identity(op!(|l, r| l?.checked_add(r?))), None);
+    let add = op!(|l: f32, r: f32| l + r);
+    let float = add.closure().outcome(&BOTH).identity;
+    assert_eq!(float, Some((-0.0_f32).to_bits().into()));
 }
 
 #[test]
@@ -247,8 +244,6 @@ fn the_macro_forwards_captures_and_the_fault_flag() {
         closure.capture_names("f")[2],
         (Scalar::U32, "f_capture2".into())
     );
-    assert_eq!(closure.parameters(), [<Option<u32> as crate::Value>::TYPE]);
-    assert_eq!(closure.result(), <Option<(i8, u32)> as crate::Value>::TYPE);
     let mut source = String::new();
     closure.emit("f", &mut source);
     let call = "f_closure(has0, arg0, result, f_capture0, f_capture1, f_capture2, fault)";

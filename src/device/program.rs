@@ -62,7 +62,7 @@ impl Source<'_> {
             ctx,
             built: find().map_or_else(build, Ok)?,
             captures,
-            can_fail: self.closures.iter().any(|(_, f)| f.can_fail()),
+            can_fail: self.can_fail(),
         })
     }
 }
@@ -94,12 +94,13 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
         }
         None => {
             let program = compile(ctx, text, options)?;
-            if let Some(file) = file
-                && let Ok([binary]) = program.get_binaries().as_deref()
-            {
-                _ = file.write(binary); // A cache that cannot be written only costs time.
-            }
-            program
+            let binary = file.and_then(|file| {
+                let binary = program.get_binaries().ok()?.pop()?;
+                _ = file.write(&binary); // A cache that cannot be written only costs time.
+                Some(binary)
+            });
+            // PoCL compiles every kernel for the binary, and would compile each again at launch.
+            binary.and_then(load).unwrap_or(program)
         }
     };
     shared.queue.counters.builds.add(1);

@@ -60,7 +60,7 @@ impl Hash for ClFile {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Part {
     File(&'static ClFile),
-    Define(&'static str, u32),
+    Define(&'static str, u64),
     Element(&'static str, Type),
     Values(&'static str, Type, bool),
     Closure(&'static str, usize),
@@ -91,7 +91,15 @@ impl<'a> Source<'a> {
 
     /// Defines a constant.
     pub fn define(self, name: &'static str, value: impl Into<u32>) -> Self {
-        self.with(Part::Define(name, value.into()))
+        self.with(Part::Define(name, value.into().into()))
+    }
+
+    /// Defines a constant if there is one, for `FROM_BITS` to read.
+    pub fn define_bits(self, name: &'static str, bits: Option<u64>) -> Self {
+        match bits {
+            Some(bits) => self.with(Part::Define(name, bits)),
+            None => self,
+        }
     }
 
     /// Names a type.
@@ -109,6 +117,10 @@ impl<'a> Source<'a> {
     pub fn closure(mut self, name: &'static str, closure: &'a Closure) -> Self {
         self.closures.push((name, closure));
         self.with(Part::Closure(name, closure.id()))
+    }
+
+    pub(super) fn can_fail(&self) -> bool {
+        self.closures.iter().any(|(_, closure)| closure.can_fail())
     }
 
     fn types(&self) -> impl Iterator<Item = Type> {
@@ -160,6 +172,7 @@ impl<'a> Source<'a> {
                 _ = write!(arguments, ", {capture}");
             }
         }
+        _ = writeln!(text, "#define CAN_FAIL {}", u8::from(self.can_fail()));
         _ = writeln!(text, "#define CLOSURE_PARAMS {parameters}");
         _ = writeln!(text, "#define CLOSURE_ARGS {arguments}");
     }
@@ -180,7 +193,7 @@ fn append_file(text: &mut String, file: &ClFile, schedule: Schedule) {
 
 fn declare(text: &mut String, part: &Part) {
     match *part {
-        Part::Define(name, value) => _ = writeln!(text, "#define {name} {value}"),
+        Part::Define(name, value) => _ = writeln!(text, "#define {name} {value:#x}"),
         Part::Element(name, ty) => _ = writeln!(text, "typedef {} {name};", ty.c_name()),
         Part::Values(name, ty, stored) => {
             declare(text, &Part::Element(name, ty));

@@ -45,10 +45,13 @@ impl<'a> Sum<'a> {
         }
     }
 
-    /// Declares the type `Sum` and the closure `add`.
+    /// Declares the type `Sum`, the closure `add` and, if it has a known one, `IDENTITY_BITS`.
     pub fn declare(&self, source: Source<'a>) -> Source<'a> {
         let source = source.values("Sum", self.ty, !self.is_pattern);
-        source.closure("add", self.add)
+        let identity = self.add.outcome(&[true, true]).identity;
+        source
+            .define_bits("IDENTITY_BITS", identity)
+            .closure("add", self.add)
     }
 
     /// Whether two present terms always have a present sum.
