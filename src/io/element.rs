@@ -1,9 +1,10 @@
 //! The element types that a file can be read into.
 
+use super::matrix_market::Print;
 use super::number::{self, BadNumber};
 use crate::{Element, Op, op};
 
-/// An element that files and generators can give.
+/// An element that files can hold, and generators can give.
 ///
 /// | Type | From a file |
 /// |---|---|
@@ -13,7 +14,7 @@ use crate::{Element, Op, op};
 /// | `bool` | `false` for zero, else `true`; either way the entry is stored |
 ///
 /// An entry that has no value in the file is one, or `true`.
-pub trait FileElement: Element + Parse {}
+pub trait FileElement: Element + Parse + Print {}
 
 /// What the readers need from an element. It cannot be named outside the crate.
 pub trait Parse: Element {

@@ -7,6 +7,7 @@ mod graph;
 mod matrix_market;
 mod number;
 mod parallel;
+mod replace;
 mod snapshot;
 mod sprs;
 mod text;
@@ -15,6 +16,6 @@ mod vertices;
 
 pub use element::FileElement;
 pub use graph::{Graph, GraphReader};
-pub use matrix_market::read_matrix_market;
+pub use matrix_market::{MatrixMarketWriter, read_matrix_market, write_matrix_market};
 pub use triplets::Triplets;
 pub use vertices::Vertices;

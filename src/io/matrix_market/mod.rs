@@ -2,8 +2,12 @@
 
 mod entry;
 mod header;
+mod value;
+mod write;
 
 pub(super) use header::{Banner, Header, Symmetry};
+pub(super) use value::Print;
+pub use write::{MatrixMarketWriter, write_matrix_market};
 
 use std::collections::HashSet;
 use std::path::Path;

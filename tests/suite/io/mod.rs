@@ -1,10 +1,11 @@
-//! The readers and the generators.
+//! The readers, the writer and the generators.
 
 mod edge_list;
 mod generate;
 mod graph;
 mod matrix_market;
 mod text;
+mod write;
 
 use std::fmt::Debug;
 use std::path::Path;

@@ -1,0 +1,110 @@
+//! Writing Matrix Market files: `coordinate general`, sorted by row and then column.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::value::PATTERN;
+use crate::io::replace::write_file;
+use crate::io::{FileElement, Triplets};
+use crate::{ClMatrix, Error, Result};
+
+/// The format allows a line 1024 characters, and one character takes up to four bytes.
+const COMMENT_WIDTH: usize = 250;
+
+/// Writes a Matrix Market file that reads back exactly, through gzip if its name ends in `.gz`.
+/// An old file is replaced only once the new one is complete.
+///
+/// ```
+/// # use sparsecl::{io, prelude::*};
+/// # let ctx = Context::new()?;
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("a.mtx.gz");
+/// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 2, 0.1), (1, 0, -4.0)])?;
+/// io::write_matrix_market(&path, &a)?;
+/// assert_eq!(io::read_matrix_market::<f64>(&path)?.entries, a.to_triplets()?);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn write_matrix_market<T: FileElement>(
+    path: impl AsRef<Path>,
+    matrix: &ClMatrix<T>,
+) -> Result<()> {
+    MatrixMarketWriter::new(matrix)?.write(path)
+}
+
+/// A matrix on its way to a Matrix Market file with comments, or to a stream.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// use sparsecl::io::MatrixMarketWriter;
+///
+/// # let ctx = Context::new()?;
+/// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 2, 7)])?;
+/// let mut text = Vec::new();
+/// MatrixMarketWriter::new(&a)?.comment("one entry").write_to(&mut text)?;
+/// assert_eq!(
+///     text,
+///     b"%%MatrixMarket matrix coordinate integer general\n% one entry\n2 3 1\n1 3 7\n"
+/// );
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MatrixMarketWriter<T> {
+    matrix: Triplets<T>,
+    comments: Vec<String>,
+}
+
+impl<T: FileElement> MatrixMarketWriter<T> {
+    /// Fetches the entries from the device.
+    pub fn new(matrix: &ClMatrix<T>) -> Result<Self> {
+        let (shape, entries) = (matrix.shape(), matrix.to_triplets()?);
+        Ok(Self {
+            matrix: Triplets { shape, entries },
+            comments: Vec::new(),
+        })
+    }
+
+    /// Adds text below the banner. Each of its lines becomes a comment, and a long one several.
+    /// Control characters other than tabs end a line.
+    pub fn comment(mut self, text: &str) -> Self {
+        let ends_line =
+            |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
+        for line in text.lines().flat_map(|line| line.split(ends_line)) {
+            let characters: Vec<_> = line.chars().collect();
+            let pieces = characters.chunks(COMMENT_WIDTH).map(String::from_iter);
+            self.comments.extend(pieces);
+            self.comments.extend(line.is_empty().then(String::new));
+        }
+        self
+    }
+
+    /// Writes a file, as [`write_matrix_market`] does.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        write_file(path, |out| self.write_to(out)).map_err(|cause| Error::Io {
+            path: path.into(),
+            cause,
+        })
+    }
+
+    /// Writes the text to a stream, which need not be buffered.
+    pub fn write_to(&self, out: impl Write) -> io::Result<()> {
+        let Triplets { shape, entries } = &self.matrix;
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let field = T::field(entries.iter().map(|entry| entry.2));
+        writeln!(out, "%%MatrixMarket matrix coordinate {field} general")?;
+        for comment in &self.comments {
+            writeln!(out, "{}", format!("% {comment}").trim_end())?;
+        }
+        writeln!(out, "{} {} {}", shape.0, shape.1, entries.len())?;
+        let has_values = field != PATTERN;
+        for &(row, column, value) in entries {
+            write!(out, "{} {}", row + 1, column + 1)?;
+            if has_values {
+                value.print(&mut out)?;
+            }
+            out.write_all(b"\n")?;
+        }
+        out.flush()
+    }
+}
