@@ -31,6 +31,16 @@ fn freed_memory_is_used_again() {
 }
 
 #[test]
+fn buffers_large_enough_for_huge_pages_hold_their_values() {
+    let ctx = fresh_context();
+    for len in [1 << 18, (1 << 19) + 1, 1 << 18] {
+        let x = ClVector::from_dense(&ctx, &Vec::from_iter(0..len)).unwrap();
+        assert_eq!(x.sum().unwrap(), (0..len).reduce(i32::wrapping_add));
+        ctx.clear_pool();
+    }
+}
+
+#[test]
 fn the_limit_is_an_error_that_leaves_the_context_usable() {
     let ctx = limited();
     let _held = occupy(&ctx, LIMIT / 2).unwrap();

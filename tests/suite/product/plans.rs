@@ -106,6 +106,22 @@ fn a_row_whose_products_exceed_the_scratch_budget() {
 }
 
 #[test]
+fn a_pull_into_an_unshared_target_takes_no_second_array() {
+    let a = Matrix::from_fn((50_000, 2), |i, j| (i % 3 != j).then_some(1));
+    let (x, algebra) = (every_nth(2, 1), Algebra::subtracting());
+    let expected = a.spmv(&x, &algebra);
+    for ctx in fresh_contexts() {
+        let (a, x) = (a.upload(&ctx, Layout::BY_ROWS), x.dense(&ctx));
+        let mut y = every_nth(50_000, 2).dense(&ctx);
+        ctx.reset_peak_memory();
+        let before = ctx.memory().in_use;
+        a.spmv_into(&x, &algebra.semiring, &mut y).unwrap();
+        assert!(ctx.memory().peak < before + 50_000, "{:?}", ctx.memory());
+        expected.assert_is(Ok(y), "the target");
+    }
+}
+
+#[test]
 fn a_matrix_is_transposed_once_that_has_become_worth_it() {
     let (a, x) = (skewed_square(300, 3000, small_integer), every_nth(300, 100));
     let algebra = Algebra::subtracting();
