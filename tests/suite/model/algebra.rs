@@ -69,6 +69,7 @@ impl Algebra<i32, i32, i32> {
     }
 
     /// Σ (l - r), where a product or a sum of zero is absent.
+    #[expect(clippy::redundant_closure, reason = "an `Op` is no `Fn` itself")]
     pub fn dropping_zeros() -> Self {
         let multiply = op!(|l: i32, r: i32| (l != r).then_some(l - r));
         let add = op!(|p: i32, q: i32| Some(p + q).filter(|sum| *sum != 0));
@@ -80,6 +81,7 @@ impl Algebra<i32, i32, i32> {
     }
 
     /// Σ (l - r) over options, where an absent `r` counts as `fallback`, or else as no product.
+    #[expect(clippy::redundant_closure, reason = "an `Op` is no `Fn` itself")]
     pub fn defaulting(fallback: Option<i32>) -> Self {
         let multiply = op!(|l: Option<i32>, r: Option<i32>| Some(l? - r.or(fallback)?));
         let add = op!(|p: Option<i32>, q: Option<i32>| match (p, q) {
