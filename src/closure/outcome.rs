@@ -24,6 +24,8 @@ pub struct Outcome {
     pub passes_through: Option<usize>,
     /// If the result is one common operation on two scalar parameters, the bits of its identity.
     pub identity: Option<u64>,
+    /// The parameter whose value is the result's whenever there is one, as in a filter.
+    pub selects: Option<usize>,
 }
 
 impl Outcome {
@@ -38,9 +40,8 @@ impl Outcome {
         };
         let can_fail = lowered.fault.is_some();
         let arguments = || lowered.arguments.iter().map(|argument| argument.as_entry());
-        let passes_through = arguments()
-            .position(|argument| argument == (Node::TRUE, result))
-            .filter(|_| presence == Presence::Always && !can_fail);
+        let selects = arguments().position(|argument| argument == (Node::TRUE, result));
+        let passes_through = selects.filter(|_| presence == Presence::Always && !can_fail);
 
         let inputs: Vec<_> = arguments().flat_map(|(_, value)| value.nodes()).collect();
         let identity = match (&result.nodes()[..], &inputs[..]) {
@@ -54,6 +55,7 @@ impl Outcome {
             can_fail,
             passes_through,
             identity,
+            selects,
         }
     }
 }

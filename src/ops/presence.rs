@@ -5,6 +5,7 @@ use crate::closure::{Closure, Outcome, Presence};
 use crate::device::{ClFile, Context, Source, cl_file};
 use crate::element::Type;
 use crate::primitive::Slots;
+use crate::storage::Matrix;
 use crate::{Element, Error, Op, Result};
 
 static WHEN_ABSENT: ClFile = cl_file!("when_absent.cl");
@@ -28,10 +29,18 @@ pub(super) struct Cases {
 }
 
 impl Cases {
-    /// The kinds that may occur among `positions`, going by the operands' counts and arrays.
-    pub fn possible(left: &Slots, right: &Slots, positions: u64) -> Self {
+    pub const ALL: Self = Self {
+        neither: true,
+        left_only: true,
+        right_only: true,
+        both: true,
+    };
+
+    /// The kinds that may occur in operands of one shape, going by their counts and arrays.
+    pub fn possible(left: &Matrix, right: &Matrix) -> Self {
+        let positions = left.positions();
         let (in_left, in_right) = (u64::from(left.count()), u64::from(right.count()));
-        let differ = !left.shares_structure(right);
+        let differ = !left.shares_positions(right);
         Self {
             neither: in_left < positions && in_right < positions,
             left_only: differ && in_left > 0 && in_right < positions,
@@ -48,6 +57,10 @@ impl Cases {
             right_only: self.right_only && test(false, true),
             both: self.both && test(true, true),
         }
+    }
+
+    pub fn has(self, left: bool, right: bool) -> bool {
+        self.filter(|l, r| (l, r) == (left, right)).any()
     }
 
     pub fn any(self) -> bool {
@@ -85,29 +98,34 @@ impl Combiner {
         source.element("Out", self.out).closure("f", &self.f)
     }
 
-    /// The kinds of position that can give an entry or an error.
-    pub fn cases_to_visit(
-        &self,
-        ctx: &Context,
-        left: &Slots,
-        right: &Slots,
-        positions: u64,
-    ) -> Result<Cases> {
-        let mut cases = Cases::possible(left, right, positions).filter(|left, right| {
+    /// Those of these kinds of position that can give an entry or an error.
+    pub fn fruitful(&self, cases: Cases) -> Cases {
+        cases.filter(|left, right| {
             let outcome = self.outcome(left, right);
             outcome.presence != Presence::Never || outcome.can_fail
-        });
+        })
+    }
+
+    /// Whether every entry that these kinds of position give has the value of one operand:
+    /// 0 for the left, or 1 for the right.
+    pub fn selects(&self, cases: Cases, operand: usize) -> bool {
+        let computes = |left, right| {
+            let outcome = self.outcome(left, right);
+            outcome.presence != Presence::Never && outcome.selects != Some(operand)
+        };
+        self.out == [self.left, self.right][operand] && !cases.filter(computes).any()
+    }
+
+    /// The kinds of position that an element-wise operation has to visit.
+    pub fn cases_to_visit(&self, left: &Matrix, right: &Matrix) -> Result<Cases> {
+        let mut cases = self.fruitful(Cases::possible(left, right));
         let when_absent = self.outcome(false, false);
         let is_known = when_absent.presence == Presence::Always && !when_absent.can_fail;
         // Between dense operands every position is visited anyway.
-        if cases.neither && !is_known && left.indices().or(right.indices()).is_some() {
-            let in_right = if left.shares_structure(right) {
-                0
-            } else {
-                right.count()
-            };
-            let surely_occurs = u64::from(left.count()) + u64::from(in_right) < positions;
-            cases.neither = match self.fills(ctx) {
+        if cases.neither && !is_known && !(left.is_dense() && right.is_dense()) {
+            let covered = u64::from(left.count()) + u64::from(right.count());
+            let surely_occurs = left.shares_positions(right) || covered < left.positions();
+            cases.neither = match self.fills(left.ctx()) {
                 // The entries could cover every position, so only a visit to each can tell.
                 Err(Error::Closure { .. }) if !surely_occurs => true,
                 fills => fills?,

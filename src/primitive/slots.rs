@@ -157,6 +157,17 @@ pub(crate) struct Spare {
 }
 
 impl Spare {
+    /// Whether writing to these would overwrite `values`.
+    pub fn holds(&self, values: &Values) -> bool {
+        let arrays = self.values.as_ref().zip(values.array.as_ref());
+        arrays.is_some_and(|(spare, array)| spare.is(array))
+    }
+
+    /// These, or none if they are `needed` as they are.
+    pub fn unless(self, needed: bool) -> Self {
+        if needed { Self::default() } else { self }
+    }
+
     /// Cells to be written, in the spare arrays where those are large enough.
     /// `ty` is `None` for a pattern, and `count` is `None` if the kernel will tell.
     pub fn cells(

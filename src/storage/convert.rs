@@ -88,6 +88,30 @@ impl Matrix {
         Ok(Self::new(ctx, order, shape, body))
     }
 
+    /// A matrix over these lines: COO if only those in use are held.
+    pub fn of_lines(ctx: &Context, order: Order, shape: (u32, u32), lines: Lines) -> Result<Self> {
+        let Lines { outline, slots } = lines;
+        let body = match slots {
+            Slots::Dense(cells) => Body::Dense(cells),
+            Slots::Sparse(entries) if outline.ids.is_none() => {
+                Body::Compressed { outline, entries }
+            }
+            Slots::Sparse(entries) => Body::Coo {
+                majors: Some(outline.expand(ctx, entries.count)?),
+                entries,
+            },
+        };
+        Ok(Self::new(ctx, order, shape, body))
+    }
+
+    /// The same matrix, stored in the given order. It stays sparse, or dense.
+    pub fn in_order(&self, order: Order) -> Result<Self> {
+        if order == self.order {
+            return Ok(self.clone());
+        }
+        Self::of_lines(self.ctx(), order, self.shape(), self.lines(order)?)
+    }
+
     pub fn to_dense(&self) -> Result<Self> {
         let body = Body::Dense(self.flatten()?.to_cells()?);
         Ok(Self::new(self.ctx(), self.order, self.shape(), body))

@@ -4,10 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::store::Store;
+use super::store::{Body, Store};
 use super::{ClVector, Matrix, Order};
 use crate::device::Context;
-use crate::primitive::Values;
+use crate::primitive::{Spare, Values};
 use crate::{Element, Error, Result};
 
 /// A matrix on the device. Each position holds an `Option<T>`: absent is not zero.
@@ -81,6 +81,19 @@ impl<T: Element> ClMatrix<T> {
             Self::Csc(Compressed(store, _)) => compressed(store, Order::Columns),
             Self::Vector(vector) => Matrix::column(vector.erased()),
         }
+    }
+
+    /// What an operation may overwrite when this is its target. Ask before [`Self::erased`].
+    pub(crate) fn spare(&mut self) -> Spare {
+        let store = match self {
+            Self::Coo(Coo(matrix, _)) | Self::Dense(DenseMatrix(matrix, _)) => &mut matrix.store,
+            Self::Csr(Compressed(store, _)) | Self::Csc(Compressed(store, _)) => store,
+            Self::Vector(vector) => return vector.spare(),
+        };
+        Arc::get_mut(store).map_or_else(Spare::default, |store| match &store.body {
+            Body::Coo { entries, .. } | Body::Compressed { entries, .. } => entries.values.spare(),
+            Body::Dense(cells) => cells.spare(),
+        })
     }
 
     /// The context that it lives in.

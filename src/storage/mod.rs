@@ -7,13 +7,17 @@ mod assemble;
 mod build;
 mod convert;
 mod cross;
+mod majors;
 mod matrix;
 mod read;
+mod retain;
 mod store;
 mod vector;
 
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
 pub use vector::{ClVector, DenseVector, SparseVector};
 
-pub(crate) use store::{Lines, Matrix, Order};
+pub(crate) use convert::cell_count;
+pub(crate) use majors::{MAJORS, Majors};
+pub(crate) use store::{Body, Lines, Matrix, Order};
 pub(crate) use vector::Vector;

@@ -157,6 +157,35 @@ impl Matrix {
         self.order.arrange((self.store.height, self.store.width))
     }
 
+    /// The number of positions, present or absent.
+    pub fn positions(&self) -> u64 {
+        u64::from(self.store.height) * u64::from(self.store.width)
+    }
+
+    /// The number of present entries.
+    pub fn count(&self) -> u32 {
+        match &self.store.body {
+            Body::Coo { entries, .. } | Body::Compressed { entries, .. } => entries.count,
+            Body::Dense(cells) => cells.count,
+        }
+    }
+
+    pub fn is_dense(&self) -> bool {
+        matches!(self.store.body, Body::Dense(_))
+    }
+
+    /// Whether two matrices of one shape are known to have their entries in the same slots.
+    /// A transpose shares its arrays too, but reads them in the other order.
+    pub fn shares_positions(&self, other: &Self) -> bool {
+        self.order == other.order && self.store.slots().shares_structure(&other.store.slots())
+    }
+
+    /// The order in which to walk both: its own, unless `other` would cost far more to transpose.
+    pub fn order_with(&self, other: &Self) -> Order {
+        let is_minor = self.store.slots().len() < other.store.slots().len() / 4;
+        if is_minor { other.order } else { self.order }
+    }
+
     pub fn format(&self) -> Format {
         match (&self.store.body, self.order) {
             (Body::Coo { .. }, _) => Format::Coo,

@@ -3,6 +3,7 @@
 
 use sparsecl::prelude::*;
 
+use crate::matrix_map::intersecting;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
 use crate::product::check_spmv;
@@ -103,5 +104,42 @@ fn mapping_and_reducing() {
         target.map2_in_place(&r, &updating()).unwrap();
         assert_eq!(target.sum().unwrap(), expected.reduce(|p, q| p + q));
         expected.assert_is(Ok(target), "updated");
+    }
+}
+
+#[test]
+fn mapping_matrices() {
+    let (small, f) = (
+        skewed_square(24, 90, small_integer),
+        decided_by_capture(0b1110),
+    );
+    for ctx in contexts() {
+        for model in [&small, &stretched(&small)] {
+            let a = model.upload(&ctx, Layout::Plain(Storage::Coo));
+            for f in [&f, &intersecting()] {
+                (model.map2(&model.t(), &**f)).assert_is(a.map2(&a.t(), f), f);
+            }
+            (model.map_indexed(|i, j, v| (j <= i).then_some(v))).assert_is(a.tril(0), "tril");
+        }
+        let [a, dense] =
+            [Storage::Csc, Storage::Dense].map(|s| small.upload(&ctx, Layout::Plain(s)));
+        let expected = small.map2(&small, &*intersecting());
+        expected.assert_is(a.map2(&dense, &intersecting()), "looked up");
+        expected.assert_is(a.map2(&a, &intersecting()), "aligned");
+    }
+}
+
+#[test]
+fn kronecker_products() {
+    let left = Matrix::from_fn((5, 4), |i, j| (i * j % 3 == 1).then_some(i as i32));
+    let right = Matrix::from_fn((3, 6), |i, j| (i != 1 && j % 2 == 0).then_some(j as i32));
+    for ctx in contexts() {
+        let (l, r) = (
+            left.upload(&ctx, Layout::BY_ROWS),
+            right.upload(&ctx, Layout::BY_ROWS),
+        );
+        for f in [0b1000, 0b0110, 0b1111].map(decided_by_capture) {
+            (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), "kronecker");
+        }
     }
 }

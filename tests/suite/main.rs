@@ -9,6 +9,8 @@ mod data;
 mod device;
 mod io;
 mod kernels;
+mod kronecker;
+mod matrix_map;
 mod model;
 mod product;
 mod storage;

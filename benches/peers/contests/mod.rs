@@ -1,5 +1,6 @@
 //! Each benchmarked operation, as each side would best write it.
 
+mod element_wise;
 mod formats;
 mod products;
 
@@ -34,5 +35,10 @@ pub const OPERATIONS: &[Operation] = &[
     operation("spmspv 10%, masked", 1.2, |input| {
         products::spmspv(input, 0.1, true)
     }),
+    operation("map, keeping", 2.0, element_wise::map),
+    operation("map, dropping", 2.0, element_wise::map_dropping),
+    operation("map2, union", 2.5, element_wise::union),
+    operation("map2, intersection", 2.5, element_wise::intersection),
+    operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
 ];

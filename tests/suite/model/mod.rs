@@ -2,6 +2,7 @@
 //! word for word and call the same closures as the device.
 
 mod algebra;
+mod element_wise;
 mod layout;
 mod matrix;
 pub mod strategy;

@@ -15,7 +15,7 @@ fn lengths_and_contexts_must_agree() {
     assert_error!(
         x.map2(&empty(&here, 3), &f),
         Error::ShapeMismatch { .. },
-        "map2 needs vectors of one length, but the shapes are 2×1 and 3×1"
+        "map2 needs operands of one shape, but the shapes are 2×1 and 3×1"
     );
     assert_error!(
         x.map2_into(&x, &f, &mut empty(&here, 3)),

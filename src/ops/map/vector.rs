@@ -1,13 +1,10 @@
 //! Element-wise operations on vectors.
 
-mod unite;
-mod update;
-mod zip;
-
-use zip::Zip;
-
+use super::indexed::map_indexed;
+use super::{Map2, ensure_alike, over_options};
 use crate::primitive::Spare;
-use crate::{AtLeastOne, ClVector, Element, Error, Op, Result, op};
+use crate::storage::Matrix;
+use crate::{AtLeastOne, ClVector, Element, Op, Result, op};
 
 impl<A: Element> ClVector<A> {
     /// `y[i] = f(x[i])` at every position, absent ones included.
@@ -23,26 +20,30 @@ impl<A: Element> ClVector<A> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn map<B: Element>(&self, f: &Op<(Option<A>,), Option<B>>) -> Result<ClVector<B>> {
-        self.map_with(f, Spare::default())
+        Map2::unary(self.as_column(), f)
+            .run(Spare::default())?
+            .into_vector()
     }
 
     /// [`map`](Self::map), replacing this vector. On an error it is unchanged.
     pub fn map_in_place(&mut self, f: &Op<(Option<A>,), Option<A>>) -> Result<()> {
         let spare = self.spare();
-        *self = self.map_with(f, spare)?;
+        *self = Map2::unary(self.as_column(), f).run(spare)?.into_vector()?;
         Ok(())
     }
 
-    fn map_with<B: Element>(
-        &self,
-        f: &Op<(Option<A>,), Option<B>>,
-        spare: Spare,
-    ) -> Result<ClVector<B>> {
-        // One operand is two that always agree.
-        let first = op!(|value, _: Option<A>| f(value));
-        Ok(Zip::new(self.erased(), self.erased(), &first)
-            .run(spare)?
-            .typed())
+    /// `y[i] = f(i, x[i])` at each present entry.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 4, [(0, 5), (3, 7)])?;
+    /// assert_eq!(x.map_indexed(&op!(|i, v| (i > 0).then_some(i + v)))?.to_pairs()?, [(3, 10)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn map_indexed<B: Element>(&self, f: &Op<(u32, A), Option<B>>) -> Result<ClVector<B>> {
+        let of_row = op!(|row: u32, _: u32, value: A| f(row, value));
+        map_indexed(&self.as_column(), &of_row)?.into_vector()
     }
 
     /// `z[i] = f(x[i], y[i])` at every position, absent ones included.
@@ -64,7 +65,8 @@ impl<A: Element> ClVector<A> {
         other: &ClVector<B>,
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Result<ClVector<C>> {
-        Ok(self.zip("map2", other, f)?.run(Spare::default())?.typed())
+        let map = Map2::new("map2", self.as_column(), other.as_column(), f)?;
+        map.run(Spare::default())?.into_vector()
     }
 
     /// `z[i] = f(x[i], y[i])` wherever either is present.
@@ -73,8 +75,9 @@ impl<A: Element> ClVector<A> {
         other: &ClVector<B>,
         f: &Op<(AtLeastOne<A, B>,), Option<C>>,
     ) -> Result<ClVector<C>> {
-        let zip = self.zip("map2_at_least_one", other, &over_options(f))?;
-        Ok(zip.run(Spare::default())?.typed())
+        let (left, right) = (self.as_column(), other.as_column());
+        let map = Map2::new("map2_at_least_one", left, right, &over_options(f))?;
+        map.run(Spare::default())?.into_vector()
     }
 
     /// [`map2`](Self::map2), replacing this vector. On an error it is unchanged.
@@ -87,7 +90,8 @@ impl<A: Element> ClVector<A> {
         f: &Op<(Option<A>, Option<B>), Option<A>>,
     ) -> Result<()> {
         let spare = self.spare();
-        *self = self.zip("map2_in_place", other, f)?.update(spare)?.typed();
+        let map = Map2::new("map2_in_place", self.as_column(), other.as_column(), f)?;
+        *self = map.replace_left(spare)?.into_vector()?;
         Ok(())
     }
 
@@ -99,45 +103,20 @@ impl<A: Element> ClVector<A> {
         f: &Op<(Option<A>, Option<B>), Option<C>>,
         target: &mut ClVector<C>,
     ) -> Result<()> {
-        self.ensure_alike("map2_into", target)?;
-        *target = self
-            .zip("map2_into", other, f)?
-            .run(target.spare())?
-            .typed();
+        ensure_alike("map2_into", &self.as_column(), &target.as_column())?;
+        let map = Map2::new("map2_into", self.as_column(), other.as_column(), f)?;
+        *target = map.run(target.spare())?.into_vector()?;
         Ok(())
     }
 
-    fn zip<B: Element, C: Element>(
-        &self,
-        operation: &'static str,
-        other: &ClVector<B>,
-        f: &Op<(Option<A>, Option<B>), Option<C>>,
-    ) -> Result<Zip> {
-        self.ensure_alike(operation, other)?;
-        Ok(Zip::new(self.erased(), other.erased(), f))
-    }
-
-    fn ensure_alike<B: Element>(&self, operation: &'static str, other: &ClVector<B>) -> Result<()> {
-        self.context().ensure_same(other.context(), operation)?;
-        if self.len() == other.len() {
-            return Ok(());
-        }
-        Err(Error::ShapeMismatch {
-            operation,
-            expected: "vectors of one length",
-            left: (self.len(), 1),
-            right: (other.len(), 1),
-        })
+    fn as_column(&self) -> Matrix {
+        Matrix::column(self.erased())
     }
 }
 
-fn over_options<A: Element, B: Element, C: Element>(
-    f: &Op<(AtLeastOne<A, B>,), Option<C>>,
-) -> Op<(Option<A>, Option<B>), Option<C>> {
-    op!(|left: Option<A>, right: Option<B>| match (left, right) {
-        (Some(left), Some(right)) => f(AtLeastOne::Both(left, right)),
-        (Some(left), None) => f(AtLeastOne::Left(left)),
-        (None, Some(right)) => f(AtLeastOne::Right(right)),
-        (None, None) => None,
-    })
+impl Matrix {
+    /// A single line, which costs nothing.
+    pub(super) fn into_vector<T: Element>(self) -> Result<ClVector<T>> {
+        Ok(self.flatten()?.typed())
+    }
 }

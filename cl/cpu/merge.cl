@@ -1,0 +1,86 @@
+// f(left, right) over two sparse matrices, by merging their lines. Each entry and each end of a
+// line is one step of a walk that is cut into equal shares, in the middle of a line if need be.
+// A share writes where it could begin if nothing before it were dropped or merged, and
+// `close_gaps` then moves the shares together.
+
+INLINE uint line_begin(uint line, uint count, global const uint *offsets) {
+    return offsets ? offsets[line] : line ? count : 0;
+}
+#define LINE_BEGIN(name, line) line_begin(line, name##_count, name##_offsets)
+
+// Where share `group` begins, as (line, left entry, right entry). Equal indices stay together.
+INLINE uint3 cut(uint group, uint lines, uint left_count, global const uint *left_offsets,
+                 global const uint *left_indices, uint right_count,
+                 global const uint *right_offsets, global const uint *right_indices) {
+    if (group == GROUPS) return (uint3)(lines, left_count, right_count);
+    ulong steps = ((ulong)left_count + right_count + lines) * group / GROUPS;
+    uint line = 0;
+    for (uint last = lines - 1; line < last;) {
+        uint middle = last - (last - line) / 2;
+        bool begun = (ulong)left_offsets[middle] + right_offsets[middle] + middle <= steps;
+        line = begun ? middle : line;
+        last = begun ? last : middle - 1;
+    }
+    uint entries = steps - line, left_begin = LINE_BEGIN(left, line);
+    uint right_end = LINE_BEGIN(right, line + 1), i = max(left_begin, sub_sat(entries, right_end));
+    for (uint end = min(LINE_BEGIN(left, line + 1), entries - LINE_BEGIN(right, line)); i < end;) {
+        uint middle = i + (end - i) / 2;
+        bool is_taken = left_indices[middle] <= right_indices[entries - middle - 1];
+        i = is_taken ? middle + 1 : i;
+        end = is_taken ? end : middle;
+    }
+    uint j = entries - i;
+    bool splits = i > left_begin && j < right_end && left_indices[i - 1] == right_indices[j];
+    return (uint3)(line, i, j + splits);
+}
+#define CUT(group)                                                                            \
+    cut(group, left_height, left_count, left_offsets, left_indices, right_count, right_offsets, \
+        right_indices)
+
+// Writes a result whether or not it is present, and moves on only if it is.
+#define EMIT(index, has_left, has_right)                                                   \
+    {                                                                                      \
+        Out out;                                                                           \
+        Left left = read_Left(left_values, (has_left) || BOTH_REMAIN ? i : 0);             \
+        Right right = read_Right(right_values, (has_right) || BOTH_REMAIN ? j : 0);        \
+        bool found = f(has_left, left, has_right, right, &out);                            \
+        out_indices[to] = index;                                                           \
+        out_values[to] = out;                                                              \
+        to += found;                                                                       \
+    }
+
+// Leaves in `shares` each one's first line, the line that it stops in, its start and its count.
+KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, Right),
+             MAJORS_PARAMS(right), uint visits_left_only, uint visits_right_only,
+             global uint *restrict out_offsets, global uint *restrict out_indices,
+             global Out *restrict out_values, global uint4 *shares, global uint *status,
+             CLOSURE_PARAMS) {
+    uint3 from = CUT(GROUP), until = CUT(GROUP + 1);
+    ulong i = from.y, j = from.z, start = i + (visits_right_only ? j : 0), to = start;
+    for (uint line = from.x; line <= until.x && line < left_height; line++) {
+        ulong i_end = min(LINE_BEGIN(left, line + 1), until.y);
+        ulong j_end = min(LINE_BEGIN(right, line + 1), until.z);
+#define BOTH_REMAIN true
+        while (i < i_end && j < j_end) {
+            uint left_index = left_indices[i], right_index = right_indices[j];
+            bool has_left = left_index <= right_index, has_right = right_index <= left_index;
+            EMIT(min(left_index, right_index), has_left, has_right);
+            i += has_left;
+            j += has_right;
+        }
+#undef BOTH_REMAIN
+#define BOTH_REMAIN false
+        if (visits_left_only) {
+            for (; i < i_end; i++) EMIT(left_indices[i], true, false);
+        }
+        if (visits_right_only) {
+            for (; j < j_end; j++) EMIT(right_indices[j], false, true);
+        }
+        i = i_end;
+        j = j_end;
+        if (out_offsets && line < until.x) out_offsets[line + 1] = to;
+    }
+    if (out_offsets && GROUP == 0) out_offsets[0] = 0;
+    shares[GROUP] = (uint4)(from.x, until.x, (uint)start, (uint)(to - start));
+    report_count(status, to - start, 0);
+}

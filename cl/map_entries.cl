@@ -1,0 +1,41 @@
+// f(left, right) at each entry of the driver: the sparse operand whose form is ALIGNED.
+// The other is ALIGNED too, or a BITMAP in either order, or SPARSE and searched line by line.
+// Either output may be null. The values may be an ALIGNED operand's own.
+
+#define OTHER_FORM (LEFT_FORM == ALIGNED ? RIGHT_FORM : LEFT_FORM)
+#define OTHER(field) (LEFT_FORM == ALIGNED ? right_##field : left_##field)
+#define DRIVER(field) (LEFT_FORM == ALIGNED ? left_##field : right_##field)
+
+KERNEL map_entries(SLOTS_PARAMS(left, Left), SLOTS_PARAMS(right, Right), MAJORS_PARAMS(driver),
+                   MAJORS_PARAMS(other), uint major_stride, uint minor_stride,
+                   global uchar *out_present, global Out *out_values, global uint *status,
+                   CLOSURE_PARAMS) {
+    GROUP_SCRATCH;
+    uint major = 0, count = 0;
+    uint2 rest = 0; // What is left to search of the other's line.
+    FOR_EACH_LINE(k, DRIVER(count), major, driver) {
+        if (OTHER_FORM == SPARSE) rest = find_line(major, rest.y, OTHER(count), MAJORS_ARGS(other));
+        FOR_EACH_IN_LINE(k) {
+            uint minor = DRIVER(indices)[k];
+            ulong at = k;
+            bool has_other = true;
+            if (OTHER_FORM == BITMAP) {
+                at = major * major_stride + minor * minor_stride;
+                has_other = !OTHER(present) || OTHER(present)[at];
+            } else if (OTHER_FORM == SPARSE) {
+                rest.x = gallop(OTHER(indices), rest.x, rest.y, minor);
+                has_other = rest.x < rest.y && OTHER(indices)[rest.x] == minor;
+                at = has_other ? rest.x : 0;
+            }
+            Left left = read_Left(left_values, LEFT_FORM == ALIGNED ? k : at);
+            Right right = read_Right(right_values, RIGHT_FORM == ALIGNED ? k : at);
+            Out out;
+            bool found = f(LEFT_FORM == ALIGNED || has_other, left,
+                           RIGHT_FORM == ALIGNED || has_other, right, &out);
+            if (out_values) out_values[k] = out;
+            if (out_present) out_present[k] = found;
+            count += found;
+        }
+    }
+    report_count(status, count, group_scratch);
+}

@@ -1,0 +1,98 @@
+//! A dense result: a visit to every position, or an update in place at a sparse operand's entries.
+
+use super::{Map2, Side};
+use crate::Result;
+use crate::device::{Buffer, ClFile, Source, Status, cl_file};
+use crate::ops::presence::Cases;
+use crate::primitive::{Cells, Slots, Spare};
+use crate::storage::{Body, Matrix, Order, cell_count};
+
+static ZIP: ClFile = cl_file!("zip.cl");
+static UPDATE: ClFile = cl_file!("update.cl");
+
+impl Map2 {
+    pub(super) fn at_cells(&self, spare: Spare) -> Result<Matrix> {
+        let Self { left, right, .. } = self;
+        let (ctx, len) = (left.ctx(), cell_count(left.shape())?);
+        let drops = self.combiner.drops(Cases::possible(left, right));
+        // A sparse operand is read at other slots than the one being written.
+        let clashes = !left.is_dense() && spare.holds(left.store.slots().values());
+        let spare = spare.unless(clashes || self.combiner.f.can_fail());
+        // The result comes first, so that one that is too large costs nothing else.
+        let mut out = spare.cells(ctx, Some(self.combiner.out), len, (!drops).then_some(len))?;
+        if len == 0 {
+            return Ok(self.dense(left.order, out));
+        }
+
+        let follows_right = right.is_dense() && !left.is_dense();
+        let order = if follows_right { right } else { left }.order;
+        let left = flattened(left, order)?;
+        let right = if self.left.shares_positions(right) {
+            left.with_values(right.store.slots().values().clone())
+        } else {
+            flattened(right, order)?
+        };
+        let source = Source::new(&ZIP)
+            .define("LEFT_FORM", left.form())
+            .define("RIGHT_FORM", right.form())
+            .define("DROPS", drops);
+        let program = self.combiner.declare(&left, &right, source).build(ctx)?;
+        let status = program.status(drops)?;
+        let report = (&status, program.closures(&status));
+        program.launch_over("zip", len, (len, left, right, &out, report))?;
+        out.count = status.read()?.unwrap_or(len);
+        Ok(self.dense(order, out))
+    }
+
+    /// Whether the dense left operand, with these spare arrays, changes only at the entries of a
+    /// sparse right one. One that is shared has to be copied, which a visit to every cell does.
+    pub(super) fn can_update(&self, spare: &Spare) -> Result<bool> {
+        let Self { left, right, .. } = self;
+        Ok(!right.is_dense()
+            && self.combiner.outcome(true, false).passes_through == Some(0)
+            && spare.values.is_some()
+            && (spare.flags.is_some() || left.store.slots().present().is_none())
+            && !self.combiner.cases_to_visit(left, right)?.neither)
+    }
+
+    pub(super) fn update(&self) -> Result<Matrix> {
+        let (ctx, order) = (self.left.ctx(), self.left.order);
+        let (left, right) = (self.left.store.slots(), flattened(&self.right, order)?);
+        let mut cells = left.to_cells(ctx, left.len())?;
+        let source = self.combiner.declare(&left, &right, Source::new(&UPDATE));
+        let program = source.build(ctx)?;
+        let launch = |writes: bool, present: Option<&Buffer<bool>>, status: Status| {
+            let report = (&status, program.closures(&status));
+            let arguments = (writes, present, &cells.values, &right, report);
+            program.launch_over("update", right.count(), arguments)?;
+            status.read()
+        };
+        // A rehearsal finds any fault and the count at once, so the writing then reports nothing.
+        let rehearsed = if program.can_fail() {
+            launch(false, cells.present(), ctx.status(true)?)?
+        } else {
+            None
+        };
+        let met = self.cases_at(Side::Right);
+        let recounts = met.right_only || self.combiner.drops(met);
+        let status = ctx.status(recounts && rehearsed.is_none())?;
+        let present = match cells.present() {
+            None if recounts => Some(ctx.repeat(1, cells.len)?),
+            present => present.cloned(),
+        };
+        let change = launch(true, present.as_ref(), status)?.or(rehearsed);
+        cells.flags = present.or(cells.flags);
+        cells.count = cells.count.wrapping_add(change.unwrap_or(0));
+        Ok(self.dense(order, cells))
+    }
+
+    fn dense(&self, order: Order, cells: Cells) -> Matrix {
+        let left = &self.left;
+        Matrix::new(left.ctx(), order, left.shape(), Body::Dense(cells))
+    }
+}
+
+/// Its slots, with each index a cell of a dense matrix in that order.
+fn flattened(operand: &Matrix, order: Order) -> Result<Slots> {
+    Ok(operand.in_order(order)?.flatten()?.slots)
+}
