@@ -18,7 +18,8 @@ pub use device::{
 };
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
-pub use ops::{Aggregate, Mask, Semiring, SemiringBuilder};
+pub use ops::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
+pub use ops::{Extremum, Mask, Semiring, SemiringBuilder};
 /// Makes an [`Op`]: a closure that runs on the device, and can still be called on the host.
 ///
 /// ```

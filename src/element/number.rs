@@ -37,6 +37,11 @@ pub trait Number:
     + OrderMethods
     + NumberMethods
 {
+    /// The type of its means and variances: `f32` for `f32`, and otherwise `f64`.
+    type Real: Float;
+    /// An integer of its size, in which it is compared.
+    #[doc(hidden)]
+    type Rank: Integer;
 }
 
 /// The integer elements: a [`Number`] with the bit operators, and the methods that signed and
@@ -65,10 +70,14 @@ pub trait Integer:
 pub trait Float: Number + Signed + FloatMethods {}
 
 macro_rules! numbers {
-    ($kind:ident: $($number:ty),*) => {$(
-        impl Number for $number {}
+    ($kind:ident, $real:ty, $rank:ty: $($number:ty),*) => {$(
+        impl Number for $number {
+            type Real = $real;
+            type Rank = $rank;
+        }
         impl $kind for $number {}
     )*};
 }
-numbers!(Integer: u8, u16, u32, u64, i8, i16, i32, i64);
-numbers!(Float: f32, f64);
+numbers!(Integer, f64, Self: u8, u16, u32, u64, i8, i16, i32, i64);
+numbers!(Float, f32, i32: f32);
+numbers!(Float, f64, i64: f64);

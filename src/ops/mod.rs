@@ -1,13 +1,16 @@
 //! The operations. Each module has one: its equation, its choice of plan, and its launches.
 
 mod aggregate;
+mod extremum;
 mod kronecker;
 mod map;
 mod mask;
+mod ordering;
 mod presence;
 mod product;
 mod semiring;
 
-pub use aggregate::Aggregate;
+pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
+pub use extremum::Extremum;
 pub use mask::Mask;
 pub use semiring::{Semiring, SemiringBuilder};

@@ -3,6 +3,8 @@
 
 use sparsecl::prelude::*;
 
+use crate::aggregate::{argmaxes, awkward_float, digests};
+use crate::extremum::{PLAIN, gapped};
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
@@ -141,5 +143,31 @@ fn kronecker_products() {
         for f in [0b1000, 0b0110, 0b1111].map(decided_by_capture) {
             (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), "kronecker");
         }
+    }
+}
+
+#[test]
+fn aggregating() {
+    let with_gaps = |shape| {
+        let at = |i: usize, j: usize| ((i + 2 * j) % 5 != 1).then_some((i * 37 + j * 11) as u32);
+        Matrix::from_fn(shape, at)
+    };
+    let layouts = [Layout::BY_ROWS, Layout::Transposed(Storage::Dense)];
+    for ctx in contexts() {
+        for model in [with_gaps((19, 21)), with_gaps((2, 260))] {
+            let floats = model.map_values(|bits| awkward_float(bits << 8 | bits));
+            argmaxes().check_skipping(&floats, &layouts.map(|l| (l, floats.upload(&ctx, l))));
+        }
+        let model = with_gaps((40, 3)).map_values(|bits| (0, bits));
+        let layout = Layout::Plain(Storage::Dense);
+        digests().check(&model, &[(layout, model.upload(&ctx, layout))]);
+    }
+}
+
+#[test]
+fn dense_extrema() {
+    let (a, b, dense) = (gapped(0), gapped(1), Layout::Plain(Storage::Dense));
+    for ctx in contexts() {
+        PLAIN.check(&ctx, &[(&a, dense), (&b, dense)]);
     }
 }

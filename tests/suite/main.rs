@@ -1,5 +1,6 @@
 //! The test suite, as one binary so that every test shares the compiled kernels.
 
+mod aggregate;
 mod algorithm;
 #[cfg(feature = "cli")]
 mod cli;
@@ -7,6 +8,7 @@ mod closure;
 #[cfg(feature = "cli")]
 mod data;
 mod device;
+mod extremum;
 mod io;
 mod kernels;
 mod kronecker;

@@ -120,7 +120,7 @@ impl Map2 {
     }
 }
 
-fn ensure_alike(operation: &'static str, left: &Matrix, right: &Matrix) -> Result<()> {
+pub(super) fn ensure_alike(operation: &'static str, left: &Matrix, right: &Matrix) -> Result<()> {
     left.ctx().ensure_same(right.ctx(), operation)?;
     if left.shape() == right.shape() {
         return Ok(());

@@ -1,0 +1,114 @@
+// Sums down the columns of `slabs` dense grids, each `height` by `width` and stored by rows.
+// A task is one part's block of rows within a band of columns. Its sums stay in cache, and the
+// loop across them becomes vector instructions. Where the order of terms is free, narrow rows
+// are stacked side by side in tiers, so that this loop is long even for one column.
+// `append` is `add` for a term that is known to come later.
+
+// Tiers make a row at least this long, and a short one a whole number of vectors.
+#define STACKED_SPAN 48
+// Reading in one stream is fastest, unless a row is too short to be worth a loop or so long that
+// its sums leave the first-level cache. Then four rows are taken at once.
+#define TAKES_FOUR(span) ((span) < 8 || (span) > 1024)
+
+#define TERM_AT(down, out) term(k + (down) * stride, row + (down), out, TERM_ARGS, CLOSURE_ARGS)
+
+INLINE bool sum_of_four(ulong k, ulong stride, uint row, Sum *sum, TERM_PARAMS, CLOSURE_PARAMS) {
+    Sum a, b, c, d;
+    bool has_a = TERM_AT(0, &a), has_b = TERM_AT(1, &b);
+    bool has_c = TERM_AT(2, &c), has_d = TERM_AT(3, &d);
+    has_a = append(has_a, a, has_b, b, &a);
+    has_c = append(has_c, c, has_d, d, &c);
+    return append(has_a, a, has_c, c, sum);
+}
+
+// A band holds each word of its sums in an array of its own, as vector instructions need.
+#define WORDS (sizeof(Sum) / sizeof(Word))
+typedef union {
+    Sum sum;
+    Word words[WORDS];
+} Split;
+typedef struct {
+    Word words[WORDS][BAND];
+    uchar present[BAND];
+} Band;
+
+INLINE bool get(const Band *band, ulong j, Sum *sum) {
+    Split split;
+#pragma unroll
+    for (uint word = 0; word < WORDS; word++) split.words[word] = band->words[word][j];
+    *sum = split.sum;
+    return !HAS_GAPS || band->present[j];
+}
+
+INLINE void set(Band *band, ulong j, bool found, Sum sum) {
+    Split split = {sum};
+#pragma unroll
+    for (uint word = 0; word < WORDS; word++) band->words[word][j] = split.words[word];
+    if (HAS_GAPS) band->present[j] = found;
+}
+
+INLINE void append_to(Band *band, ulong j, bool has_next, Sum next, CLOSURE_PARAMS) {
+    Sum sum;
+    bool found = get(band, j, &sum);
+    found = append(found, sum, has_next, next, &sum);
+    set(band, j, found, sum);
+}
+
+KERNEL fold_grid(uint slabs, uint height, uint width, uint in_order, TERM_PARAMS, PARTS_PARAMS,
+                 global uint *status, CLOSURE_PARAMS) {
+    Band band;
+    Sum next;
+    uint tier_of[BAND];
+
+    uint tiers = 1, count = 0;
+    while (!in_order && width <= BAND / (2 * tiers) && 8 * tiers <= height / parts &&
+           (tiers * width < STACKED_SPAN || (width < 4 * STACKED_SPAN && tiers * width % 8 != 0)))
+        tiers *= 2;
+    const uint widest = min(width, (uint)BAND);
+    for (uint tier = 0; tier < tiers; tier++)
+        for (uint j = 0; j < widest; j++) tier_of[tier * widest + j] = tier;
+
+    const ulong stride = (ulong)tiers * width, bands = ((ulong)width + BAND - 1) / BAND;
+    const ulong tasks = bands * parts * slabs, last_task = equal_share(tasks, GROUP + 1, GROUPS);
+    for (ulong task = equal_share(tasks, GROUP, GROUPS); task < last_task; task++) {
+        ulong left = task % bands * BAND, part = task / bands % parts, slab = task / bands / parts;
+        ulong top = equal_share(height, part, parts), bottom = equal_share(height, part + 1, parts);
+        ulong columns = min(width - left, (ulong)BAND), span = tiers * columns;
+        ulong k = (slab * height + top) * width + left;
+
+        for (ulong j = 0; j < span; j++) {
+            bool found = term(k + j, top + tier_of[j], &next, TERM_ARGS, CLOSURE_ARGS);
+            set(&band, j, found, next);
+        }
+        top += tiers;
+        k += stride;
+        for (; tiers == 1 && TAKES_FOUR(span) && top + 4 <= bottom; top += 4, k += 4 * stride) {
+            for (ulong j = 0; j < span; j++) {
+                bool has_next = sum_of_four(k + j, stride, top, &next, TERM_ARGS, CLOSURE_ARGS);
+                append_to(&band, j, has_next, next, CLOSURE_ARGS);
+            }
+        }
+        for (; top < bottom; top += tiers, k += stride) {
+            for (ulong j = 0, end = min(span, (bottom - top) * columns); j < end; j++) {
+                bool has_next = term(k + j, top + tier_of[j], &next, TERM_ARGS, CLOSURE_ARGS);
+                append_to(&band, j, has_next, next, CLOSURE_ARGS);
+            }
+        }
+        for (span /= 2; span >= columns; span /= 2) {
+            for (ulong j = 0; j < span; j++) {
+                Sum sum;
+                bool found = get(&band, j, &sum), has_next = get(&band, span + j, &next);
+                found = add(found, sum, has_next, next, &sum);
+                set(&band, j, found, sum);
+            }
+        }
+
+        for (ulong j = 0, to = slab * width + left; j < columns; j++) {
+            bool found = get(&band, j, &next);
+            PART_SUMS(part)[to + j] = next;
+            if (HAS_GAPS) PART_PRESENT(part)[to + j] = found;
+            count += found;
+        }
+    }
+    report_count(status, count, 0);
+}

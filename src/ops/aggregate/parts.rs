@@ -1,0 +1,142 @@
+//! Sums that need no outline and no transposition: each worker computes a part of every sum, and
+//! the parts are merged in order. Their number depends only on the sizes and the settings.
+
+use super::fold::{Fold, Indexing};
+use crate::Result;
+use crate::device::{
+    Argument, Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
+};
+use crate::element::{Scalar, Type};
+use crate::primitive::{Cells, Slots, Spare, Sum, Values};
+use crate::storage::{Lines, Matrix};
+
+static PARTS: ClFile = cl_file!("partial_sums.cl");
+static MERGE: ClFile = cl_file!(scheduled "merge_parts.cl");
+static GRID: ClFile = cl_file!(scheduled "fold_grid.cl");
+static SPARSE: ClFile = cl_file!("cpu/fold_sparse.cl");
+
+/// The room for a CPU task's sums. A narrower band would read rows in pieces too short to prefetch.
+const BAND_BYTES: u32 = 64 << 10;
+/// About how many columns a GPU work-group takes at once.
+const GPU_BAND: u32 = 256;
+/// The fewest rows that are worth a part of their own.
+const PART_ROWS: u32 = 8;
+
+/// `slabs` dense grids of `height` rows by `width` columns, one after another. None is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    pub slabs: u32,
+    pub height: u32,
+    pub width: u32,
+}
+
+impl Grid {
+    /// The sum of each column of each grid. If the terms have gaps, `counter` is told how many
+    /// sums are present, and the caller sets that count.
+    pub fn sum_columns(
+        self,
+        ctx: &Context,
+        fold: &Fold,
+        (slots, indexing): (&Slots, Indexing),
+        counter: &Status,
+        faults: &Status,
+    ) -> Result<Cells> {
+        let Self {
+            slabs,
+            height,
+            width,
+        } = self;
+        let (sum, append) = (fold.sum(), fold.merge_in_order(&indexing));
+        let terms = fold.terms(slots, indexing);
+        let groups = ctx.groups(slabs * height * width);
+        let band = match ctx.schedule() {
+            Schedule::Cpu => (BAND_BYTES / sum.ty.size().max(8) as u32).max(1),
+            Schedule::Gpu => GPU_BAND,
+        };
+        let count = groups.div_ceil(slabs * width.div_ceil(band));
+        let count = count.min(height / PART_ROWS).max(1);
+
+        let has_gaps = !terms.are_total;
+        let source = Parts::declare(terms.source, sum, has_gaps).file(&GRID);
+        let widest = sum.ty.leaves().into_iter().max_by_key(|leaf| leaf.size());
+        let word = Type::Scalar(widest.map_or(Scalar::U8, Scalar::unsigned));
+        let source = source.element("Word", word).closure("append", append);
+        let program = source.define("BAND", band).build(ctx)?;
+        let parts = Parts::allocate(ctx, sum, slabs * width, count, has_gaps)?;
+        let nobody = ctx.status(false)?;
+        let report = if count == 1 { counter } else { &nobody };
+        let input = (slabs, height, width, fold.in_order, terms.arguments);
+        let arguments = (input, &parts, report, program.closures(faults));
+        program.launch("fold_grid", groups, arguments)?;
+        if count > 1 {
+            parts.merge(&program, counter, faults)?;
+        }
+        Ok(parts.first)
+    }
+}
+
+/// The sum at each minor index of a sparse matrix, by scattering into a part for each CPU core.
+pub(super) fn sum_by_minor(matrix: &Matrix, fold: &Fold) -> Result<Cells> {
+    let (ctx, width, sum) = (matrix.ctx(), matrix.store.width, fold.sum());
+    let Lines { outline, slots } = matrix.store.lines()?;
+    let terms = fold.terms(&slots, Indexing::Position);
+    let part_bytes = u64::from(width) * (sum.ty.size() as u64 + 1);
+    // The first part is the result, so one worker always fits.
+    let workers = ctx
+        .workers(slots.len().into(), part_bytes, slots.data_bytes())
+        .max(1);
+
+    let source = Parts::declare(terms.source, sum, true).file(&SPARSE);
+    let program = source.define("READS_INDEX", fold.reads_index).build(ctx)?;
+    let mut parts = Parts::allocate(ctx, sum, width, workers, true)?;
+    let status = program.status(true)?;
+    let input = (outline, slots.len(), slots.indices(), width);
+    let arguments = (input, terms.arguments, &parts, program.closures(&status));
+    program.launch("fold_sparse", workers, arguments)?;
+    parts.merge(&program, &status, &status)?;
+    parts.first.count = status.count()?;
+    Ok(parts.first)
+}
+
+struct Parts {
+    first: Cells,
+    count: u32,
+    /// The distance between later parts, which keeps them off each other's cache lines.
+    stride: u64,
+    later_present: Option<Buffer<bool>>,
+    later_sums: Values,
+}
+
+impl Parts {
+    fn declare<'a>(source: Source<'a>, sum: Sum<'a>, has_gaps: bool) -> Source<'a> {
+        let source = source.define("PARTS_HAVE_GAPS", has_gaps);
+        sum.declare(source.file(&PARTS).file(&MERGE))
+    }
+
+    fn allocate(ctx: &Context, sum: Sum, len: u32, count: u32, has_gaps: bool) -> Result<Self> {
+        let stride = u64::from(len).next_multiple_of(64);
+        let later = stride * u64::from(count - 1);
+        let present = (!has_gaps).then_some(len);
+        Ok(Self {
+            first: Spare::default().cells(ctx, Some(sum.ty), len, present)?,
+            count,
+            stride,
+            later_present: has_gaps.then(|| ctx.allocate(later)).transpose()?,
+            later_sums: Values::allocate(ctx, sum.ty, later)?,
+        })
+    }
+
+    fn merge(&self, program: &Program, counter: &Status, faults: &Status) -> Result<()> {
+        let work = u64::from(self.first.len) * u64::from(self.count);
+        let arguments = (self.first.len, self, counter, program.closures(faults));
+        program.launch_over("merge_parts", work, arguments)
+    }
+}
+
+/// `PARTS_PARAMS`.
+impl Argument for Parts {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&(&self.first, self.count, self.stride));
+        list.push(&(&self.later_present, &self.later_sums));
+    }
+}

@@ -1,0 +1,146 @@
+//! Counts, sums, products, and reductions by a user's closure.
+
+use super::{Aggregate, Fold, Scope};
+use crate::primitive::with_none_as_identity;
+use crate::{Element, Number, Op, Result, op};
+
+impl<T: Element, S: Scope> Aggregate<T, S> {
+    /// How many entries there are, stored zeros included. As with any aggregate, no entries give
+    /// no result.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 0, 0), (0, 2, 5), (2, 2, 1)])?;
+    /// assert_eq!(a.rows().count()?.to_pairs()?, [(0, 2), (2, 1)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn count(&self) -> Result<S::Of<S::Count>> {
+        S::count(self)
+    }
+
+    /// Combines the entries in their order, with a closure that must be associative and need not
+    /// be commutative.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 4), (0, 2, 5), (1, 1, 6)])?;
+    /// let last = op!(|_, later| later);
+    /// assert_eq!(a.rows().reduce(&last)?.to_pairs()?, [(0, 5), (1, 6)]);
+    /// assert_eq!(a.rows().absent_as_zero().reduce(&last)?.to_pairs()?, [(0, 5), (1, 0)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn reduce(&self, f: &Op<(T, T), T>) -> Result<S::Of<T>> {
+        if !self.has_zeros() {
+            return self.run(&Fold::new(&op!(|value: T| value), f).ordered());
+        }
+        let (zero, length) = (T::load(&vec![0; T::TYPE.size()]), self.length());
+        let (join, zeros) = (with_none_as_identity(f), repeated(f, zero));
+        // A state covers the positions from `begin` up to `end`, with the zeros between entries.
+        let lift = op!(|value: T, index: u64| (index, value, index + 1));
+        let merge = op!(|(begin, p, gap): (u64, T, u64), (next, q, end)| {
+            let padded = join(Some(p), zeros(next - gap)).unwrap_or(p);
+            (begin, f(padded, q), end)
+        });
+        let finish = op!(|state: Option<(u64, T, u64)>| {
+            let (begin, end) = state.map_or((0, 0), |state| (state.0, state.2));
+            let so_far = join(zeros(begin), state.map(|state| state.1));
+            join(so_far, zeros(length - end)).unwrap_or(zero)
+        });
+        self.run(&Fold::indexed(&lift, &merge).ordered().finishing(&finish))
+    }
+}
+
+/// Some number of copies of `value` combined by `f`, through repeated doubling.
+fn repeated<T: Element>(f: &Op<(T, T), T>, value: T) -> Op<(u64,), Option<T>> {
+    let join = with_none_as_identity(f);
+    op!(|copies: u64| {
+        let (mut total, mut power, mut left) = (None, value, copies);
+        let mut is_settled = false;
+        for _ in 0..u64::BITS {
+            if left & 1 == 1 || is_settled {
+                total = join(total, Some(power));
+            }
+            left >>= 1;
+            if left == 0 || is_settled {
+                break;
+            }
+            let doubled = f(power, power);
+            is_settled = doubled == power;
+            power = doubled;
+        }
+        total
+    })
+}
+
+impl<T: Number, S: Scope> Aggregate<T, S> {
+    /// The sum. Integers wrap; [`sum_as`](Self::sum_as) gives them more room.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (2, 2), &[1, 2, 3, 4])?;
+    /// assert_eq!(a.columns().sum()?.to_pairs()?, [(0, 4), (1, 6)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn sum(&self) -> Result<S::Of<T>> {
+        self.sum_as()
+    }
+
+    /// The sum of the entries, each cast as by `as U`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (1, 2), &[200_u8, 100])?;
+    /// assert_eq!(a.entries().sum_as::<u32>()?, Some(300));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn sum_as<U: Number>(&self) -> Result<S::Of<U>> {
+        let fold = Fold::new(&op!(|value: T| value.cast::<U>()), &op!(|p, q| p + q));
+        match self.has_zeros() {
+            true => self.run(&fold.finishing(&op!(|sum: Option<U>| sum.unwrap_or(U::zero())))),
+            false => self.run(&fold),
+        }
+    }
+
+    /// The product. Integers wrap.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (2, 2), &[1, 2, 3, 4])?;
+    /// assert_eq!(a.rows().product()?.to_pairs()?, [(0, 2), (1, 12)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn product(&self) -> Result<S::Of<T>> {
+        self.product_as()
+    }
+
+    /// The product of the entries, each cast as by `as U`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (1, 2), &[200_u8, 100])?;
+    /// assert_eq!(a.entries().product_as::<u32>()?, Some(20_000));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn product_as<U: Number>(&self) -> Result<S::Of<U>> {
+        if !self.has_zeros() {
+            let lift = op!(|value: T| value.cast::<U>());
+            return self.run(&Fold::new(&lift, &op!(|p, q| p * q)));
+        }
+        // Zero times a product that has overflowed is NaN, so each factor meets zero by itself.
+        let lift = op!(|value: T| (value.cast::<U>(), value.cast::<U>() * U::zero(), 1_u32));
+        let merge = op!(|p: (U, U, u32), q: (U, U, u32)| (p.0 * q.0, p.1 * q.1, p.2 + q.2));
+        let length = self.length();
+        let finish = op!(|state: Option<(U, U, u32)>| match state {
+            Some((product, _, count)) if u64::from(count) == length => product,
+            Some((_, times_zero, _)) => times_zero,
+            None => U::zero(),
+        });
+        self.run(&Fold::new(&lift, &merge).finishing(&finish))
+    }
+}
