@@ -63,6 +63,11 @@ impl PageRank {
         Self { stop, ..self }
     }
 
+    /// Refuses the settings that [`run`](Self::run) would, before there is a graph.
+    pub fn validate(self) -> Result<()> {
+        self.iteration_limit().map(drop)
+    }
+
     /// The rank of every vertex. They add up to 1.
     pub fn run<R: Float, T: Element>(self, graph: &ClMatrix<T>) -> Result<ClVector<R>> {
         let vertices = vertex_count("pagerank", graph)?;

@@ -35,6 +35,7 @@ pub struct Graph<T: Element> {
 #[derive(Clone, Debug, Default)]
 pub struct GraphReader {
     undirected: bool,
+    rectangular: bool,
     hints: Hints,
 }
 
@@ -48,6 +49,14 @@ impl GraphReader {
     #[must_use]
     pub fn undirected(mut self, undirected: bool) -> Self {
         self.undirected = undirected;
+        self
+    }
+
+    /// Whether a Matrix Market file may have any shape, unless the graph is undirected.
+    /// The vertices then name both its rows and its columns.
+    #[must_use]
+    pub fn rectangular(mut self, rectangular: bool) -> Self {
+        self.rectangular = rectangular;
         self
     }
 
@@ -135,7 +144,8 @@ impl GraphReader {
     }
 
     fn parse<T: FileElement>(&self, path: &Path) -> Result<GraphFile<T>> {
-        GraphFile::read(path, self.hints).map_err(|fault| fault.in_file(path))
+        let any_shape = self.rectangular && !self.undirected;
+        GraphFile::read(path, self.hints, any_shape).map_err(|fault| fault.in_file(path))
     }
 }
 
@@ -148,13 +158,13 @@ struct GraphFile<T> {
 }
 
 impl<T: FileElement> GraphFile<T> {
-    fn read(path: &Path, hints: Hints) -> Result<Self, Fault> {
+    fn read(path: &Path, hints: Hints, any_shape: bool) -> Result<Self, Fault> {
         let mut text = Text::open(path)?;
         if text.peek()?.is_none() {
             return Err(text.fault_at_end("the file is empty"));
         }
         match Banner::find(&mut text)? {
-            Some(banner) => Self::from_matrix_market(&mut text, banner),
+            Some(banner) => Self::from_matrix_market(&mut text, banner, any_shape),
             None if is_named_matrix_market(path) => Err(Banner::missing()),
             None => edge_list::read(&mut text, hints).map(|(edges, vertices)| Self {
                 edges,
@@ -164,16 +174,16 @@ impl<T: FileElement> GraphFile<T> {
         }
     }
 
-    fn from_matrix_market(text: &mut Text, banner: Banner) -> Result<Self, Fault> {
+    fn from_matrix_market(text: &mut Text, banner: Banner, any_shape: bool) -> Result<Self, Fault> {
         let header = Header::read(text, banner)?;
         let (rows, columns) = header.shape;
-        if rows != columns {
+        if rows != columns && !any_shape {
             let reason = format!("a graph's matrix is square, but this one is {rows}×{columns}");
             return Err(Fault::Line(header.size_line, reason));
         }
         Ok(Self {
             edges: matrix_market::read_entries(text, &header)?,
-            vertices: Vertices::one_to(rows),
+            vertices: Vertices::one_to(rows.max(columns)),
             symmetry: Some(banner.symmetry),
         })
     }

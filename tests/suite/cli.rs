@@ -46,7 +46,7 @@ pub fn assert_close(found: &BTreeMap<u64, f64>, expected: &BTreeMap<u64, f64>, r
 }
 
 #[track_caller]
-fn assert_fails(command: &mut Command, status: i32, cause: &str) {
+pub fn assert_fails(command: &mut Command, status: i32, cause: &str) {
     let Output {
         status: found,
         stdout,

@@ -4,6 +4,8 @@ mod aggregate;
 mod algorithm;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod cli_matrices;
 mod closure;
 #[cfg(feature = "cli")]
 mod data;

@@ -1,6 +1,6 @@
-//! The arguments of every subcommand that reads a graph.
+//! The arguments of every subcommand that reads a graph or a matrix.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sparsecl::io::{Graph, GraphReader, Vertices};
 use sparsecl::{Context, op};
@@ -14,6 +14,14 @@ pub struct Input {
     /// A Matrix Market file or an edge list (text or CSV), plain or .gz
     file: PathBuf,
 
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Input")]
+pub struct Reading {
     /// Let each edge run both ways
     #[arg(short, long)]
     undirected: bool,
@@ -31,16 +39,33 @@ pub struct Input {
     text_names: bool,
 }
 
+impl Reading {
+    fn reader(&self) -> GraphReader {
+        let reader = GraphReader::new()
+            .undirected(self.undirected)
+            .text_names(self.text_names);
+        match self.header || self.no_header {
+            true => reader.header(self.header),
+            false => reader,
+        }
+    }
+
+    /// A matrix of any shape, with the names of its rows and columns.
+    pub fn matrix(&self, ctx: &Context, file: &Path) -> Result<Graph<f64>> {
+        Ok(self.reader().rectangular(true).read(ctx, file)?)
+    }
+}
+
 impl Input {
     /// The graph, for an algorithm that asks only where the edges are.
     pub fn read_unweighted(&self, ctx: &Context) -> Result<Graph<bool>> {
-        let mut reader = GraphReader::new()
-            .undirected(self.undirected)
-            .text_names(self.text_names);
-        if self.header || self.no_header {
-            reader = reader.header(self.header);
-        }
+        let reader = self.reading.reader();
         Ok(reader.read_with(ctx, &self.file, &op!(|a, b| a || b))?)
+    }
+
+    /// A matrix of any shape, with the names of its rows and columns.
+    pub fn read_matrix(&self, ctx: &Context) -> Result<Graph<f64>> {
+        self.reading.matrix(ctx, &self.file)
     }
 
     /// The index of the vertex called `name`.

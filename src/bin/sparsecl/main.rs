@@ -1,9 +1,11 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod aggregate;
 mod bfs;
 mod devices;
 mod generate;
 mod input;
+mod kronecker;
 mod output;
 mod pagerank;
 
@@ -21,13 +23,15 @@ Environment:
   SPARSECL_SCHEDULE  The shape of the kernels, `cpu` or `gpu` [default: to suit the device]
   SPARSECL_CACHE     The folder for compiled kernels";
 
-/// Graph algorithms on any OpenCL device
+/// Graph algorithms and sparse algebra on any OpenCL device
 #[derive(Parser)]
 #[command(version, after_help = SETTINGS)]
 enum Command {
     Devices(devices::Devices),
     Bfs(bfs::Bfs),
     Pagerank(pagerank::Pagerank),
+    Aggregate(aggregate::Aggregate),
+    Kronecker(kronecker::Kronecker),
     Generate(generate::Generate),
 }
 
@@ -37,6 +41,8 @@ impl Command {
             Self::Devices(command) => command.run(out),
             Self::Bfs(command) => command.run(out),
             Self::Pagerank(command) => command.run(out),
+            Self::Aggregate(command) => command.run(out),
+            Self::Kronecker(command) => command.run(out),
             Self::Generate(command) => command.run(out),
         }?;
         Ok(out.flush()?)

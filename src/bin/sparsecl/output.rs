@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
-use sparsecl::io::Vertices;
-use sparsecl::{ClVector, Element};
+use sparsecl::io::{MatrixMarketWriter, Vertices};
+use sparsecl::{ClMatrix, ClVector, Element};
 
 use crate::Result;
 
@@ -15,12 +16,33 @@ pub fn vertex_values<T: Element + Display>(
     values: &ClVector<T>,
 ) -> Result {
     for (index, value) in values.to_pairs()? {
-        let name = vertices
-            .name(index)
-            .ok_or("the result has too many vertices")?;
-        writeln!(out, "{name}\t{value}")?;
+        writeln!(out, "{}\t{value}", name(vertices, index)?)?;
     }
     Ok(())
+}
+
+/// Prints `vertex<TAB>vertex` for each entry, whose value is an index.
+pub fn vertex_pairs(out: &mut impl Write, vertices: &Vertices, indices: &ClVector<u32>) -> Result {
+    for (index, other) in indices.to_pairs()? {
+        let (own, other) = (name(vertices, index)?, name(vertices, other as usize)?);
+        writeln!(out, "{own}\t{other}")?;
+    }
+    Ok(())
+}
+
+fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
+    Ok(vertices
+        .name(index)
+        .ok_or("the result has too many vertices")?)
+}
+
+/// Writes a Matrix Market file, or prints one if there is no `file` or it is `-`.
+pub fn matrix(out: &mut impl Write, file: Option<&Path>, matrix: &ClMatrix<f64>) -> Result {
+    let writer = MatrixMarketWriter::new(matrix)?;
+    match file.filter(|file| file.as_os_str() != "-") {
+        Some(file) => Ok(writer.write(file)?),
+        None => Ok(writer.write_to(out)?),
+    }
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed one.

@@ -44,6 +44,7 @@ impl Pagerank {
         if let Some(tolerance) = self.tolerance {
             pagerank = pagerank.tolerance(tolerance);
         }
+        pagerank.validate()?;
 
         let ctx = Context::new()?;
         let graph = self.input.read_unweighted(&ctx)?;

@@ -1,0 +1,98 @@
+//! The commands that take matrices, run as a user would run them.
+
+use std::fs;
+
+use crate::cli::{SCHEDULES, assert_fails, sparsecl, stdout};
+use crate::io::with_file;
+
+const BANNER: &str = "%%MatrixMarket matrix coordinate real general\n";
+
+/// Gives `run` the name of a file that holds the matrix `-1 . 0.1 . / 3 . . . / . . 0.2 .`.
+fn with_matrix(run: impl FnOnce(&str)) {
+    let text = format!("{BANNER}3 4 4\n1 1 -1\n2 1 3\n1 3 0.1\n3 3 0.2\n");
+    with_file("a.mtx", text, |path| run(path.to_str().unwrap()));
+}
+
+#[test]
+fn aggregate_prints_exact_values_at_the_files_own_indices() {
+    let cases = [
+        ("sum", "1 2,3 0.30000000000000004"),
+        ("sum --by rows", "1 -0.9,2 3,3 0.2"),
+        ("product", "1 -3,3 0.020000000000000004"),
+        ("min", "1 -1,3 0.1"),
+        ("max", "1 3,3 0.2"),
+        ("argmin", "1 1,3 1"),
+        ("argmax", "1 2,3 3"),
+        ("argmin --absent-as-zero", "1 1,2 1,3 2,4 1"),
+        ("mean", "1 1,3 0.15000000000000002"),
+        ("variance", "1 4,3 0.0025000000000000005"),
+        ("variance --sample", "1 8,3 0.005000000000000001"),
+        ("std-dev", "1 2,3 0.05"),
+        ("count --by rows", "1 2,2 1,3 1"),
+        ("count --absent-as-zero", "1 3,2 3,3 3,4 3"),
+    ];
+    with_matrix(|file| {
+        for (options, expected) in cases {
+            let mut command = sparsecl(&["aggregate", file, "--op"]);
+            let printed = stdout(command.args(options.split(' ')));
+            let expected = expected.replace(' ', "\t").replace(',', "\n") + "\n";
+            assert_eq!(printed, expected, "{options}");
+        }
+    });
+}
+
+#[test]
+fn aggregate_names_an_edge_lists_vertices() {
+    let text = "from,to,weight\nann,bob,2\nann,cy,5\ncy,ann,1\n";
+    with_file("friends.csv", text, |path| {
+        for schedule in SCHEDULES {
+            let mut command = sparsecl(&["aggregate", "--op", "argmax", "--by", "rows"]);
+            let printed = stdout(command.arg(path).env("SPARSECL_SCHEDULE", schedule));
+            assert_eq!(printed, "ann\tcy\ncy\tann\n");
+        }
+    });
+}
+
+#[test]
+fn kronecker_writes_a_file_or_prints_it() {
+    let row = format!("{BANNER}1 2 1\n1 2 -2\n");
+    let expected = format!("{BANNER}3 8 4\n1 2 2\n1 6 -0.2\n2 2 -6\n3 6 -0.4\n");
+    with_matrix(|a| {
+        with_file("b.mtx", row, |b| {
+            assert_eq!(stdout(sparsecl(&["kronecker", a]).arg(b)), expected);
+            assert_eq!(stdout(sparsecl(&["kronecker", a, "-o", a]).arg(b)), "");
+            assert_eq!(fs::read_to_string(a).unwrap(), expected);
+        });
+    });
+}
+
+#[test]
+fn a_product_that_is_too_large_leaves_the_old_file() {
+    let row = format!("{BANNER}1 70000 1\n1 1 1\n");
+    with_file("row.mtx", &row, |path| {
+        let file = path.to_str().unwrap();
+        let mut command = sparsecl(&["kronecker", file, file, "-o", file]);
+        assert_fails(&mut command, 1, "4900000000");
+        assert_eq!(fs::read_to_string(path).unwrap(), row);
+    });
+}
+
+#[test]
+fn bad_settings_are_refused_before_the_file_is_read() {
+    let refused = |arguments: &str, status, cause| {
+        let mut command = sparsecl(&arguments.split(' ').collect::<Vec<_>>());
+        assert_fails(command.arg("missing.mtx"), status, cause);
+    };
+    refused("pagerank --damping 2", 1, "damping");
+    refused("pagerank --tolerance 0", 1, "tolerance");
+    refused("aggregate --op sum --sample", 1, "--sample");
+    refused("aggregate --op median", 2, "std-dev");
+}
+
+#[test]
+fn only_a_square_matrix_can_be_undirected() {
+    with_matrix(|file| {
+        let mut command = sparsecl(&["aggregate", file, "--op", "sum", "--undirected"]);
+        assert_fails(&mut command, 1, "3×4");
+    });
+}
