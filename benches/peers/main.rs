@@ -1,6 +1,7 @@
 //! Times sparsecl beside SuiteSparse:GraphBLAS and sprs, by the method in `docs/performance.md`.
 //! Arguments are words that an operation's or an input's name must contain.
 
+mod bandwidth;
 mod contests;
 mod graphblas;
 mod inputs;
@@ -36,8 +37,23 @@ fn main() -> Result<()> {
         ctx.schedule()
     );
 
-    let names = select(&inputs::names(), |name| name, &words);
-    let inputs = names.into_iter().map(|name| Input::load(&ctx, name));
+    let names = OPERATIONS.iter().map(|operation| operation.name);
+    let names: Vec<_> = names.chain(bandwidth::OPERATIONS).collect();
+    let wanted = select(&names, |name| name, &words);
+    let mut operations: Vec<_> = OPERATIONS.iter().collect();
+    operations.retain(|operation| wanted.contains(&operation.name));
+    if !operations.is_empty() {
+        compare_with_peers(&ctx, &operations, &words)?;
+    }
+    if operations.len() < wanted.len() {
+        bandwidth::report(&ctx, &wanted)?;
+    }
+    Ok(())
+}
+
+fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]) -> Result<()> {
+    let names = select(&inputs::names(), |name| name, words);
+    let inputs = names.into_iter().map(|name| Input::load(ctx, name));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     for input in &inputs {
         let (rows, entries, upload) = (input.size, input.ours.nnz(), input.upload);
@@ -61,8 +77,7 @@ fn main() -> Result<()> {
         "peak MiB"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
-    let operations: Vec<_> = OPERATIONS.iter().collect();
-    for operation in select(&operations, |operation| operation.name, &words) {
+    for operation in operations {
         report(operation, &inputs)?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Each benchmarked operation, as each side would best write it.
 
+mod aggregates;
 mod element_wise;
 mod formats;
 mod products;
@@ -41,4 +42,5 @@ pub const OPERATIONS: &[Operation] = &[
     operation("map2, intersection", 2.5, element_wise::intersection),
     operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
+    operation("column sums of CSR", 1.5, aggregates::column_sums),
 ];
