@@ -1,6 +1,6 @@
 // f(left, right) at each entry of the driver: the sparse operand whose form is ALIGNED.
 // The other is ALIGNED too, or a BITMAP in either order, or SPARSE and searched line by line.
-// Either output may be null. The values may be an ALIGNED operand's own.
+// It writes values only if `f` COMPUTES new ones, and may do so over an ALIGNED operand's own.
 
 #define OTHER_FORM (LEFT_FORM == ALIGNED ? RIGHT_FORM : LEFT_FORM)
 #define OTHER(field) (LEFT_FORM == ALIGNED ? right_##field : left_##field)
@@ -32,8 +32,8 @@ KERNEL map_entries(SLOTS_PARAMS(left, Left), SLOTS_PARAMS(right, Right), MAJORS_
             Out out;
             bool found = f(LEFT_FORM == ALIGNED || has_other, left,
                            RIGHT_FORM == ALIGNED || has_other, right, &out);
-            if (out_values) out_values[k] = out;
-            if (out_present) out_present[k] = found;
+            if (COMPUTES) out_values[k] = out;
+            if (DROPS) out_present[k] = found;
             count += found;
         }
     }

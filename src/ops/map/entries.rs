@@ -55,7 +55,9 @@ impl Map2 {
         let source = Source::new(&MAJORS)
             .file(&MAP_ENTRIES)
             .define("LEFT_FORM", left_form)
-            .define("RIGHT_FORM", right_form);
+            .define("RIGHT_FORM", right_form)
+            .define("COMPUTES", !selects)
+            .define("DROPS", drops);
         let program = self.combiner.declare(left, right, source).build(ctx)?;
 
         // Dropping allocates, so it could fail after the target had been overwritten.

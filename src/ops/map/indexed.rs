@@ -19,6 +19,10 @@ pub(super) fn map_indexed<A: Element, B: Element>(
     let source = slots
         .values()
         .declare("In", Source::new(&MAJORS).file(&MAP_INDEXED));
+    let source = source
+        .define("FORM", slots.form())
+        .define("COMPUTES", !selects)
+        .define("DROPS", drops);
     let program = source.element("Out", B::TYPE).closure("f", f).build(ctx)?;
 
     let (len, computed) = (slots.len(), (!selects).then_some(B::TYPE));
