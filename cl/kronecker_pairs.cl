@@ -13,6 +13,18 @@
 #define TERM_PARAMS FACTOR_PARAMS(left, Left), FACTOR_PARAMS(right, Right), LINES_PARAMS(between)
 #define TERM_ARGS FACTOR_ARGS(left), FACTOR_ARGS(right), between_lines, between_ids, between_offsets
 
+// Unless some term MEETS_ABSENT positions, there is only one, and its factors have no flags.
+#define IS_PRESENT(name, k) (!MEETS_ABSENT || !name##_present || name##_present[k])
+
+// A result that is COO has majors, and one that is dense has no indices.
+#define WRITE_PAIR(to, major, index, found, value) \
+    do {                                           \
+        if (HAS_MAJORS) out_majors[to] = major;    \
+        if (HAS_INDICES) out_indices[to] = index;  \
+        if (DROPS) out_present[to] = found;        \
+        out_values[to] = value;                    \
+    } while (false)
+
 // The pairs of one left line and one right line, which make one line of the result.
 typedef struct {
     uint major;
@@ -32,7 +44,7 @@ INLINE void enter_block(Block *block, uint left_line, uint right_line, TERM_PARA
     block->right_length = right_offsets[right_line + 1] - block->right_begin;
     block->first_rank = block->left_begin * right_count + block->left_length * block->right_begin;
     block->shift = block->between_length = 0;
-    if (between_offsets) {
+    if (MEETS_ABSENT && between_offsets) {
         uint line = between_ids ? lower_bound(between_ids, 0, between_lines, k) : k;
         bool is_held = !between_ids || (line < between_lines && between_ids[line] == k);
         block->shift = (i * left_width - block->left_begin) * between_offsets[between_lines] +
@@ -57,11 +69,14 @@ INLINE uint place_of_pair(const Block *block, uint rank, uint nth, uint left_ind
 // Every factor holds all of its lines.
 KERNEL kronecker_offsets(TERM_PARAMS, uint count, global uint *out_offsets) {
     uint lines = left_lines * right_lines;
-    FOR_EACH(line, lines) {
-        uint left_line = (uint)line / right_lines;
-        Block block;
-        enter_block(&block, left_line, (uint)line - left_line * right_lines, TERM_ARGS);
-        out_offsets[line] = block.first_rank + block.shift;
+    ulong line = share_begin(lines, GROUP) + LANE, end = share_begin(lines, GROUP + 1);
+    while (line < end) {
+        uint left_line = (uint)line / right_lines, first = left_line * right_lines;
+        for (ulong stop = min(end, (ulong)first + right_lines); line < stop; line += GROUP_SIZE) {
+            Block block;
+            enter_block(&block, left_line, line - first, TERM_ARGS);
+            out_offsets[line] = block.first_rank + block.shift;
+        }
     }
     if (GROUP == 0 && LANE == 0) out_offsets[lines] = count;
 }

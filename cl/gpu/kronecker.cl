@@ -1,5 +1,5 @@
 // One term of a Kronecker product, a pair for each work-item. Neighbours write neighbouring
-// places, and search the same few offsets. Any output but the values may be null.
+// places, and search the same few offsets.
 
 KERNEL kronecker(TERM_PARAMS, global uint *out_majors, global uint *out_indices,
                  global uchar *out_present, global Out *out_values, global uint *status,
@@ -17,12 +17,9 @@ KERNEL kronecker(TERM_PARAMS, global uint *out_majors, global uint *out_indices,
         uint a = block.left_begin + nth, b = block.right_begin + within - nth * block.right_length;
         uint to = place_of_pair(&block, rank, nth, left_indices[a]);
         Out out;
-        bool found = f(!left_present || left_present[a], read_Left(left_values, a),
-                       !right_present || right_present[b], read_Right(right_values, b), &out);
-        if (out_majors) out_majors[to] = block.major;
-        if (out_indices) out_indices[to] = left_indices[a] * right_width + right_indices[b];
-        if (out_present) out_present[to] = found;
-        out_values[to] = out;
+        bool found = f(IS_PRESENT(left, a), read_Left(left_values, a), IS_PRESENT(right, b),
+                       read_Right(right_values, b), &out);
+        WRITE_PAIR(to, block.major, left_indices[a] * right_width + right_indices[b], found, out);
         count += found;
     }
     report_count(status, count, group_scratch);

@@ -118,7 +118,7 @@ impl Kronecker {
             cells,
         };
         let status = ctx.status(drops || self.combiner.f.can_fail())?;
-        self.fill(&factors, &out, &status)?;
+        self.fill(wanted, &factors, &out, &status)?;
         out.cells.count = status.read()?.unwrap_or(count);
 
         let Output {
@@ -143,10 +143,21 @@ impl Kronecker {
         Matrix::new(ctx, order, shape, body).with_cells(cells)
     }
 
-    fn fill(&self, terms: &[(Factor, Factor)], out: &Output, status: &Status) -> Result<()> {
+    fn fill(
+        &self,
+        wanted: Cases,
+        terms: &[(Factor, Factor)],
+        out: &Output,
+        status: &Status,
+    ) -> Result<()> {
         let ctx = self.left.ctx();
         for (index, (left, right)) in terms.iter().enumerate() {
-            let source = Source::new(&PAIRS).file(&KRONECKER);
+            let source = Source::new(&PAIRS)
+                .file(&KRONECKER)
+                .define("MEETS_ABSENT", wanted.filter(|l, r| !(l && r)).any())
+                .define("HAS_MAJORS", out.majors.is_some())
+                .define("HAS_INDICES", out.indices.is_some())
+                .define("DROPS", out.cells.present().is_some());
             let source = self
                 .combiner
                 .declare(&left.lines.slots, &right.lines.slots, source);
