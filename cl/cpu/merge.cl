@@ -38,16 +38,18 @@ INLINE uint3 cut(uint group, uint lines, uint left_count, global const uint *lef
         right_indices)
 
 // Writes a result whether or not it is present, and moves on only if it is.
-#define EMIT(index, has_left, has_right)                                                   \
-    {                                                                                      \
+#define EMIT(index, has_left, left_at, has_right, right_at)                                \
+    do {                                                                                   \
         Out out;                                                                           \
-        Left left = read_Left(left_values, (has_left) || BOTH_REMAIN ? i : 0);             \
-        Right right = read_Right(right_values, (has_right) || BOTH_REMAIN ? j : 0);        \
-        bool found = f(has_left, left, has_right, right, &out);                            \
+        bool found = f(has_left, read_Left(left_values, left_at), has_right,               \
+                       read_Right(right_values, right_at), &out);                          \
         out_indices[to] = index;                                                           \
         out_values[to] = out;                                                              \
         to += found;                                                                       \
-    }
+    } while (false)
+
+// How many right indices a left one is compared with at once.
+#define WINDOW 16
 
 // Leaves in `shares` each one's first line, the line that it stops in, its start and its count.
 KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, Right),
@@ -60,22 +62,33 @@ KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, 
     for (uint line = from.x; line <= until.x && line < left_height; line++) {
         ulong i_end = min(LINE_BEGIN(left, line + 1), until.y);
         ulong j_end = min(LINE_BEGIN(right, line + 1), until.z);
-#define BOTH_REMAIN true
+        // Operands often have the same pattern, and a branch then predicts every step.
+        for (; i < i_end && j < j_end && left_indices[i] == right_indices[j]; i++, j++) {
+            EMIT(left_indices[i], true, i, true, j);
+        }
+        // Where only left entries matter, each is ranked in a window of right ones. Unlike
+        // the steps of a merge, those comparisons do not wait for each other.
+        for (; !visits_right_only && i < i_end && j < j_end; j += WINDOW) {
+            uint length = min(j_end - j, (ulong)WINDOW), last = right_indices[j + length - 1];
+            uint window[WINDOW];
+            for (uint k = 0; k < WINDOW; k++) window[k] = k < length ? right_indices[j + k] : last;
+            for (; i < i_end && left_indices[i] <= last; i++) {
+                uint index = left_indices[i], rank = 0;
+#pragma unroll
+                for (uint k = 0; k < WINDOW; k++) rank += window[k] < index;
+                EMIT(index, true, i, right_indices[j + rank] == index, j + rank);
+            }
+        }
+        // Which side comes next is a coin toss, so it is computed.
         while (i < i_end && j < j_end) {
             uint left_index = left_indices[i], right_index = right_indices[j];
             bool has_left = left_index <= right_index, has_right = right_index <= left_index;
-            EMIT(min(left_index, right_index), has_left, has_right);
+            EMIT(min(left_index, right_index), has_left, i, has_right, j);
             i += has_left;
             j += has_right;
         }
-#undef BOTH_REMAIN
-#define BOTH_REMAIN false
-        if (visits_left_only) {
-            for (; i < i_end; i++) EMIT(left_indices[i], true, false);
-        }
-        if (visits_right_only) {
-            for (; j < j_end; j++) EMIT(right_indices[j], false, true);
-        }
+        for (; visits_left_only && i < i_end; i++) EMIT(left_indices[i], true, i, false, 0);
+        for (; visits_right_only && j < j_end; j++) EMIT(right_indices[j], false, 0, true, j);
         i = i_end;
         j = j_end;
         if (out_offsets && line < until.x) out_offsets[line + 1] = to;
