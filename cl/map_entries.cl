@@ -14,7 +14,11 @@ KERNEL map_entries(SLOTS_PARAMS(left, Left), SLOTS_PARAMS(right, Right), MAJORS_
     uint major = 0, count = 0;
     uint2 rest = 0; // What is left to search of the other's line.
     FOR_EACH_LINE(k, DRIVER(count), major, driver) {
-        if (OTHER_FORM == SPARSE) rest = find_line(major, rest.y, OTHER(count), MAJORS_ARGS(other));
+        uint window[WINDOW];
+        if (OTHER_FORM == SPARSE) {
+            rest = find_line(major, rest.y, OTHER(count), MAJORS_ARGS(other));
+            load_window(window, OTHER(indices), rest.x, rest.y);
+        }
         FOR_EACH_IN_LINE(k) {
             uint minor = DRIVER(indices)[k];
             ulong at = k;
@@ -23,9 +27,14 @@ KERNEL map_entries(SLOTS_PARAMS(left, Left), SLOTS_PARAMS(right, Right), MAJORS_
                 at = major * major_stride + minor * minor_stride;
                 has_other = !OTHER(present) || OTHER(present)[at];
             } else if (OTHER_FORM == SPARSE) {
-                rest.x = gallop(OTHER(indices), rest.x, rest.y, minor);
-                has_other = rest.x < rest.y && OTHER(indices)[rest.x] == minor;
-                at = has_other ? rest.x : 0;
+                if (window[WINDOW - 1] < minor) {
+                    rest.x = gallop(OTHER(indices), rest.x + WINDOW, rest.y, minor);
+                    load_window(window, OTHER(indices), rest.x, rest.y);
+                }
+                at = rest.x + rank_in_window(window, minor);
+                has_other = at < rest.y;
+                at = has_other ? at : 0;
+                has_other &= OTHER(indices)[at] == minor;
             }
             Left left = read_Left(left_values, LEFT_FORM == ALIGNED ? k : at);
             Right right = read_Right(right_values, RIGHT_FORM == ALIGNED ? k : at);

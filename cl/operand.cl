@@ -10,16 +10,15 @@
         global const uchar *name##_present, global const T *name##_values
 #define SLOTS_ARGS(name) name##_count, name##_indices, name##_present, name##_values
 
-// For the `slot`-th of a rising series of indices: whether `index` is present. Leaves `*at`, which
-// starts at 0, where `value_at` finds its value.
-INLINE bool seek(uint form, ulong slot, ulong index, ulong *at, uint count,
-                 global const uint *indices, global const uchar *present) {
-    *at = form == SPARSE ? gallop(indices, *at, count, index) : form == ALIGNED ? slot : index;
-    return form == SPARSE ? *at < count && indices[*at] == index
-                          : form != BITMAP || present[index];
+// For one of a rising series of indices: whether `index` is present. Leaves `*at`, which starts
+// at 0, where `value_at` finds its value.
+INLINE bool seek(uint form, ulong index, ulong *at, uint count, global const uint *indices,
+                 global const uchar *present) {
+    *at = form == SPARSE ? gallop(indices, *at, count, index) : index;
+    return form == SPARSE ? *at < count && indices[*at] == index : form != BITMAP || present[index];
 }
-#define SEEK(name, form, slot, index, at) \
-    seek(form, slot, index, at, name##_count, name##_indices, name##_present)
+#define SEEK(name, form, index, at) \
+    seek(form, index, at, name##_count, name##_indices, name##_present)
 
 // A position that is safe to read whether or not `seek` found an entry.
 INLINE ulong value_at(uint form, bool found, ulong at) { return form == SPARSE && !found ? 0 : at; }

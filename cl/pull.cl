@@ -13,6 +13,6 @@ INLINE bool term(ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) 
     const Sum zero = {0};
     *out = zero;
     ulong at = 0;
-    bool has_x = SEEK(x, X_FORM, 0, INDEX_OF(k, position), &at);
+    bool has_x = SEEK(x, X_FORM, INDEX_OF(k, position), &at);
     return MULTIPLY_ENTRY(k, has_x, read_X(x_values, value_at(X_FORM, has_x, at)), out);
 }

@@ -8,8 +8,8 @@ KERNEL zip(uint len, SLOTS_PARAMS(left, Left), SLOTS_PARAMS(right, Right),
     ulong left_at = 0, right_at = 0;
     uint count = 0;
     FOR_EACH(i, len) {
-        bool has_left = SEEK(left, LEFT_FORM, i, i, &left_at);
-        bool has_right = SEEK(right, RIGHT_FORM, i, i, &right_at);
+        bool has_left = SEEK(left, LEFT_FORM, i, &left_at);
+        bool has_right = SEEK(right, RIGHT_FORM, i, &right_at);
         Left left = read_Left(left_values, value_at(LEFT_FORM, has_left, left_at));
         Right right = read_Right(right_values, value_at(RIGHT_FORM, has_right, right_at));
         Out out;

@@ -48,9 +48,6 @@ INLINE uint3 cut(uint group, uint lines, uint left_count, global const uint *lef
         to += found;                                                                       \
     } while (false)
 
-// How many right indices a left one is compared with at once.
-#define WINDOW 16
-
 // Leaves in `shares` each one's first line, the line that it stops in, its start and its count.
 KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, Right),
              MAJORS_PARAMS(right), uint visits_left_only, uint visits_right_only,
@@ -66,17 +63,14 @@ KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, 
         for (; i < i_end && j < j_end && left_indices[i] == right_indices[j]; i++, j++) {
             EMIT(left_indices[i], true, i, true, j);
         }
-        // Where only left entries matter, each is ranked in a window of right ones. Unlike
-        // the steps of a merge, those comparisons do not wait for each other.
+        // Where only left entries matter, ranking each is quicker than stepping through both.
         for (; !visits_right_only && i < i_end && j < j_end; j += WINDOW) {
-            uint length = min(j_end - j, (ulong)WINDOW), last = right_indices[j + length - 1];
-            uint window[WINDOW];
-            for (uint k = 0; k < WINDOW; k++) window[k] = k < length ? right_indices[j + k] : last;
+            uint window[WINDOW], last = right_indices[min(j + WINDOW, j_end) - 1];
+            load_window(window, right_indices, j, j_end);
             for (; i < i_end && left_indices[i] <= last; i++) {
-                uint index = left_indices[i], rank = 0;
-#pragma unroll
-                for (uint k = 0; k < WINDOW; k++) rank += window[k] < index;
-                EMIT(index, true, i, right_indices[j + rank] == index, j + rank);
+                uint index = left_indices[i];
+                ulong at = j + rank_in_window(window, index);
+                EMIT(index, true, i, right_indices[at] == index, at);
             }
         }
         // Which side comes next is a coin toss, so it is computed.

@@ -1,5 +1,7 @@
 //! A dense result: a visit to every position, or an update in place at a sparse operand's entries.
 
+use std::sync::Arc;
+
 use super::{Map2, Side};
 use crate::Result;
 use crate::device::{Buffer, ClFile, Source, Status, cl_file};
@@ -10,6 +12,9 @@ use crate::storage::{Body, Matrix, Order, cell_count};
 static ZIP: ClFile = cl_file!("zip.cl");
 static UPDATE: ClFile = cl_file!("update.cl");
 
+/// With an entry in this many cells, spreading an operand beats searching it at each cell.
+const SPREAD_RATIO: u32 = 32;
+
 impl Map2 {
     pub(super) fn at_cells(&self, spare: Spare) -> Result<Matrix> {
         let Self { left, right, .. } = self;
@@ -18,6 +23,7 @@ impl Map2 {
         // A sparse operand is read at other slots than the one being written.
         let clashes = !left.is_dense() && spare.holds(left.store.slots().values());
         let spare = spare.unless(clashes || self.combiner.f.can_fail());
+        let is_in_place = spare.values.is_some();
         // The result comes first, so that one that is too large costs nothing else.
         let mut out = spare.cells(ctx, Some(self.combiner.out), len, (!drops).then_some(len))?;
         if len == 0 {
@@ -26,12 +32,15 @@ impl Map2 {
 
         let follows_right = right.is_dense() && !left.is_dense();
         let order = if follows_right { right } else { left }.order;
-        let left = flattened(left, order)?;
-        let right = if self.left.shares_positions(right) {
-            left.with_values(right.store.slots().values().clone())
-        } else {
-            flattened(right, order)?
+        let read = |operand| match flattened(operand, order)? {
+            Slots::Sparse(entries) if !is_in_place && entries.count > len / SPREAD_RATIO => {
+                entries.spread(ctx, len, Spare::default()).map(Slots::Dense)
+            }
+            slots => Ok(slots),
         };
+        let is_unary = Arc::ptr_eq(&left.store, &right.store) && left.order == right.order;
+        let left = read(left)?;
+        let right = if is_unary { left.clone() } else { read(right)? };
         let source = Source::new(&ZIP)
             .define("LEFT_FORM", left.form())
             .define("RIGHT_FORM", right.form())

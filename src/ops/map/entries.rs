@@ -1,7 +1,7 @@
 //! A visit to the entries of one sparse operand, the driver, which looks the other up at each.
 //! The result has the driver's format, and shares its index arrays if nothing is dropped.
 
-use super::{Map2, Side};
+use super::{Map2, Side, WINDOW};
 use crate::Result;
 use crate::device::{ClFile, Source, cl_file};
 use crate::primitive::{Cells, Form, Spare, Values};
@@ -53,6 +53,7 @@ impl Map2 {
             Side::Right => ((form, &others), (Form::Aligned, &own)),
         };
         let source = Source::new(&MAJORS)
+            .file(&WINDOW)
             .file(&MAP_ENTRIES)
             .define("LEFT_FORM", left_form)
             .define("RIGHT_FORM", right_form)

@@ -1,6 +1,6 @@
 //! A visit to the entries of two sparse operands, line by line.
 
-use super::Map2;
+use super::{Map2, WINDOW};
 use crate::Result;
 use crate::device::{Argument, Buffer, ClFile, Context, Program, Schedule, Source, cl_file};
 use crate::ops::presence::Cases;
@@ -29,7 +29,7 @@ impl Map2 {
         let (left, right) = (self.left.in_order(order)?, self.right.in_order(order)?);
         let lines = CommonLines::of(&left, &right)?;
         let (left, right) = (left.store.slots(), right.store.slots());
-        let source = Source::new(&MAJORS).file(&MERGE);
+        let source = Source::new(&MAJORS).file(&WINDOW).file(&MERGE);
         let program = self.combiner.declare(&left, &right, source).build(ctx)?;
         let operands = (&left, &lines.left, &right, &lines.right);
         let matrix = |entries| {
@@ -91,8 +91,9 @@ impl Map2 {
         let report = (&status, program.closures(&status));
         program.launch("merge", groups, (input, out, report))?;
         let count = status.count()?;
-        if count == room {
-            return Ok(spaced);
+        // There are then no gaps, and little room to spare.
+        if count == room || groups == 1 && count >= room / 2 {
+            return Ok(Entries { count, ..spaced });
         }
         let out = Entries::allocate(ctx, &spaced.values, count)?;
         let source = out.values.declare_opaque(Source::new(&CLOSE_GAPS));

@@ -12,10 +12,12 @@ mod merge;
 mod vector;
 
 use super::presence::{Cases, Combiner};
-use crate::device::Schedule;
+use crate::device::{ClFile, Schedule, cl_file};
 use crate::primitive::Spare;
 use crate::storage::Matrix;
 use crate::{AtLeastOne, Element, Error, Op, Result, op};
+
+static WINDOW: ClFile = cl_file!("window.cl");
 
 /// A search for each of one operand's entries beats a merge with this many times as many.
 const SEARCH_RATIO: u32 = 8;
