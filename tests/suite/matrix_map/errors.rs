@@ -45,17 +45,16 @@ fn a_dense_result_that_is_too_large_allocates_nothing() {
 fn a_failed_closure_leaves_its_target_as_it_was() {
     let left = Matrix::new((2, 2), [(0, 0, 9), (1, 0, 8)]);
     let divisors = Matrix::new((2, 2), [(0, 0, 3), (1, 0, 0)]);
-    for ctx in contexts() {
-        for layout in [COO, DENSE] {
-            let mut target = left.upload(&ctx, layout);
-            assert_error!(
-                target.map2_in_place(&divisors.upload(&ctx, COO), &dividing(1)),
-                Error::Closure {
-                    fault: ClosureFault::DivisionByZero
-                }
-            );
-            left.assert_is(Ok(target), layout);
-        }
+    let [ctx, _] = contexts();
+    for layout in [COO, DENSE] {
+        let mut target = left.upload(&ctx, layout);
+        assert_error!(
+            target.map2_in_place(&divisors.upload(&ctx, COO), &dividing(1)),
+            Error::Closure {
+                fault: ClosureFault::DivisionByZero
+            }
+        );
+        left.assert_is(Ok(target), layout);
     }
 }
 

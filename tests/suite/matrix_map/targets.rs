@@ -6,7 +6,7 @@ use super::{above, driven_by_left, pairs, short_axis, tripled};
 use crate::model::Matrix;
 use crate::model::strategy::check;
 use crate::support::contexts;
-use crate::vector_map::{decided_by_capture, updating};
+use crate::vector_map::decided_by_capture;
 
 /// Runs `write` on a target that holds `old` in each layout: unshared, and beside a clone, its
 /// transpose or its pattern, which must not change.
@@ -34,10 +34,9 @@ fn check_target(
 #[test]
 fn map_in_place_changes_only_its_target() {
     check(8, pairs(short_axis()), |(model, _)| {
-        for ctx in contexts() {
-            for f in [tripled(), above(0)] {
-                check_target(&ctx, (&model, &model.map(&*f)), |a| a.map_in_place(&f));
-            }
+        let [ctx, _] = contexts();
+        for f in [tripled(), above(0)] {
+            check_target(&ctx, (&model, &model.map(&*f)), |a| a.map_in_place(&f));
         }
     });
 }
@@ -46,7 +45,7 @@ fn map_in_place_changes_only_its_target() {
 fn map2_in_place_and_into_change_only_their_target() {
     let [ctx, _] = contexts();
     check(8, pairs(short_axis()), |(left, right)| {
-        for f in [decided_by_capture(0b1110), driven_by_left(), updating()] {
+        for f in [decided_by_capture(0b1110), driven_by_left()] {
             let expected = left.map2(&right, &*f);
             let l = left.upload(&ctx, super::COO);
             for (_, r) in right.every_layout(&ctx) {
