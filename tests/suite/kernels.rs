@@ -134,13 +134,14 @@ fn mapping_matrices() {
 #[test]
 fn kronecker_products() {
     let left = Matrix::from_fn((5, 4), |i, j| (i * j % 3 == 1).then_some(i as i32));
-    let right = Matrix::from_fn((3, 6), |i, j| (i != 1 && j % 2 == 0).then_some(j as i32));
+    let right = Matrix::from_fn((3, 12), |i, j| (i != 1 && j % 2 == 0).then_some(j as i32));
     for ctx in contexts() {
         let (l, r) = (
             left.upload(&ctx, Layout::BY_ROWS),
             right.upload(&ctx, Layout::BY_ROWS),
         );
-        for f in [0b1000, 0b0110, 0b1111].map(decided_by_capture) {
+        let decided = [0b1000, 0b0110, 0b1111].map(decided_by_capture);
+        for f in decided.into_iter().chain([intersecting()]) {
             (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), "kronecker");
         }
     }

@@ -215,7 +215,7 @@ impl Kronecker {
         let report = (&status, program.closures(&status));
         program.launch("probe", groups, (left, right, tries, report))?;
         let counts = status.count()?;
-        let is_found = |field| (counts >> (field * FIELD)) % (1 << FIELD) > 0;
+        let is_found = |field| (counts >> (field * FIELD)) & ((1 << FIELD) - 1) != 0;
         Ok(Cases {
             left_only: is_found(0),
             right_only: is_found(1),
