@@ -20,7 +20,7 @@ pub use fault::ClosureFault;
 pub use op::Op;
 pub(crate) use outcome::{Outcome, Presence};
 
-use crate::element::{Scalar, Type};
+use crate::element::Scalar;
 use code::Code;
 use smallvec::SmallVec;
 

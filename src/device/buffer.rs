@@ -5,6 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use opencl3::command_queue as commands;
+use opencl3::error_codes::CL_MEM_OBJECT_ALLOCATION_FAILURE;
 use opencl3::event::Event;
 use opencl3::types::{CL_BLOCKING, cl_event, cl_mem};
 
@@ -64,12 +65,22 @@ fn bytes_of<T: Element>(len: u64) -> u64 {
     len.saturating_mul(T::TYPE.size() as u64)
 }
 
-/// Releases the event of a queued command.
-pub(super) fn queued(event: Result<cl_event, i32>, call: &'static str) -> Result<()> {
-    event.map(|event| drop(Event::new(event))).call(call)
-}
-
 impl Context {
+    /// Queues a command. Some drivers allocate a buffer only now, so this may have to make room.
+    pub(super) fn enqueue(
+        &self,
+        call: &'static str,
+        command: impl Fn() -> Result<cl_event, i32>,
+    ) -> Result<()> {
+        let mut event = command();
+        if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+            self.0.pool.reclaim();
+            self.finish()?;
+            event = command();
+        }
+        event.map(|event| drop(Event::new(event))).call(call)
+    }
+
     /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
     pub(crate) fn allocate<T: Element>(&self, len: impl Into<u64>) -> Result<Buffer<T>> {
         let bytes = bytes_of::<T>(len.into().max(1));
@@ -88,7 +99,7 @@ impl Context {
         let pattern = [byte; 128];
         if bytes > 0 {
             // SAFETY: the driver copies the pattern before it returns, and checks the range.
-            let event = unsafe {
+            let command = || unsafe {
                 commands::enqueue_fill_buffer(
                     self.0.queue.commands.get(),
                     buffer.handle(),
@@ -100,7 +111,7 @@ impl Context {
                     ptr::null(),
                 )
             };
-            queued(event, "clEnqueueFillBuffer")?;
+            self.enqueue("clEnqueueFillBuffer", command)?;
         }
         Ok(buffer)
     }
@@ -121,7 +132,7 @@ impl Context {
             queue.counters.waits.add(1);
             queue.counters.bytes_uploaded.add(bytes.len());
             // SAFETY: the write blocks, so `bytes` outlives it, and the driver checks the range.
-            let event = unsafe {
+            let command = || unsafe {
                 commands::enqueue_write_buffer(
                     queue.commands.get(),
                     buffer.handle(),
@@ -133,7 +144,7 @@ impl Context {
                     ptr::null(),
                 )
             };
-            queued(event, "clEnqueueWriteBuffer")?;
+            self.enqueue("clEnqueueWriteBuffer", command)?;
         }
         Ok(buffer)
     }
@@ -146,20 +157,21 @@ impl Context {
             let queue = &self.0.queue;
             queue.counters.waits.add(1);
             queue.counters.bytes_downloaded.add(bytes.len());
+            let target = bytes.as_mut_ptr();
             // SAFETY: the read blocks, and writes no more than the length of `bytes`.
-            let event = unsafe {
+            let command = || unsafe {
                 commands::enqueue_read_buffer(
                     queue.commands.get(),
                     buffer.handle(),
                     CL_BLOCKING,
                     0,
                     bytes.len(),
-                    bytes.as_mut_ptr().cast(),
+                    target.cast(),
                     0,
                     ptr::null(),
                 )
             };
-            queued(event, "clEnqueueReadBuffer")?;
+            self.enqueue("clEnqueueReadBuffer", command)?;
         }
         Ok(bytes.chunks_exact(size).map(T::load).collect())
     }

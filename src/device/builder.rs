@@ -102,7 +102,7 @@ impl ContextBuilder {
         self
     }
 
-    /// Caps all device memory that the context holds. The default is the device's memory.
+    /// Caps all device memory that the context holds. The default is 90% of the device's.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
@@ -115,7 +115,7 @@ impl ContextBuilder {
         self
     }
 
-    /// The temporary memory that an operation may use beyond twice the size of its operands.
+    /// The temporary memory that an operation may use, unless twice its operands' size is more.
     /// The default is an eighth of the memory limit, and at most 1 GiB.
     pub fn scratch_budget(mut self, bytes: u64) -> Self {
         self.scratch_budget = Some(bytes);
@@ -157,7 +157,8 @@ impl ContextBuilder {
             Schedule::Cpu => (1, 16_384),
             Schedule::Gpu => (1 << widest.min(device.largest_group).max(1).ilog2(), 2048),
         };
-        let memory_limit = self.memory_limit.unwrap_or(device.memory_bytes);
+        // The driver and the display need some of the device's memory too.
+        let memory_limit = self.memory_limit.unwrap_or(device.memory_bytes / 10 * 9);
         Context::open(Settings {
             device,
             schedule,

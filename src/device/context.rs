@@ -107,9 +107,28 @@ impl Context {
         fitting.min(cores).min(self.groups(work).into()) as u32
     }
 
+    /// The most work-items in a work-group.
+    pub(crate) fn group_size(&self) -> usize {
+        self.0.settings.group_size
+    }
+
+    /// The local memory that one work-group may plan on. More would cost occupancy.
+    pub(super) fn local_bytes(&self) -> usize {
+        self.device().local_bytes.min(32 << 10) as usize
+    }
+
+    /// How many items of this size a work-group should hold in local memory: a power of two.
+    pub(crate) fn tile(&self, item_bytes: usize) -> u32 {
+        let fitting = self.local_bytes().saturating_sub(8 * self.group_size()) / item_bytes;
+        1 << fitting.clamp(2, 8 * self.group_size()).ilog2()
+    }
+
     /// The temporary memory that an operation may plan on. It never depends on what is free.
     pub(crate) fn scratch_allowance(&self, operand_bytes: u64) -> u64 {
-        let allowance = self.0.settings.scratch_budget.max(2 * operand_bytes);
+        let settings = &self.0.settings;
+        let allowance = settings
+            .scratch_budget
+            .max((2 * operand_bytes).min(settings.memory_limit / 4));
         allowance.min(self.device().largest_allocation)
     }
 

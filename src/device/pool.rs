@@ -114,8 +114,7 @@ impl Pool {
             if let Some(block) = self.try_allocate(capacity)? {
                 return Ok(block);
             }
-            self.live_evictables().iter().for_each(|slot| slot.evict());
-            self.clear();
+            self.reclaim();
             if let Some(block) = self.try_allocate(capacity)? {
                 return Ok(block);
             }
@@ -203,6 +202,12 @@ impl Pool {
                 .call("clSetMemObjectDestructorCallback")?;
             Ok(buffer)
         }
+    }
+
+    /// Gives up everything that can be had again.
+    pub fn reclaim(&self) {
+        self.live_evictables().iter().for_each(|slot| slot.evict());
+        self.clear();
     }
 
     pub fn register(&self, slot: Weak<dyn Evict>) {

@@ -9,7 +9,6 @@ use opencl3::kernel::Kernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
-use super::buffer::queued;
 use super::disk_cache::CacheFile;
 use super::source::Part;
 use super::{Argument, Arguments, Call, Context, Source, Status, lock, queue};
@@ -168,7 +167,7 @@ impl<'a> Program<'a> {
         let global = local * groups as usize;
         // SAFETY: every argument is set, the driver keeps the buffers alive until the kernel ends,
         // and kernels index only by sizes and indices that the storage types have validated.
-        let event = unsafe {
+        let command = || unsafe {
             enqueue_nd_range_kernel(
                 queue.commands.get(),
                 kernel.get(),
@@ -180,6 +179,6 @@ impl<'a> Program<'a> {
                 ptr::null(),
             )
         };
-        queued(event, "clEnqueueNDRangeKernel")
+        self.ctx.enqueue("clEnqueueNDRangeKernel", command)
     }
 }

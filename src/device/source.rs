@@ -133,8 +133,8 @@ impl<'a> Source<'a> {
     /// The context's work-group size, lowered until a few elements for each item fit local memory.
     pub(super) fn group_size(&self, ctx: &Context) -> usize {
         let widest = self.types().map(Type::size).max().unwrap_or(0);
-        let fitting = local_bytes(ctx) / (2 * widest + 56);
-        ctx.0.settings.group_size.min(1 << fitting.max(1).ilog2())
+        let fitting = ctx.local_bytes() / (2 * widest + 56);
+        ctx.group_size().min(1 << fitting.max(1).ilog2())
     }
 
     pub(super) fn text(&self, ctx: &Context) -> Result<String> {
@@ -145,7 +145,7 @@ impl<'a> Source<'a> {
         let mut text = format!(
             "#define GROUP_SIZE {}\n#define LOCAL_BYTES {}\n",
             self.group_size(ctx),
-            local_bytes(ctx)
+            ctx.local_bytes()
         );
         for file in [&PRELUDE, &GROUP, &SEARCH, &OPERAND] {
             append_file(&mut text, file, ctx.schedule());
@@ -176,11 +176,6 @@ impl<'a> Source<'a> {
         _ = writeln!(text, "#define CLOSURE_PARAMS {parameters}");
         _ = writeln!(text, "#define CLOSURE_ARGS {arguments}");
     }
-}
-
-/// The local memory that one work-group may plan on. More would cost occupancy.
-fn local_bytes(ctx: &Context) -> usize {
-    ctx.device().local_bytes.min(32 << 10) as usize
 }
 
 fn append_file(text: &mut String, file: &ClFile, schedule: Schedule) {

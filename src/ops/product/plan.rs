@@ -40,7 +40,7 @@ impl Product<'_> {
     }
 
     /// The share of the result's positions that the filter allows.
-    pub fn allowed_share(&self) -> f64 {
+    fn allowed_share(&self) -> f64 {
         f64::from(self.filter.allowed(self.len())) / f64::from(self.len())
     }
 
@@ -98,8 +98,8 @@ impl Product<'_> {
         } else {
             (false, Order::Rows)
         };
-        // A sum that rounds must be grouped alike on every call, whatever has been kept.
-        if self.a.has_lines(order) || self.sum.add.rounds() {
+        // A sum that rounds or can fail must be grouped alike on every call, whatever has been kept.
+        if self.a.has_lines(order) || self.sum.add.rounds() || self.sum.add.can_fail() {
             return pushes;
         }
         // Transpose once doing without has cost as much, which is never worse than twice the best.

@@ -12,7 +12,10 @@ static PULL: ClFile = cl_file!("pull.cl");
 impl Product<'_> {
     pub(super) fn pull(&self, spare: &mut Spare) -> Result<Vector> {
         let (ctx, rows) = (self.ctx(), self.a.lines(Order::Rows)?);
-        let entries = (f64::from(self.entries()) * self.allowed_share()) as u64;
+        // A bound rather than a guess, so that a mask of a few long rows still fills the device.
+        let longest = rows.outline.profile(ctx)?.longest;
+        let entries = u64::from(self.filter.allowed(self.len())) * u64::from(longest);
+        let entries = entries.min(self.entries().into());
         // A sparse x is searched only when spreading it out would cost more than that.
         let x = if dwarfs(self.x.len, 4 * entries + u64::from(self.x.count())) {
             self.x.slots.clone()

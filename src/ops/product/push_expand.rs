@@ -46,7 +46,13 @@ impl Product<'_> {
         let Some(count) = total.read()? else {
             let (present, status) = (ctx.repeat(0, len)?, ctx.status(true)?);
             let arguments = (operands, &present, program.closures(&status));
-            program.launch_over("mark_products", 4 * self.expected_products(), arguments)?;
+            let most_products =
+                u64::from(x.count()) * u64::from(columns.outline.profile(ctx)?.longest);
+            program.launch_over(
+                "mark_products",
+                most_products.clamp(1, self.entries().into()),
+                arguments,
+            )?;
             count_present(ctx, &present, len, &status)?;
             let cells = Cells {
                 len,

@@ -121,3 +121,18 @@ fn a_product_feeds_a_product() {
         }
     });
 }
+
+/// A push adds these terms one by one, and a pull in pairs, which overflows.
+#[test]
+fn a_sum_that_can_fail_does_so_on_every_call_or_on_none() {
+    let [ctx, _] = contexts();
+    let a = Matrix::from_fn((100, 5), |_, j| Some([-i32::MAX, i32::MAX, 1, 0, 0][j]));
+    let (a, x) = (
+        a.upload(&ctx, Layout::BY_COLUMNS),
+        Vector::from_fn(5, |_| Some(1)).dense(&ctx),
+    );
+    let checked = Semiring::multiply(op!(|l: i32, r: i32| l * r))
+        .reduce(op!(|p, q| p.checked_add(q).unwrap()));
+    let outcomes: Vec<_> = (0..30).map(|_| a.spmv(&x, &checked).is_ok()).collect();
+    assert_eq!(outcomes, [outcomes[0]; 30]);
+}
