@@ -1,7 +1,7 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
-.PHONY: demo test test-data oclgrind bench lint
+.PHONY: demo test test-slow test-data oclgrind bench lint
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -11,6 +11,11 @@ demo:
 test:
 	@scripts/ensure-opencl
 	cargo test --workspace
+
+# Products whose counts pass 32 bits.
+test-slow:
+	@scripts/ensure-opencl
+	cargo test --test suite -- --ignored --skip data::
 
 test-data:
 	@scripts/ensure-opencl
@@ -22,7 +27,7 @@ oclgrind:
 
 bench:
 	@scripts/ensure-opencl --release
-	scripts/bench
+	scripts/bench $(ONLY)
 
 lint:
 	cargo fmt --all --check

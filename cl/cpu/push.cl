@@ -10,8 +10,6 @@
     for (ulong rest = (bits), index; rest && (index = (word) * 64 + lowest_bit(rest), true);   \
          rest &= rest - 1)
 
-INLINE uint lowest_bit(ulong bits) { return popcount(~bits & (bits - 1)); }
-
 // Adds a term to sum `index`, whose bit is in `bits`, and returns the new bits.
 INLINE ulong add_to(global Sum *sums, ulong index, ulong bits, bool has_term, Sum term,
                     CLOSURE_PARAMS) {

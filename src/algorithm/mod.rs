@@ -4,9 +4,11 @@
 
 mod bfs;
 mod pagerank;
+mod triangles;
 
 pub use bfs::bfs;
 pub use pagerank::PageRank;
+pub use triangles::triangle_count;
 
 use crate::{ClMatrix, Element, Error, Result};
 

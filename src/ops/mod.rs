@@ -9,6 +9,7 @@ mod ordering;
 mod presence;
 mod product;
 mod semiring;
+mod spgemm;
 
 pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub use extremum::Extremum;

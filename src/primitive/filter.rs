@@ -1,7 +1,7 @@
 //! A vector mask, as kernels test it.
 
 use super::Slots;
-use crate::device::{Argument, Arguments};
+use crate::device::{Argument, Arguments, Buffer};
 
 /// Allows the positions that `stored` holds or, if `negated`, the others.
 #[derive(Clone, Default)]
@@ -17,6 +17,11 @@ impl Filter {
         let stored = self.stored.as_ref().map_or(len, Slots::count);
         if self.negated { len - stored } else { stored }
     }
+
+    /// Which positions are stored, if that can be read off without a search.
+    pub fn flags(&self) -> Option<&Buffer<bool>> {
+        self.stored.as_ref().and_then(Slots::present)
+    }
 }
 
 /// `FILTER_PARAMS`.
@@ -26,7 +31,7 @@ impl Argument for Filter {
         list.push(&(
             stored.map_or(0, Slots::count),
             stored.and_then(Slots::indices),
-            stored.and_then(Slots::present),
+            self.flags(),
             self.negated,
         ));
     }

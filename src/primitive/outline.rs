@@ -94,7 +94,7 @@ impl Outline {
         Ok(Self::new(lines, None, offsets))
     }
 
-    fn of_lines_in_use(ctx: &Context, majors: &Buffer<u32>, count: u32) -> Result<Self> {
+    pub fn of_lines_in_use(ctx: &Context, majors: &Buffer<u32>, count: u32) -> Result<Self> {
         let len = narrow("the number of entries", u64::from(count) + 1)?;
         let (begins, status) = (ctx.allocate(len)?, ctx.status(true)?);
         program(ctx)?.launch_over("flag_beginnings", len, (majors, count, &begins))?;

@@ -46,6 +46,8 @@ pub(crate) enum Segments<'a> {
     Chosen(&'a Outline, &'a Entries),
     /// Each line of an outline that is used once, and so is not worth a profile.
     Passing(&'a Outline),
+    /// Lines that have been measured, but not yet laid out.
+    Selected(&'a Selection),
 }
 
 /// One reduction, ready to run.
@@ -134,36 +136,57 @@ impl Walk {
         settles: bool,
     ) -> Result<Self> {
         let on_cpu = ctx.schedule() == Schedule::Cpu;
-        let everything = Filter::default();
-        let (outline, chosen, filter) = match segments {
-            Segments::All(outline) | Segments::Passing(outline) => (outline, None, &everything),
-            Segments::Allowed(outline, filter) => (outline, None, filter),
-            Segments::Chosen(outline, chosen) => (outline, Some(chosen), &everything),
+        let (cuts, everything) = (settles && !on_cpu, Filter::default());
+        let whole = |outline: &Outline, filter: &Filter| {
+            Self::new(ctx, outline.lines, &outline.offsets, None, filter)
         };
-        let wanted = filter.stored.as_ref().and_then(Slots::present);
-        let tests_as_it_walks = on_cpu && wanted.is_some() && outline.ids.is_none();
-        let cuts = settles && !on_cpu;
-        let selects = chosen.is_some() || cuts || (filter.stored.is_some() && !tests_as_it_walks);
-
-        let selection = selects.then(|| Selection::measure(ctx, outline, chosen, filter));
-        let selection = selection.transpose()?;
-        let (lines, offsets, starts) = match &selection {
-            Some(selection) => (selection.lines, &selection.offsets, Some(&selection.starts)),
-            None => (outline.lines, &outline.offsets, None),
-        };
-        let mut arguments = Arguments::of((lines, offsets, starts));
-        if let Some(selection) = &selection {
-            // A sum that settles has no closure that can fail.
-            let no_status = ctx.status(false)?;
-            if cuts {
-                let arguments = (&arguments, terms, program.closures(&no_status));
-                program.launch_over("cut_settled", lines, arguments)?;
+        let selection = match segments {
+            Segments::All(outline) | Segments::Passing(outline) if !cuts => {
+                return Ok(whole(outline, &everything));
             }
-            selection.lay_out(ctx, &no_status)?;
+            Segments::Allowed(outline, filter)
+                if on_cpu && outline.ids.is_none() && filter.flags().is_some() =>
+            {
+                return Ok(whole(outline, filter));
+            }
+            Segments::All(outline) | Segments::Passing(outline) => {
+                Selection::measure(ctx, outline, None, &everything)?
+            }
+            Segments::Allowed(outline, filter) => Selection::measure(ctx, outline, None, filter)?,
+            Segments::Chosen(outline, chosen) => {
+                Selection::measure(ctx, outline, Some(chosen), &everything)?
+            }
+            Segments::Selected(selection) => selection.clone(),
+        };
+        let starts = Some(&selection.starts);
+        let walk = Self::new(
+            ctx,
+            selection.lines,
+            &selection.offsets,
+            starts,
+            &everything,
+        );
+        // A sum that settles has no closure that can fail.
+        let no_status = ctx.status(false)?;
+        if cuts {
+            let arguments = (&walk.arguments, terms, program.closures(&no_status));
+            program.launch_over("cut_settled", walk.lines, arguments)?;
         }
-        if on_cpu {
-            arguments.push(&(wanted.filter(|_| !selects), !filter.negated));
+        selection.lay_out(ctx, &no_status)?;
+        Ok(walk)
+    }
+
+    fn new(
+        ctx: &Context,
+        lines: u32,
+        offsets: &Buffer<u32>,
+        starts: Option<&Buffer<u32>>,
+        filter: &Filter,
+    ) -> Self {
+        let mut arguments = Arguments::of((lines, offsets, starts));
+        if ctx.schedule() == Schedule::Cpu {
+            arguments.push(&(filter.flags(), !filter.negated));
         }
-        Ok(Self { lines, arguments })
+        Self { lines, arguments }
     }
 }

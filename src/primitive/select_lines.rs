@@ -7,6 +7,7 @@ use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
 static SELECT: ClFile = cl_file!("select_lines.cl");
 
 /// Entry `p` of the selection, in its line `i`, is entry `starts[i] + p - offsets[i]` of the matrix.
+#[derive(Clone)]
 pub(crate) struct Selection {
     pub lines: u32,
     pub starts: Buffer<u32>,
@@ -15,6 +16,15 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
+    /// Room for a kernel to write starts and lengths.
+    pub fn allocate(ctx: &Context, lines: u32) -> Result<Self> {
+        Ok(Self {
+            lines,
+            starts: ctx.allocate(lines)?,
+            offsets: ctx.allocate(u64::from(lines) + 1)?,
+        })
+    }
+
     /// The lines at the indices of `chosen`, or else all; emptied where `filter` rules them out.
     pub fn measure(
         ctx: &Context,
@@ -23,17 +33,12 @@ impl Selection {
         filter: &Filter,
     ) -> Result<Self> {
         let lines = chosen.map_or(outline.lines, |chosen| chosen.count);
-        let starts = ctx.allocate(lines)?;
-        let offsets = ctx.allocate(u64::from(lines) + 1)?;
+        let out = Self::allocate(ctx, lines)?;
         let chosen = chosen.map(|chosen| &chosen.indices);
-        let arguments = (outline, lines, chosen, filter, &starts, &offsets);
+        let arguments = (outline, lines, chosen, filter, &out.starts, &out.offsets);
         let program = Source::new(&SELECT).build(ctx)?;
         program.launch_over("select_lines", lines, arguments)?;
-        Ok(Self {
-            lines,
-            starts,
-            offsets,
-        })
+        Ok(out)
     }
 
     /// Turns lengths into offsets, and tells `status` the number of entries.

@@ -1,9 +1,9 @@
 //! From entries in any order to sorted ones with no position repeated, on the device.
 
-use super::convert::Coordinates;
+use super::{Coordinates, SortedPositions};
 use crate::closure::Closure;
-use crate::device::{Buffer, Context};
-use crate::primitive::{Cells, Entries, Runs, Sorted, Sum, Values, gather_indices, narrow, sort};
+use crate::device::Context;
+use crate::primitive::{Cells, Entries, Sum, Values, narrow};
 use crate::{Element, Error, Result};
 
 /// Entries on the device, in the order in which they were given.
@@ -56,69 +56,38 @@ impl Unsorted {
         if self.is_ascending {
             return Ok(self.coordinates);
         }
-        let Sorted { keys: rows, order } = self.sort(ctx)?;
-        let Entries {
-            count,
-            indices,
-            values,
-        } = self.coordinates.entries;
-        let columns = gather_indices(ctx, &indices, &order, count)?;
-
+        let Coordinates { majors, entries } = self.coordinates;
+        let (count, values) = (entries.count, entries.values);
+        let sorted = SortedPositions::sort(ctx, majors, entries.indices, count, self.shape)?;
         let status = ctx.status(true)?;
-        let runs = Runs::find(ctx, Some(&rows), &columns, count, &status)?;
-        if status.count()? == 0 {
-            let entries = Entries {
-                count,
-                indices: columns,
-                values: values.gather(ctx, &order, count)?,
-            };
-            return Ok(Coordinates {
-                majors: rows,
-                entries,
-            });
+        let runs = sorted.runs(ctx, &status)?;
+        match (status.count()?, add) {
+            (0, _) => Ok(Coordinates {
+                majors: sorted.majors,
+                entries: Entries {
+                    count,
+                    indices: sorted.minors,
+                    values: values.gather(ctx, &sorted.order, count)?,
+                },
+            }),
+            (_, Some(add)) => {
+                let sum = Sum::new(values.ty, add);
+                sorted.sum(
+                    ctx,
+                    &runs,
+                    Cells::full(count, values),
+                    sum,
+                    ctx.status(true)?,
+                )
+            }
+            (_, None) => Err(first_repeat(ctx, &sorted)?),
         }
-        let Some(add) = add else {
-            return Err(first_repeat(ctx, &rows, &columns, count)?);
-        };
-        let sum = Sum::new(values.ty, add);
-        let sums = runs.sum(
-            ctx,
-            Cells::full(count, values),
-            &order,
-            sum,
-            ctx.status(true)?,
-        )?;
-        let kept = sums.compact(ctx, None)?;
-        Ok(Coordinates {
-            majors: gather_indices(ctx, &rows, &kept.indices, kept.count)?,
-            entries: Entries {
-                indices: gather_indices(ctx, &columns, &kept.indices, kept.count)?,
-                ..kept
-            },
-        })
-    }
-
-    /// The sorted rows: a stable sort by row, after one by column.
-    fn sort(&self, ctx: &Context) -> Result<Sorted> {
-        let Coordinates { majors, entries } = &self.coordinates;
-        let (count, (rows, columns)) = (entries.count, self.shape);
-        if columns == 1 {
-            return sort(ctx, majors.clone(), None, count, rows - 1);
-        }
-        let order = sort(ctx, entries.indices.clone(), None, count, columns - 1)?.order;
-        let keys = gather_indices(ctx, majors, &order, count)?;
-        sort(ctx, keys, Some(order), count, rows - 1)
     }
 }
 
-fn first_repeat(
-    ctx: &Context,
-    rows: &Buffer<u32>,
-    columns: &Buffer<u32>,
-    count: u32,
-) -> Result<Error> {
-    let rows = ctx.download(rows, count as usize)?;
-    let columns = ctx.download(columns, count as usize)?;
+fn first_repeat(ctx: &Context, sorted: &SortedPositions) -> Result<Error> {
+    let rows = ctx.download(&sorted.majors, sorted.count as usize)?;
+    let columns = ctx.download(&sorted.minors, sorted.count as usize)?;
     let position = |k: usize| (rows[k] as usize, columns[k] as usize);
     let repeat = (1..rows.len()).find(|&k| position(k) == position(k - 1));
     Ok(Error::DuplicateEntry {

@@ -9,6 +9,7 @@ mod convert;
 mod cross;
 mod majors;
 mod matrix;
+mod positions;
 mod read;
 mod retain;
 mod store;
@@ -17,7 +18,8 @@ mod vector;
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
 pub use vector::{ClVector, DenseVector, SparseVector};
 
-pub(crate) use convert::cell_count;
+pub(crate) use convert::{Coordinates, cell_count};
 pub(crate) use majors::{MAJORS, Majors};
+pub(crate) use positions::SortedPositions;
 pub(crate) use store::{Body, Lines, Matrix, Order};
 pub(crate) use vector::Vector;

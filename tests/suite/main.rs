@@ -17,6 +17,7 @@ mod kronecker;
 mod matrix_map;
 mod model;
 mod product;
+mod spgemm;
 mod storage;
 mod support;
 mod vector_map;

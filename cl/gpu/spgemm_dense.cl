@@ -1,0 +1,71 @@
+// A·B for dense B, with a work-item for each cell of C. Neighbours take neighbouring columns, so
+// they read B together.
+
+#if A_FORM == SPARSE
+KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint width,
+                   global uchar *out_present, global Sum *out_values, global uint *status,
+                   CLOSURE_PARAMS) {
+    GROUP_SCRATCH;
+    uint count = 0;
+    FOR_EACH(cell, a_lines * width) {
+        uint row = (uint)cell / width, column = cell - row * width;
+        Sum sum = {0}, term;
+        bool found = false;
+        uint end = allows(cell, FILTER_ARGS) ? a_offsets[row + 1] : 0;
+        for (uint k = a_offsets[row]; k < end; k++) {
+            uint q = a_indices[k] * width + column;
+            bool has_b = B_FORM != BITMAP || b_present[q];
+            bool has_term = multiply(true, read_A(a_values, k), has_b, read_B(b_values, q), &term);
+            found = add(found, sum, has_term, term, &sum);
+        }
+        out_values[cell] = sum;
+        if (out_present) out_present[cell] = found;
+        count += found;
+    }
+    report_count(status, count, group_scratch);
+}
+#else
+// Square tiles of both operands pass through local memory. Work-items beyond the square idle.
+#define SIDE (GROUP_SIZE >= 256 ? 16 : GROUP_SIZE >= 64 ? 8 : GROUP_SIZE >= 16 ? 4 : 1)
+
+KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint width,
+                   global uchar *out_present, global Sum *out_values, global uint *status,
+                   CLOSURE_PARAMS) {
+    GROUP_SCRATCH;
+    local A a_tile[SIDE][SIDE];
+    local B b_tile[SIDE][SIDE];
+    local uchar a_has[SIDE][SIDE], b_has[SIDE][SIDE];
+    uint y = LANE / SIDE, x = LANE % SIDE, inner = a_count / a_lines, count = 0;
+    ulong across = ((ulong)width + SIDE - 1) / SIDE, down = ((ulong)a_lines + SIDE - 1) / SIDE;
+
+    for (ulong tile = GROUP; tile < across * down; tile += GROUPS) {
+        ulong row = tile / across * SIDE + y, column = tile % across * SIDE + x;
+        Sum sum = {0}, term;
+        bool found = false, is_cell = y < SIDE && row < a_lines && column < width;
+        bool is_wanted = is_cell && allows(row * width + column, FILTER_ARGS);
+        for (ulong base = 0; base < inner; base += SIDE) {
+            if (y < SIDE) {
+                ulong k = row * inner + base + x, q = (base + y) * width + column;
+                bool has_a = row < a_lines && base + x < inner && (A_FORM != BITMAP || a_present[k]);
+                bool has_b = column < width && base + y < inner && (B_FORM != BITMAP || b_present[q]);
+                a_has[y][x] = has_a;
+                b_has[y][x] = has_b;
+                a_tile[y][x] = read_A(a_values, has_a ? k : 0);
+                b_tile[y][x] = read_B(b_values, has_b ? q : 0);
+            }
+            SYNC();
+            for (uint i = 0; i < SIDE && is_wanted; i++) {
+                bool has_term = multiply(a_has[y][i], a_tile[y][i], b_has[i][x], b_tile[i][x], &term);
+                found = add(found, sum, has_term, term, &sum);
+            }
+            SYNC();
+        }
+        if (is_cell) {
+            out_values[row * width + column] = sum;
+            if (out_present) out_present[row * width + column] = found;
+            count += found;
+        }
+    }
+    report_count(status, count, group_scratch);
+}
+#endif

@@ -1,0 +1,58 @@
+// Counting in A·B, whose totals need 64 bits though each row's fits in 32.
+
+// OpenCL 1.2 has no 64-bit atomics, so the low word carries into the high one.
+INLINE void add_to_total(global uint *total, ulong amount) {
+    if (amount == 0) return;
+    uint low = amount, before = atomic_add(total, low);
+    uint high = (amount >> 32) + (before + low < before);
+    if (high > 0) atomic_add(total + 1, high);
+}
+
+KERNEL total_counts(global const uint *counts, uint rows, global uint *total) {
+    ulong sum = 0;
+    FOR_EACH(row, rows) sum += counts[row];
+    add_to_total(total, sum);
+}
+
+// The steps of A's `count` entries from `first` on, within the columns [low, high).
+// With `products`, only rows that have more than `tile` take any.
+KERNEL measure_steps(FACTOR_PARAMS, global const uint *products, uint tile, uint first, uint count,
+                     uint low, uint high, global uint *starts, global uint *lengths) {
+    uint row = 0;
+    FOR_EACH(i, count) {
+        row = line_of(a_offsets, row, a_lines, first + i);
+        uint2 steps = EXTENT(b, a_indices[first + i]), masked = mask_row(ID_OF(a, row), MASK_ARGS);
+        global const uint *columns = b_indices;
+        if (steps_through_mask(steps, masked, mask_negated)) {
+            steps = masked;
+            columns = mask_indices;
+        }
+        if (products && products[row] <= tile) steps.y = steps.x;
+        if (low > 0) steps.x = lower_bound(columns, steps.x, steps.y, low);
+        if (high < NOWHERE) steps.y = lower_bound(columns, steps.x, steps.y, high);
+        starts[i] = steps.x;
+        lengths[i] = steps.y - steps.x;
+    }
+}
+
+// `entry_offsets` numbers the products of A's entries modulo 2^32, which is exact within a row,
+// as a row meets no entry of B twice. A row of up to `tile` products is in the bin of the next
+// power of two; any other is in bin 0. `summary` is the total of the heavier rows, then each bin's size.
+KERNEL survey_rows(OUTLINE_PARAMS, global const uint *entry_offsets, uint tile,
+                   global uint *products, global uint *bins, global uint *summary) {
+    local uint sizes[BINS];
+    for (uint bin = LANE; bin < BINS; bin += GROUP_SIZE) sizes[bin] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ulong heavy = 0;
+    FOR_EACH(row, lines) {
+        uint count = entry_offsets[offsets[row + 1]] - entry_offsets[offsets[row]];
+        uint bin = count == 0 || count > tile ? 0 : 32 - clz(max(count, 2u) - 1);
+        products[row] = count;
+        bins[row] = bin;
+        atomic_inc(sizes + bin);
+        heavy += count > tile ? count : 0;
+    }
+    add_to_total(summary, heavy);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint bin = LANE; bin < BINS; bin += GROUP_SIZE) atomic_add(summary + 2 + bin, sizes[bin]);
+}

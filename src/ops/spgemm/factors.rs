@@ -1,0 +1,137 @@
+//! The operands as sparse rows, and the two passes that every plan over them takes: a symbolic
+//! one that counts each row of the result, and a numeric one that fills it.
+
+use super::plan::{Product, SHARED};
+use crate::device::{Argument, Arguments, Buffer, ClFile, Context, Program, Source, cl_file};
+use crate::primitive::{Entries, Outline, Slots, Values, narrow, scan};
+use crate::storage::{Lines, Matrix, Order};
+use crate::{Error, Result, Value};
+
+static SIZES: ClFile = cl_file!("spgemm_sizes.cl");
+
+/// One for each power of two up to the largest tile, and one for all other rows.
+pub(super) const BINS: u32 = 16;
+
+pub(super) const PRODUCT_ENTRIES: &str = "the number of entries in the product";
+
+pub(super) struct Factors {
+    pub a: Lines,
+    pub b: Lines,
+    /// In sparse storage, by rows.
+    pub mask: Option<Matrix>,
+    /// `MASK_PARAMS`.
+    mask_arguments: Arguments,
+}
+
+/// The same entries in sparse storage, by rows.
+pub(super) fn by_sparse_rows(matrix: &Matrix) -> Result<Matrix> {
+    if matrix.is_dense() {
+        return matrix.to_coo(Order::Rows);
+    }
+    matrix.in_order(Order::Rows)
+}
+
+impl Factors {
+    pub fn of(product: &Product) -> Result<Self> {
+        let rows = |matrix: &Matrix| by_sparse_rows(matrix)?.lines(Order::Rows);
+        let mask = product.mask.as_ref().map(by_sparse_rows).transpose()?;
+        let none = None::<Buffer<u32>>;
+        let mut mask_arguments = match mask.as_ref().map(rows).transpose()? {
+            Some(mask) => Arguments::of((&mask.outline, mask.slots.indices())),
+            None => Arguments::of((0_u32, &none, &none, &none)),
+        };
+        mask_arguments.push(&product.negated);
+        Ok(Self {
+            a: rows(&product.a)?,
+            b: rows(&product.b)?,
+            mask,
+            mask_arguments,
+        })
+    }
+}
+
+/// `FACTOR_PARAMS`.
+impl Argument for Factors {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&(&self.a, &self.b, &self.mask_arguments));
+    }
+}
+
+/// The kernels that read no value.
+pub(super) fn sizes_program(ctx: &Context) -> Result<Program<'_>> {
+    let source = Source::new(&SHARED)
+        .element("A", u8::TYPE)
+        .element("B", u8::TYPE);
+    source.file(&SIZES).define("BINS", BINS).build(ctx)
+}
+
+/// Waits for the sum of `len` counts.
+pub(super) fn total(ctx: &Context, counts: &Buffer<u32>, len: u32) -> Result<u64> {
+    let total = ctx.repeat::<u64>(0, 1_u32)?;
+    sizes_program(ctx)?.launch_over("total_counts", len, (counts, len, &total))?;
+    Ok(ctx.download(&total, 1)?[0])
+}
+
+/// The result's rows. Kernels take it as `out_offsets, out_indices, out_values`.
+pub(super) struct Rows {
+    /// Each row's count during the symbolic pass.
+    pub offsets: Buffer<u32>,
+    /// `None` during the symbolic pass.
+    pub entries: Option<Entries>,
+}
+
+impl Argument for Rows {
+    fn push_to(&self, list: &mut Arguments) {
+        let entries = self.entries.as_ref();
+        let values = entries.and_then(|entries| entries.values.array.as_ref());
+        list.push(&(
+            &self.offsets,
+            entries.map(|entries| &entries.indices),
+            values,
+        ));
+    }
+}
+
+impl Product<'_> {
+    /// Runs `pass` to count, allocates exactly the result, and runs it again to fill.
+    pub(super) fn count_and_fill(
+        &self,
+        factors: &Factors,
+        mut pass: impl FnMut(&Rows) -> Result<()>,
+    ) -> Result<Lines> {
+        let (ctx, outline) = (self.ctx(), &factors.a.outline);
+        let mut rows = Rows {
+            offsets: ctx.repeat(0, u64::from(outline.lines) + 1)?,
+            entries: None,
+        };
+        pass(&rows)?;
+
+        let entries = self.allocate_result(total(ctx, &rows.offsets, outline.lines)?)?;
+        scan(ctx, &rows.offsets, outline.lines, &ctx.status(false)?)?;
+        rows.entries = Some(entries.clone());
+        pass(&rows)?;
+        Ok(Lines {
+            outline: Outline::new(outline.lines, outline.ids.clone(), rows.offsets),
+            slots: Slots::Sparse(entries),
+        })
+    }
+
+    fn allocate_result(&self, entries: u64) -> Result<Entries> {
+        let (ctx, ty) = (self.ctx(), self.sum.ty);
+        let count = narrow(PRODUCT_ENTRIES, entries)?;
+        let allocate = || {
+            Ok(Entries {
+                count,
+                values: Values::allocate(ctx, ty, count)?,
+                indices: ctx.allocate(count)?,
+            })
+        };
+        allocate().map_err(|mut error| {
+            if let Error::OutOfMemory { needed, in_use, .. } = &mut error {
+                *needed = entries * (4 + ty.size() as u64);
+                *in_use = ctx.memory().in_use;
+            }
+            error
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Products of two matrices. Every plan works row by row, since C = A·B by columns is
+//! Cᵀ = Bᵀ·Aᵀ by rows with the multiplication's arguments swapped.
+
+mod accumulate;
+mod batches;
+mod dense;
+mod dot;
+mod expand;
+mod factors;
+mod plan;
+
+use plan::Product;
+
+use crate::storage::{Matrix, Order};
+use crate::{ClMatrix, Element, Error, Mask, Result, Semiring, op};
+
+impl<A: Element> ClMatrix<A> {
+    /// **A·B**: `C[i,j] = Σₖ multiply(A[i,k], B[k,j])` where both are stored.
+    ///
+    /// Temporary memory is bounded as
+    /// [`scratch_budget`](crate::ContextBuilder::scratch_budget) says, however many products there are.
+    /// A result that cannot fit is an error that gives its size.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 2), (1, 2, 3)])?;
+    /// assert_eq!(a.spgemm(&a, &Semiring::plus_times())?.to_triplets()?, [(0, 2, 6)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn spgemm<B: Element, C: Element>(
+        &self,
+        other: &ClMatrix<B>,
+        semiring: &Semiring<A, B, C>,
+    ) -> Result<ClMatrix<C>> {
+        self.ensure_multiplies("spgemm", other)?;
+        self.multiply(other, semiring, None)
+    }
+
+    /// [`spgemm`](Self::spgemm) at only the positions that the mask keeps. The fewer those are,
+    /// the less it costs.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let edges = [(1, 0, true), (2, 0, true), (2, 1, true), (3, 2, true)];
+    /// let lower = ClMatrix::from_triplets(&ctx, (4, 4), edges)?;
+    /// let triangles = lower.spgemm_masked(&lower, &Semiring::plus_pair(), Mask::of(&lower))?;
+    /// assert_eq!(triangles.to_triplets()?, [(2, 0, 1)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn spgemm_masked<B: Element, C: Element, M: Element>(
+        &self,
+        other: &ClMatrix<B>,
+        semiring: &Semiring<A, B, C>,
+        mask: Mask<ClMatrix<M>>,
+    ) -> Result<ClMatrix<C>> {
+        let operation = "spgemm_masked";
+        self.ensure_multiplies(operation, other)?;
+        self.context().ensure_same(mask.of.context(), operation)?;
+        let shape = (self.shape().0, other.shape().1);
+        if mask.of.shape() != shape {
+            return Err(Error::ShapeMismatch {
+                operation,
+                expected: "a mask with the shape of the result",
+                left: shape,
+                right: mask.of.shape(),
+            });
+        }
+        let stored = mask.of.erased();
+        // A negated mask that leaves few positions is as selective as a mask of those.
+        let mask = if mask.negated && 2 * u64::from(stored.count()) > stored.positions() {
+            let others = mask
+                .of
+                .pattern()
+                .map(&op!(|m| m.is_none().then_some(true)))?;
+            (others.erased(), false)
+        } else {
+            (stored, mask.negated)
+        };
+        self.multiply(other, semiring, Some(mask))
+    }
+
+    fn ensure_multiplies<B: Element>(
+        &self,
+        operation: &'static str,
+        other: &ClMatrix<B>,
+    ) -> Result<()> {
+        self.context().ensure_same(other.context(), operation)?;
+        if self.shape().1 == other.shape().0 {
+            return Ok(());
+        }
+        Err(Error::ShapeMismatch {
+            operation,
+            expected: "a left operand as wide as the right one is tall",
+            left: self.shape(),
+            right: other.shape(),
+        })
+    }
+
+    fn multiply<B: Element, C: Element>(
+        &self,
+        other: &ClMatrix<B>,
+        semiring: &Semiring<A, B, C>,
+        mask: Option<(Matrix, bool)>,
+    ) -> Result<ClMatrix<C>> {
+        let (a, b, sum) = (self.erased(), other.erased(), semiring.sum());
+        // Absent on either side is no product, which lets kernels rule one out without a branch.
+        let multiply = &semiring.multiply;
+        let product = match plan::best_order(&a, &b, mask.as_ref().map(|mask| &mask.0)) {
+            Order::Rows => {
+                let strict = op!(|a: Option<A>, b: Option<B>| multiply(Some(a?), Some(b?)));
+                Product::new(a, b, mask, strict.closure(), sum).run()?
+            }
+            Order::Columns => {
+                let swapped = op!(|b: Option<B>, a: Option<A>| multiply(Some(a?), Some(b?)));
+                let mask = mask.map(|(mask, negated)| (mask.t(), negated));
+                Product::new(b.t(), a.t(), mask, swapped.closure(), sum)
+                    .run()?
+                    .t()
+            }
+        };
+        Ok(product.typed())
+    }
+}

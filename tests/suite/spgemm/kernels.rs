@@ -1,0 +1,86 @@
+//! Each kernel of the matrix products, on inputs that are small enough for a simulator.
+
+use sparsecl::{Mask, Schedule};
+
+use super::{Operands, frugal_contexts};
+use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::{Algebra, Layout, Matrix, Storage};
+use crate::support::{builder, contexts, open};
+
+const DENSE: Layout = Layout::Plain(Storage::Dense);
+
+/// Row i has i² + 1 entries, so that the rows fall into every bin and beyond.
+fn graded(rows: usize, width: usize) -> Operands {
+    let inner = rows * rows;
+    let b =
+        (0..inner).flat_map(|k| (0..2).map(move |e| (k, (k * 37 + e * 501) % width, k as i32 % 5)));
+    Operands {
+        a: Matrix::from_fn((rows, inner), |i, k| (k <= i * i).then_some(k as i32 % 3)),
+        b: Matrix::new((inner, width), b),
+        mask: Matrix::from_fn((rows, width), |i, j| ((i + j) % 37 == 0).then_some(0)),
+    }
+}
+
+#[test]
+fn rows_of_every_bin_and_batches() {
+    for ctx in frugal_contexts() {
+        graded(10, 1000).check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::dropping_zeros());
+    }
+}
+
+#[test]
+fn full_sized_work_groups() {
+    let ctx = open(builder(Schedule::Gpu).work_group_size(256));
+    let operands = graded(20, 600);
+    let (a, b) = (&operands.a, &operands.b);
+    let algebra = Algebra::subtracting();
+    let [left, right] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
+    (a.spgemm(b, &algebra)).assert_is(left.spgemm(&right, &algebra.semiring), "sparse");
+
+    let full = Matrix::from_fn((20, 20), |i, j| Some((i * j % 7) as i32));
+    let dense = full.upload(&ctx, DENSE);
+    (full.spgemm(&full, &algebra)).assert_is(dense.spgemm(&dense, &algebra.semiring), "dense");
+}
+
+#[test]
+fn a_symbolic_pass() {
+    let a = skewed_square(12, 50, small_integer);
+    let operands = Operands {
+        mask: a.t(),
+        b: a.clone(),
+        a,
+    };
+    let [ctx, _] = contexts();
+    operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::subtracting());
+}
+
+/// The first mask is selective. The second makes the `gpu` schedule take its dots in batches.
+#[test]
+fn dot_products() {
+    let a = Matrix::from_fn((30, 4), |i, k| Some((i * k % 7) as i32));
+    let algebra = Algebra::subtracting();
+    for ctx in frugal_contexts() {
+        let left = a.upload(&ctx, Layout::BY_ROWS);
+        for step in [97, 3] {
+            let mask = Matrix::from_fn((30, 30), |i, j| ((30 * i + j) % step == 0).then_some(0));
+            let ours = mask.upload(&ctx, Layout::BY_ROWS);
+            let product = left.spgemm_masked(&left.t(), &algebra.semiring, Mask::of(&ours));
+            (a.spgemm(&a.t(), &algebra).masked(&mask, false)).assert_is(product, step);
+        }
+    }
+}
+
+#[test]
+fn dense_operands() {
+    let a = Matrix::from_fn((9, 7), |i, k| (i != k).then_some((i + 2 * k) as i32));
+    let b = Matrix::from_fn((7, 37), |k, j| Some((k * j % 5) as i32));
+    let algebra = Algebra::subtracting();
+    for ctx in frugal_contexts() {
+        for layout in [DENSE, Layout::BY_ROWS] {
+            let product = a
+                .upload(&ctx, layout)
+                .spgemm(&b.upload(&ctx, DENSE), &algebra.semiring);
+            a.spgemm(&b, &algebra).assert_is(product, layout);
+        }
+    }
+}
