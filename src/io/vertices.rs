@@ -69,6 +69,21 @@ impl Vertices {
         Self(Names::Sorted(names.into()))
     }
 
+    /// Whether each index that both have has the same name in both. An edge list numbers the names
+    /// that occur in it, so the matrices of two files line up only if this holds.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Names::OneTo(_), Names::OneTo(_)) => true,
+            (Names::Sorted(own), Names::Sorted(other)) => {
+                own.iter().zip(&**other).all(|(a, b)| a == b)
+            }
+            (Names::OneTo(count), Names::Sorted(names))
+            | (Names::Sorted(names), Names::OneTo(count)) => (1..=*count as u64)
+                .zip(&**names)
+                .all(|(number, name)| *name == Name::Number(number)),
+        }
+    }
+
     /// The number of vertices.
     pub fn len(&self) -> usize {
         match &self.0 {

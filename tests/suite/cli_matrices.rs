@@ -96,3 +96,39 @@ fn only_a_square_matrix_can_be_undirected() {
         assert_fails(&mut command, 1, "3×4");
     });
 }
+
+#[test]
+fn multiply_takes_a_semiring_and_either_mask() {
+    let square = format!("{BANNER}2 2 3\n1 1 2\n1 2 3\n2 2 5\n");
+    let corner = format!("{BANNER}2 2 1\n1 2 0\n");
+    with_file("a.mtx", square, |a| {
+        with_file("m.mtx", corner, |mask| {
+            let (a, mask) = (a.to_str().unwrap(), mask.to_str().unwrap());
+            let cases: [(&[&str], _); 5] = [
+                (&[], "3\n1 1 4\n1 2 21\n2 2 25"),
+                (&["--semiring", "min-plus"], "3\n1 1 4\n1 2 5\n2 2 10"),
+                (&["--semiring", "or-and"], "3\n1 1 1\n1 2 1\n2 2 1"),
+                (&["--mask", mask], "1\n1 2 21"),
+                (&["--mask-not", mask], "2\n1 1 4\n2 2 25"),
+            ];
+            for (options, entries) in cases {
+                let printed = stdout(sparsecl(&["multiply", a, a]).args(options));
+                assert_eq!(printed, format!("{BANNER}2 2 {entries}\n"), "{options:?}");
+            }
+        });
+    });
+}
+
+#[test]
+fn multiply_refuses_operands_that_do_not_line_up() {
+    with_matrix(|a| assert_fails(&mut sparsecl(&["multiply", a, a]), 1, "3×4 and 3×4"));
+    let mut named = sparsecl(&["multiply", "fixtures/links.txt", "fixtures/triangle.mtx"]);
+    assert_fails(&mut named, 1, "have different vertices");
+}
+
+#[test]
+fn triangles_ignores_direction_and_self_loops() {
+    with_file("edges.txt", "1 2\n2 1\n3 2\n1 3\n3 3\n3 9\n9 1\n", |path| {
+        assert_eq!(stdout(sparsecl(&["triangles"]).arg(path)), "2\n");
+    });
+}

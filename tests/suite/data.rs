@@ -337,3 +337,25 @@ fn graphalytics_pagerank() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs SPARSECL_DATA"]
+fn graphs_have_their_known_triangles() {
+    let graphs = [
+        ("soc-Slashdot0902.txt.gz", 602_592),
+        ("git_edges.csv", 523_810),
+        ("email-Enron.txt.gz", 727_044),
+        ("CA-HepPh.txt", 3_358_499),
+        ("squirrel_edges.csv", 9_595_609),
+        ("florida-roads.mtx.gz", 22_327),
+        ("usroads.mtx", 4_237),
+        ("memplus.mtx", 318_094),
+        ("bayer10.mtx", 281),
+        ("bcsstk13.mtx", 342_300),
+    ];
+    for (name, triangles) in graphs {
+        for printed in on_both_schedules(&data(&format!("graphs/{name}")), "triangles") {
+            assert_eq!(printed, format!("{triangles}\n"), "{name}");
+        }
+    }
+}

@@ -6,8 +6,10 @@ mod devices;
 mod generate;
 mod input;
 mod kronecker;
+mod multiply;
 mod output;
 mod pagerank;
+mod triangles;
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
@@ -32,6 +34,8 @@ enum Command {
     Pagerank(pagerank::Pagerank),
     Aggregate(aggregate::Aggregate),
     Kronecker(kronecker::Kronecker),
+    Triangles(triangles::Triangles),
+    Multiply(multiply::Multiply),
     Generate(generate::Generate),
 }
 
@@ -43,6 +47,8 @@ impl Command {
             Self::Pagerank(command) => command.run(out),
             Self::Aggregate(command) => command.run(out),
             Self::Kronecker(command) => command.run(out),
+            Self::Triangles(command) => command.run(out),
+            Self::Multiply(command) => command.run(out),
             Self::Generate(command) => command.run(out),
         }?;
         Ok(out.flush()?)
