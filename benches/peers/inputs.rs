@@ -53,6 +53,7 @@ impl Input {
         }: Triplets<f32> = match graph_file(name) {
             Some(path) => GraphReader::new().read_edges(path)?.0,
             None if name == "rmat-18" => generate::rmat(18, 16, 1)?,
+            None if name == "rmat-15" => generate::rmat(15, 16, 1)?,
             None if name == "grid-1000" => generate::grid(1000, 1000, 1)?,
             None => generate::uniform((1 << 18, 1 << 18), 1 << 22, 1)?,
         };

@@ -5,6 +5,7 @@ mod bandwidth;
 mod contests;
 mod graphblas;
 mod inputs;
+mod own_semiring;
 mod timing;
 
 use sparsecl::{Context, Result};
@@ -38,15 +39,24 @@ fn main() -> Result<()> {
     );
 
     let names = OPERATIONS.iter().map(|operation| operation.name);
-    let names: Vec<_> = names.chain(bandwidth::OPERATIONS).collect();
+    let names: Vec<_> = names
+        .chain(bandwidth::OPERATIONS)
+        .chain([own_semiring::NAME])
+        .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
     operations.retain(|operation| wanted.contains(&operation.name));
     if !operations.is_empty() {
         compare_with_peers(&ctx, &operations, &words)?;
     }
-    if operations.len() < wanted.len() {
+    if bandwidth::OPERATIONS
+        .iter()
+        .any(|name| wanted.contains(name))
+    {
         bandwidth::report(&ctx, &wanted)?;
+    }
+    if wanted.contains(&own_semiring::NAME) {
+        own_semiring::report(&ctx)?;
     }
     Ok(())
 }
@@ -92,7 +102,7 @@ fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
         println!(
             "| {:<22} | {:<16} | {:>8.3} | {:>11.3} | {ratio:>6.2} | {:>10} | {:>10.3} | {:>7.0} | {:>8.1} |",
             operation.name,
-            input.name,
+            times.stand_in.unwrap_or(input.name),
             times.ours,
             times.suitesparse,
             sprs.unwrap_or_default(),

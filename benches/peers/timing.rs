@@ -8,6 +8,8 @@ use sparsecl::prelude::*;
 use crate::graphblas::Object;
 
 const TURNS: usize = 7;
+const FEWEST_TURNS: usize = 3;
+const LONG_CONTEST: Duration = Duration::from_secs(3);
 const TURN: Duration = Duration::from_millis(30);
 /// Long enough for OpenMP's spinning threads to park, and leave the cores to the next side.
 const PAUSE: Duration = Duration::from_millis(12);
@@ -25,6 +27,8 @@ pub struct Times {
     pub peak: u64,
     pub suitesparse: f64,
     pub sprs: Option<f64>,
+    /// The smaller input that was timed, where the result for the given one would not fit.
+    pub stand_in: Option<&'static str>,
 }
 
 /// One operation on one input.
@@ -125,6 +129,7 @@ impl<'a> Contest<'a> {
                 .iter()
                 .copied()
                 .fold(f64::INFINITY, f64::min),
+            stand_in: None,
             sprs: medians.get(formulations + 1).copied(),
         })
     }
@@ -142,7 +147,11 @@ fn check(found: &[(usize, usize, f32)], expected: &[(usize, usize, f32)]) {
 /// Each side's median. Speeds drift, so the sides take short turns.
 pub fn time_in_turns(mut sides: Vec<Side>) -> Vec<f64> {
     let mut turns = vec![Vec::new(); sides.len()];
-    for _ in 0..TURNS {
+    let start = Instant::now();
+    for turn in 0..TURNS {
+        if turn == FEWEST_TURNS && start.elapsed() > LONG_CONTEST {
+            break;
+        }
         for (side, turns) in sides.iter_mut().zip(&mut turns) {
             std::thread::sleep(PAUSE);
             let (start, mut samples) = (Instant::now(), Vec::new());

@@ -4,6 +4,7 @@ mod aggregates;
 mod element_wise;
 mod formats;
 mod products;
+mod spgemm;
 
 use sparsecl::Result;
 
@@ -43,4 +44,6 @@ pub const OPERATIONS: &[Operation] = &[
     operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
     operation("column sums of CSR", 1.5, aggregates::column_sums),
+    operation("spgemm A·A", 2.5, spgemm::square),
+    operation("masked spgemm", 2.0, spgemm::masked_square),
 ];

@@ -8,7 +8,7 @@ use crate::graphblas::{Handle, NONE, Object, Storage, builtin, call};
 use crate::inputs::Input;
 use crate::timing::{Contest, Times};
 
-fn plus_times() -> Semiring<f32, f32, f32> {
+pub fn plus_times() -> Semiring<f32, f32, f32> {
     Semiring::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p + q))
 }
 
