@@ -43,12 +43,12 @@ INLINE uint multiply_block(ulong row, uint rows, ulong column, uint columns, LIN
 
     uint count = 0;
     for (uint r = 0; r < rows; r++) {
-        for (uint c = 0; c < columns; c++) {
-            bool is_present = DROPS ? found[r][c] : length > 0;
-            out_values[(row + r) * width + column + c] = sums[r][c];
-            if (out_present) out_present[(row + r) * width + column + c] = is_present;
-            count += is_present;
-        }
+        ulong cell = (row + r) * width + column;
+        for (uint c = 0; c < columns; c++) out_values[cell + c] = sums[r][c];
+        for (uint c = 0; c < columns; c++) count += DROPS ? found[r][c] : length > 0;
+        // Tested outside the loop, as a masked vector store to null is very slow.
+        if (!out_present) continue;
+        for (uint c = 0; c < columns; c++) out_present[cell + c] = DROPS ? found[r][c] : length > 0;
     }
     return count;
 }
