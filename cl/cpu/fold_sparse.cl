@@ -1,14 +1,31 @@
 // Sums across the stored lines of a sparse matrix, with no transposition. Each worker takes an
 // equal share of the entries, and adds them into a part of its own.
 
+// Where the sum has an identity, sums start at that, so adding tests no flag. One that has moved
+// off the identity shows by itself that it is present, so most terms touch one array, not two.
+#ifdef IDENTITY_BITS
+#define STARTS_CLEARED 1
+#define CLEARED FROM_BITS(Sum, IDENTITY_BITS)
+
+INLINE bool shows_presence(Sum sum) {
+    union { ulong word; Sum value; } bits = {0};
+    bits.value = sum;
+    return bits.word != IDENTITY_BITS;
+}
+#else
+#define STARTS_CLEARED 0
+#define CLEARED ((Sum){0})
+#define shows_presence(sum) false
+#endif
+
 INLINE void add_entry(ulong k, uint major, global const uint *minors, global uchar *present,
                       global Sum *sums, TERM_PARAMS, CLOSURE_PARAMS) {
     uint minor = minors[k];
     Sum next, sum;
     term(k, major, &next, TERM_ARGS, CLOSURE_ARGS);
-    add(present[minor], sums[minor], true, next, &sum);
+    add(STARTS_CLEARED || present[minor], sums[minor], true, next, &sum);
     sums[minor] = sum;
-    present[minor] = true;
+    if (!shows_presence(sum)) present[minor] = true;
 }
 
 KERNEL fold_sparse(OUTLINE_PARAMS, uint count, global const uint *minors, uint width, TERM_PARAMS,
@@ -16,6 +33,7 @@ KERNEL fold_sparse(OUTLINE_PARAMS, uint count, global const uint *minors, uint w
     global uchar *present = PART_PRESENT(GROUP);
     global Sum *sums = PART_SUMS(GROUP);
     for (ulong minor = 0; minor < width; minor++) present[minor] = false;
+    for (ulong minor = 0; STARTS_CLEARED && minor < width; minor++) sums[minor] = CLEARED;
 
     ulong k = share_begin(count, GROUP), end = share_begin(count, GROUP + 1);
 #if READS_INDEX
@@ -26,6 +44,13 @@ KERNEL fold_sparse(OUTLINE_PARAMS, uint count, global const uint *minors, uint w
     }
 #else
     // One flat loop is spared a mispredicted branch at the end of each line.
-    for (; k < end; k++) add_entry(k, 0, minors, present, sums, TERM_ARGS, CLOSURE_ARGS);
+    while (k < end) {
+        PREFETCH(minors + k + 256);
+        PREFETCH_TERMS(k);
+        for (ulong stop = min(k + 16, end); k < stop; k++)
+            add_entry(k, 0, minors, present, sums, TERM_ARGS, CLOSURE_ARGS);
+    }
 #endif
+    for (ulong minor = 0; STARTS_CLEARED && minor < width; minor++)
+        present[minor] |= shows_presence(sums[minor]);
 }
