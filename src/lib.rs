@@ -1,4 +1,8 @@
 //! Sparse GraphBLAS-style algebra that runs Rust closures as OpenCL kernels.
+//!
+//! Open a [`Context`], build a [`ClMatrix`] or a [`ClVector`] in it, and pass closures made with
+//! [`op!`] to their methods. Products take a [`Semiring`], and perhaps a [`Mask`]. The [`prelude`]
+//! has all of these.
 
 extern crate self as sparsecl;
 
@@ -47,3 +51,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::closure::{site::*, tree};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
