@@ -5,7 +5,8 @@
 #define LOCATE(name, form, line, index) \
     (form == SPARSE ? locate(name##_indices, line, index) : (line).x + (index))
 
-#define TERM_PARAMS global const uint4 *extents, SLOTS_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows
+#define TERM_PARAMS \
+    global const uint4 *extents, SLOTS_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows
 #define TERM_ARGS extents, SLOTS_ARGS(a), LINES_ARGS(b), by_rows
 
 INLINE bool term(ulong entry, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {

@@ -7,7 +7,8 @@ KERNEL measure_dots(LINES_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows, uint f
                     global uint4 *extents, global uint *starts, global uint *lengths) {
     FOR_EACH(i, count) {
         uint column = columns[first + i];
-        uint2 left = EXTENT(a, rows[first + i]), right = by_rows ? (uint2)(column) : EXTENT(b, column);
+        uint2 left = EXTENT(a, rows[first + i]);
+        uint2 right = by_rows ? (uint2)(column) : EXTENT(b, column);
         extents[i] = (uint4)(left, right);
         starts[i] = i;
         lengths[i] = min(left.y - left.x, by_rows ? NOWHERE : right.y - right.x);

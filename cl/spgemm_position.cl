@@ -2,7 +2,8 @@
 // Each of the row's entries has one product at most.
 
 #define TERM_PARAMS \
-    FACTOR_PARAMS, uint row, uint row_begin, global const uint *met_starts, global const uint *met_offsets
+    FACTOR_PARAMS, uint row, uint row_begin, global const uint *met_starts, \
+        global const uint *met_offsets
 #define TERM_ARGS FACTOR_ARGS, row, row_begin, met_starts, met_offsets
 
 INLINE bool term(ulong entry, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {

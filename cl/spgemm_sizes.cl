@@ -37,7 +37,8 @@ KERNEL measure_steps(FACTOR_PARAMS, global const uint *products, uint tile, uint
 
 // `entry_offsets` numbers the products of A's entries modulo 2^32, which is exact within a row,
 // as a row meets no entry of B twice. A row of up to `tile` products is in the bin of the next
-// power of two; any other is in bin 0. `summary` is the total of the heavier rows, then each bin's size.
+// power of two; any other is in bin 0. `summary` is the total of the heavier rows, then
+// each bin's size.
 KERNEL survey_rows(OUTLINE_PARAMS, global const uint *entry_offsets, uint tile,
                    global uint *products, global uint *bins, global uint *summary) {
     local uint sizes[BINS];

@@ -8,7 +8,7 @@ mod inputs;
 mod own_semiring;
 mod timing;
 
-use sparsecl::{Context, Result};
+use sparsecl::{ClVector, Context, Result, op};
 
 use contests::{OPERATIONS, Operation};
 use inputs::Input;
@@ -73,6 +73,8 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
         );
     }
 
+    println!("A call on one entry takes {:.3} ms.", round_trip(ctx)?);
+
     println!("\nTimes are in ms. A ratio is the peer's time over ours.\n");
     println!(
         "| {:<22} | {:<16} | {:>8} | {:>11} | {:>6} | {:>10} | {:>10} | {:>7} | {:>8} |",
@@ -91,6 +93,14 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
         report(operation, &inputs)?;
     }
     Ok(())
+}
+
+/// One launch and one wait, which no call can undercut.
+fn round_trip(ctx: &Context) -> Result<f64> {
+    let x = ClVector::from_dense(ctx, &[1.0_f32])?;
+    let call = || x.map(&op!(|v| Some(2.0 * v?))).and_then(|_| ctx.finish());
+    call()?;
+    Ok(timing::time_in_turns(vec![Box::new(|| call().expect("it ran before"))])[0])
 }
 
 fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {

@@ -1,6 +1,7 @@
 // A sparse transposition in two stable steps whose writes stay in the cache: into buckets of
 // neighbouring minor indices, then a counting sort of each bucket.
-// `places[bucket * GROUPS + group]` first counts a share's entries; once scanned, it says where they go.
+// `places[bucket * GROUPS + group]` first counts a share's entries; once scanned, it says where
+// they go.
 
 typedef struct {
     uint minor, major;
@@ -14,14 +15,16 @@ KERNEL count_buckets(uint count, global const uint *restrict minors, uint shift,
     uint counts[MOST_BUCKETS];
     for (uint bucket = 0; bucket < buckets; bucket++) counts[bucket] = 0;
     FOR_EACH(k, count) counts[minors[k] >> shift]++;
-    for (uint bucket = 0; bucket < buckets; bucket++) places[bucket * GROUPS + GROUP] = counts[bucket];
+    for (uint bucket = 0; bucket < buckets; bucket++)
+        places[bucket * GROUPS + GROUP] = counts[bucket];
 }
 
 KERNEL fill_buckets(OUTLINE_PARAMS, uint count, global const uint *restrict minors,
                     global const Value *restrict values, uint shift, uint buckets,
                     global const uint *restrict places, global Moving *restrict moving) {
     uint next[MOST_BUCKETS];
-    for (uint bucket = 0; bucket < buckets; bucket++) next[bucket] = places[bucket * GROUPS + GROUP];
+    for (uint bucket = 0; bucket < buckets; bucket++)
+        next[bucket] = places[bucket * GROUPS + GROUP];
 
     ulong k = share_begin(count, GROUP), end = share_begin(count, GROUP + 1);
     for (uint line = k < end ? line_of(offsets, 0, lines, k) : 0; k < end; line++) {

@@ -17,7 +17,8 @@ INLINE ulong add_to(global Sum *sums, ulong index, ulong bits, bool has_term, Su
     Sum sum = term;
     bool found = add((bits & bit) != 0, read_Sum(sums, index), has_term, term, &sum);
     if (Sum_STORED) sums[index] = sum;
-    return SUM_DROPS ? (bits & ~bit) | (ulong)found << index % 64 : bits | (ulong)has_term << index % 64;
+    return SUM_DROPS ? (bits & ~bit) | (ulong)found << index % 64
+                     : bits | (ulong)has_term << index % 64;
 }
 
 // Lists words [begin, end) from position `to` on, as far as there is room. Returns their end.
@@ -65,8 +66,9 @@ KERNEL accumulate(OUTLINE_PARAMS, SLOTS_PARAMS(a, A), SLOTS_PARAMS(x, X), FILTER
                 add_to(my_sums, index, my_seen[index / 64], has_term, term, CLOSURE_ARGS);
         }
     }
-    if (GROUPS == 1)
-        report_count(status, list_words(0, words, 0, seen, first_sums, room, out_indices, out_values), 0);
+    if (GROUPS > 1) return;
+    uint count = list_words(0, words, 0, seen, first_sums, room, out_indices, out_values);
+    report_count(status, count, 0);
 }
 
 // Adds the other workers' sums to the first one's, in order, and counts the result.

@@ -89,9 +89,11 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
         for (uint side = 0; side < 2; side++) {
             ulong shared = side ? last : line;
             bool found = false;
-            if (shared < lines && (side || line < last) && (!wanted || wanted[shared] == wanted_if)) {
+            if (shared < lines && (side || line < last) &&
+                (!wanted || wanted[shared] == wanted_if)) {
                 ulong offset = offsets[shared], first = starts ? starts[shared] : offset;
-                ulong begin = max(offset, from - line), end = min((ulong)offsets[shared + 1], to - last);
+                ulong begin = max(offset, from - line);
+                ulong end = min((ulong)offsets[shared + 1], to - last);
                 found = sum_terms(first, first + begin - offset, first + end - offset, &sum,
                                   TERM_ARGS, CLOSURE_ARGS);
             }

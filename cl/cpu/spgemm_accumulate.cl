@@ -35,7 +35,8 @@ KERNEL count_rows(FACTOR_PARAMS, CLAIM_PARAMS, SCRATCH_PARAMS, global uint *coun
 
 INLINE void flip_blocked(global ulong *blocked, uint id, MASK_PARAMS) {
     uint2 row = mask_row(id, MASK_ARGS);
-    for (ulong e = row.x; e < row.y; e++) blocked[mask_indices[e] / 64] ^= 1ul << mask_indices[e] % 64;
+    for (ulong e = row.x; e < row.y; e++)
+        blocked[mask_indices[e] / 64] ^= 1ul << mask_indices[e] % 64;
 }
 
 // Leaves in `list` the row's columns, unordered, and sets their bits. Returns their number.
@@ -76,7 +77,8 @@ INLINE uint list_bits(uint word, ulong bits, global uint *out) {
     uint count = popcount(bits), i = 0;
     do {
 #pragma unroll
-        for (uint step = 0; step < 4; step++, i++, bits &= bits - 1) out[i] = word * 64 + lowest_bit(bits);
+        for (uint step = 0; step < 4; step++, i++, bits &= bits - 1)
+            out[i] = word * 64 + lowest_bit(bits);
     } while (i < count);
     return count;
 }
@@ -140,7 +142,8 @@ KERNEL fill_rows(FACTOR_PARAMS, CLAIM_PARAMS, SCRATCH_PARAMS, global uint *out_o
 
     FOR_EACH_CLAIMED(row, a) {
         if (MASKED) flip_blocked(blocked, ID_OF(a, row), MASK_ARGS);
-        ulong count = add_up_row(row, sums, live, list, touched, blocked, FACTOR_ARGS, CLOSURE_ARGS);
+        ulong count =
+            add_up_row(row, sums, live, list, touched, blocked, FACTOR_ARGS, CLOSURE_ARGS);
         if (MASKED) flip_blocked(blocked, ID_OF(a, row), MASK_ARGS);
 
         if (DROPS && !out_indices) {

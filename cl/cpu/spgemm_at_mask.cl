@@ -51,7 +51,8 @@ KERNEL sum_at_mask(FACTOR_PARAMS, CLAIM_PARAMS, ulong width, global Sum *all_sum
                 for (ulong e = begin, q = met.x; e < end; e++) {
                     q = lower_bound(b_indices, q, met.y, mask_indices[e]);
                     if (q < met.y && b_indices[q] == mask_indices[e])
-                        add_product(b_indices[q], a, read_B(b_values, q), sums, states, CLOSURE_ARGS);
+                        add_product(b_indices[q], a, read_B(b_values, q), sums, states,
+                                    CLOSURE_ARGS);
                 }
                 continue;
             }

@@ -10,8 +10,8 @@
 // Adds the products of entry `position` of each row. With no DROPS, neither flag is read.
 INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong position, bool begun,
                      Sum sums[][BLOCK_COLUMNS], uchar found[][BLOCK_COLUMNS],
-                     uchar wanted[][BLOCK_COLUMNS], uint width, LINES_PARAMS(a, A), SLOTS_PARAMS(b, B),
-                     CLOSURE_PARAMS) {
+                     uchar wanted[][BLOCK_COLUMNS], uint width, LINES_PARAMS(a, A),
+                     SLOTS_PARAMS(b, B), CLOSURE_PARAMS) {
     for (uint r = 0; r < rows; r++) {
         ulong k = a_offsets[row + r] + position;
         ulong q = (A_FORM == SPARSE ? a_indices[k] : position) * width + column;
@@ -33,7 +33,8 @@ INLINE uint multiply_block(ulong row, uint rows, ulong column, uint columns, LIN
     Sum sums[BLOCK_ROWS][BLOCK_COLUMNS] = {0};
     uchar found[BLOCK_ROWS][BLOCK_COLUMNS] = {0}, wanted[BLOCK_ROWS][BLOCK_COLUMNS];
     for (uint r = 0; DROPS && r < rows; r++)
-        for (uint c = 0; c < columns; c++) wanted[r][c] = allows((row + r) * width + column + c, FILTER_ARGS);
+        for (uint c = 0; c < columns; c++)
+            wanted[r][c] = allows((row + r) * width + column + c, FILTER_ARGS);
     ulong length = a_offsets[row + 1] - a_offsets[row];
 #define ADD_STEP(position, begun)                                                               \
     add_step(row, rows, column, columns, position, begun, sums, found, wanted, width,    \

@@ -120,7 +120,8 @@ KERNEL reduce_lines(SEGMENT_PARAMS, TERM_PARAMS, SUMS_PARAMS, global Piece *piec
         SYNC();
 
         if (l > my_line) {
-            if (LANE > 0) has_head = add(has_tail[LANE - 1], tails[LANE - 1], has_head, head, &head);
+            if (LANE > 0)
+                has_head = add(has_tail[LANE - 1], tails[LANE - 1], has_head, head, &head);
             if (pieces && line + my_line == first_line) {
                 store_piece(pieces + 2 * GROUP, first_line, has_head, head);
             } else {

@@ -46,8 +46,10 @@ KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint w
         for (ulong base = 0; base < inner; base += SIDE) {
             if (y < SIDE) {
                 ulong k = row * inner + base + x, q = (base + y) * width + column;
-                bool has_a = row < a_lines && base + x < inner && (A_FORM != BITMAP || a_present[k]);
-                bool has_b = column < width && base + y < inner && (B_FORM != BITMAP || b_present[q]);
+                bool has_a = row < a_lines && base + x < inner &&
+                             (A_FORM != BITMAP || a_present[k]);
+                bool has_b = column < width && base + y < inner &&
+                             (B_FORM != BITMAP || b_present[q]);
                 a_has[y][x] = has_a;
                 b_has[y][x] = has_b;
                 a_tile[y][x] = read_A(a_values, has_a ? k : 0);
@@ -55,7 +57,8 @@ KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint w
             }
             SYNC();
             for (uint i = 0; i < SIDE && is_wanted; i++) {
-                bool has_term = multiply(a_has[y][i], a_tile[y][i], b_has[i][x], b_tile[i][x], &term);
+                bool has_term =
+                    multiply(a_has[y][i], a_tile[y][i], b_has[i][x], b_tile[i][x], &term);
                 found = add(found, sum, has_term, term, &sum);
             }
             SYNC();

@@ -39,7 +39,8 @@ KERNEL multiply_tiles(FACTOR_PARAMS, global const uint *entry_starts,
         SYNC();
 
         // One loop over the network's stages: merges of growing size, each by shrinking strides.
-        for (uint size = 2, stride = 1; size <= capacity; stride = stride > 1 ? stride / 2 : (size *= 2) / 2) {
+        for (uint size = 2, stride = 1; size <= capacity;
+             stride = stride > 1 ? stride / 2 : (size *= 2) / 2) {
             for (uint pair = LANE; pair < slots / 2; pair += GROUP_SIZE) {
                 uint low = 2 * pair - (pair & (stride - 1)), high = low + stride;
                 ulong left = keys[low], right = keys[high];
