@@ -10,7 +10,7 @@ demo:
 
 test:
 	@scripts/ensure-opencl
-	cargo test --workspace
+	scripts/test
 
 # Products whose counts pass 32 bits.
 test-slow:
