@@ -20,11 +20,26 @@ impl Store {
             Slots::Dense(cells) => return self.cross_dense(cells),
             Slots::Sparse(entries) => entries,
         };
-        if ctx.schedule() == Schedule::Cpu && !dwarfs(self.width, entries.count) {
+        let is_vast = dwarfs(self.width, entries.count);
+        if is_vast && self.height == 1 {
+            self.cross_one_line(entries)
+        } else if !is_vast && ctx.schedule() == Schedule::Cpu {
             self.cross_by_counting(&lines.outline, entries)
         } else {
             self.cross_by_sorting(Coordinates::of(ctx, &lines, self.width)?)
         }
+    }
+
+    /// Each entry becomes a line. A vector keeps no other orientation, so this must not wait.
+    fn cross_one_line(&self, entries: &Entries) -> Result<Lines> {
+        let mut outline = Outline::even(&self.ctx, entries.count, 1)?;
+        outline.ids = Some(entries.indices.clone());
+        let indices = self.ctx.repeat(0, entries.count)?;
+        let slots = Slots::Sparse(Entries {
+            indices,
+            ..entries.clone()
+        });
+        Ok(Lines { outline, slots })
     }
 
     fn cross_by_counting(&self, outline: &Outline, entries: &Entries) -> Result<Lines> {

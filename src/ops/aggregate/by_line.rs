@@ -20,16 +20,15 @@ pub(super) fn fold_lines(
     fills: bool,
 ) -> Result<Vector> {
     let (ctx, len) = (matrix.ctx(), order.arrange(matrix.shape()).0);
-    let mut states = states(matrix, order, fold)?;
-    if fills {
-        states = Slots::Dense(states.to_cells(ctx, len)?);
-    }
-    let held = match &states {
-        Slots::Dense(cells) => cells.clone(),
-        Slots::Sparse(entries) => Cells::full(entries.count, entries.values.clone()),
-    };
+    let states = states(matrix, order, fold)?;
     let status = ctx.status(fold.finish_can_fail())?;
-    let results = fold.finish(ctx, &held, &status)?;
+    let results = match &states {
+        Slots::Sparse(entries) if !fills => {
+            let held = Slots::Dense(Cells::full(entries.count, entries.values.clone()));
+            fold.finish(ctx, &held, entries.count, &status)?
+        }
+        _ => fold.finish(ctx, &states, len, &status)?,
+    };
     status.read()?;
     let slots = match fills {
         true => Slots::Dense(Cells::full(len, results)),

@@ -3,7 +3,7 @@
 use crate::closure::Closure;
 use crate::device::{Arguments, Buffer, ClFile, Context, Source, Status, cl_file};
 use crate::element::Type;
-use crate::primitive::{Cells, Slots, Sum, Terms, Values, with_none_as_identity};
+use crate::primitive::{Slots, Sum, Terms, Values, with_none_as_identity};
 use crate::{Element, Op, Result, op};
 
 static TERMS: ClFile = cl_file!("lifted_terms.cl");
@@ -131,16 +131,24 @@ impl Fold {
         }
     }
 
-    /// A result for each of the `states`, absent ones included.
-    pub(super) fn finish(&self, ctx: &Context, states: &Cells, status: &Status) -> Result<Values> {
+    /// A result at each of the `len` positions of `states`, absent ones included.
+    pub(super) fn finish(
+        &self,
+        ctx: &Context,
+        states: &Slots,
+        len: u32,
+        status: &Status,
+    ) -> Result<Values> {
         let Some((finish, ty)) = &self.finish else {
-            return Ok(states.values.clone());
+            return Ok(states.to_cells(ctx, len)?.values);
         };
-        let source = Source::new(&FINISH).element("State", self.state);
+        let source = Source::new(&FINISH)
+            .element("State", self.state)
+            .define("STATE_FORM", states.form());
         let program = (source.element("Out", *ty).closure("finish", finish)).build(ctx)?;
-        let out = Values::allocate(ctx, *ty, states.len)?;
-        let arguments = (states.len, states, &out, program.closures(status));
-        program.launch_over("finish_states", states.len, arguments)?;
+        let out = Values::allocate(ctx, *ty, len)?;
+        let arguments = (len, states, &out, program.closures(status));
+        program.launch_over("finish_states", len, arguments)?;
         Ok(out)
     }
 }

@@ -3,6 +3,25 @@
 use super::{Aggregate, Fold, Scope};
 use crate::{Float, Number, Op, Result, op};
 
+/// A sum, and what rounding has taken from it, so that long lines lose no accuracy.
+type Compensated<U> = (U, U);
+
+/// An entry, the mean's offset from it, the sum of squared deviations, and the count.
+type Spread<U> = (U, Compensated<U>, Compensated<U>, u32);
+
+fn compensated_add<U: Float>() -> Op<(Compensated<U>, Compensated<U>), Compensated<U>> {
+    op!(|p: Compensated<U>, q: Compensated<U>| {
+        let sum = p.0 + q.0;
+        let from_q = sum - p.0;
+        let lost = (p.0 - (sum - from_q)) + (q.0 - from_q);
+        (sum, p.1 + q.1 + lost)
+    })
+}
+
+fn compensated_total<U: Float>() -> Op<(Compensated<U>,), U> {
+    op!(|(sum, lost): Compensated<U>| if lost.is_finite() { sum + lost } else { sum })
+}
+
 impl<T: Number, S: Scope> Aggregate<T, S> {
     /// Makes `variance` and `std_dev` divide by n - 1 in place of n. One entry then gives NaN.
     ///
@@ -43,25 +62,21 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn mean_as<U: Float>(&self) -> Result<S::Of<U>> {
-        // The sum carries what rounding took from it, so that long lines lose no accuracy.
-        let lift = op!(|value: T| (value.cast::<U>(), U::zero(), 1_u32));
-        let merge = op!(|p: (U, U, u32), q: (U, U, u32)| {
-            let sum = p.0 + q.0;
-            let from_q = sum - p.0;
-            let lost = (p.0 - (sum - from_q)) + (q.0 - from_q);
-            (sum, p.1 + q.1 + lost, p.2 + q.2)
-        });
+        let lift = op!(|value: T| ((value.cast::<U>(), U::zero()), 1_u32));
+        let (add, total) = (compensated_add::<U>(), compensated_total::<U>());
+        let merge =
+            op!(|p: (Compensated<U>, u32), q: (Compensated<U>, u32)| (add(p.0, q.0), p.1 + q.1));
         let population = self.population();
-        let finish = op!(|state: Option<(U, U, u32)>| {
-            let (sum, lost, count) = state.unwrap_or((U::zero(), U::zero(), 0));
-            let sum = if lost.is_finite() { sum + lost } else { sum };
-            sum / population(count).cast::<U>()
+        let finish = op!(|state: Option<(Compensated<U>, u32)>| {
+            let (sum, count) = state.unwrap_or(((U::zero(), U::zero()), 0));
+            total(sum) / population(count).cast::<U>()
         });
         self.run(&Fold::new(&lift, &merge).finishing(&finish))
     }
 
     /// The mean squared distance from the mean: an `f32` for `f32` entries, and otherwise an
-    /// `f64`. It is accurate however far the mean is from zero, and exactly 0 for equal entries.
+    /// `f64`. Entries are cast to that type first. It is then accurate however far the mean is
+    /// from zero, and exactly 0 for equal entries.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -129,22 +144,25 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             } else {
                 U::nan()
             };
-            (value, U::zero(), squares, 1_u32)
+            (value, (U::zero(), U::zero()), (squares, U::zero()), 1_u32)
         });
-        let merge = op!(|p: (U, U, U, u32), q: (U, U, U, u32)| {
-            let (count, distance) = (p.3 + q.3, (q.0 - p.0) + (q.1 - p.1));
+        let (add, total) = (compensated_add::<U>(), compensated_total::<U>());
+        let merge = op!(|p: Spread<U>, q: Spread<U>| {
+            let (count, distance) = (p.3 + q.3, (q.0 - p.0) + (total(q.1) - total(p.1)));
             let shift = distance * (q.3.cast::<U>() / count.cast::<U>());
             let between = distance * shift * p.3.cast::<U>();
-            (p.0, p.1 + shift, p.2 + q.2 + between, count)
+            let squares = add(p.2, add(q.2, (between, U::zero())));
+            (p.0, add(p.1, (shift, U::zero())), squares, count)
         });
         let (population, lost_degrees) = (self.population(), u64::from(self.is_sample));
-        let finish = op!(|state: Option<(U, U, U, u32)>| {
-            let none = (U::zero(), U::zero(), U::zero(), 0);
-            let (origin, offset, squares, count) = state.unwrap_or(none);
-            let (mean, all) = (origin + offset, population(count));
-            let share_of_zeros = (all - u64::from(count)).cast::<U>() / all.cast::<U>();
-            let between = mean * share_of_zeros * mean * count.cast::<U>();
-            let variance = (squares + between) / (all - lost_degrees).cast::<U>();
+        let finish = op!(|state: Option<Spread<U>>| {
+            let zero = (U::zero(), U::zero());
+            let (origin, offset, squares, count) = state.unwrap_or((U::zero(), zero, zero, 0));
+            let (mean, all) = (origin + total(offset), population(count));
+            let zeros = all - u64::from(count);
+            let between = mean * (zeros.cast::<U>() / all.cast::<U>()) * mean * count.cast::<U>();
+            let squares = total(squares) + if zeros > 0 { between } else { U::zero() };
+            let variance = squares / (all - lost_degrees).cast::<U>();
             if takes_root {
                 variance.sqrt()
             } else {

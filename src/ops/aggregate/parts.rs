@@ -4,7 +4,8 @@
 use super::fold::{Fold, Indexing};
 use crate::Result;
 use crate::device::{
-    Argument, Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
+    Argument, Arguments, Buffer, ClFile, Context, DeviceKind, Program, Schedule, Source, Status,
+    cl_file,
 };
 use crate::element::{Scalar, Type};
 use crate::primitive::{Cells, Slots, Spare, Sum, Values};
@@ -50,6 +51,8 @@ impl Grid {
         let terms = fold.terms(slots, indexing);
         let groups = ctx.groups(slabs * height * width);
         let band = match ctx.schedule() {
+            // A band is private memory, which any other device reserves for each of its many lanes.
+            Schedule::Cpu if ctx.device().kind != DeviceKind::Cpu => GPU_BAND,
             Schedule::Cpu => (BAND_BYTES / sum.ty.size().max(8) as u32).max(1),
             Schedule::Gpu => GPU_BAND,
         };

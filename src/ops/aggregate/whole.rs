@@ -28,7 +28,7 @@ pub(super) fn fold_whole<R: Element>(
     } else {
         Slots::Sparse(Entries::empty(ctx, fold.sum().ty)?).to_cells(ctx, 1)?
     };
-    let result = fold.finish(ctx, &state, &faults)?;
+    let result = fold.finish(ctx, &Slots::Dense(state), 1, &faults)?;
     faults.read()?;
     Ok(result.download(ctx, 1)?.pop())
 }

@@ -177,3 +177,16 @@ fn a_closure_fails_only_on_values_that_it_is_given() {
         assert_error!(x.reduce(&nonzero), Error::Closure { .. });
     }
 }
+
+#[test]
+fn a_variance_keeps_its_digits_down_a_long_column_and_overflows_to_infinity() {
+    let [ctx, _] = contexts();
+    let variance = |values: &[f32]| {
+        let dense = ClMatrix::from_dense(&ctx, (values.len(), 1), values).unwrap();
+        full(dense.to_format(Format::Csr).unwrap().columns().variance())[0]
+    };
+    let thirds = Vec::from_iter((0..3_000_000).map(|i| (i % 3) as f32 * 0.3));
+    let found = variance(&thirds);
+    assert!((found - 0.06).abs() < 1e-6, "{found}");
+    assert_eq!(variance(&[3e38, -3e38]), f32::INFINITY);
+}

@@ -24,6 +24,10 @@ fn a_vast_matrix_costs_only_its_entries() {
             assert_eq!(lines.variance().unwrap().nnz(), occupied);
         }
         assert_eq!(a.entries().sum().unwrap(), Some(45));
+        let floats = model.map_values(|value| value as f32).triplets();
+        let floats = ClMatrix::from_triplets(&ctx, model.shape, floats).unwrap();
+        assert_eq!(floats.rows().min().unwrap().nnz(), 5);
+        assert_eq!(floats.columns().argmax().unwrap().nnz(), 3);
         assert!(ctx.memory().peak < 1 << 20, "{:?}", ctx.memory());
     }
 }
@@ -33,6 +37,7 @@ fn a_warm_call_builds_nothing_and_waits_at_most_twice() {
     let models = [
         skewed_square(70, 400, small_integer),
         ten_in_a_vast_square(),
+        Matrix::new((VAST, 1), [(7, 0, 1), (VAST - 1, 0, 2)]),
     ];
     for ctx in fresh_contexts() {
         let models = models.iter().map(|a| a.map_values(|v| (0, v as u32)));
@@ -77,4 +82,16 @@ fn a_cpu_sums_columns_without_transposing_or_outgrowing_its_scratch() {
     assert!(ctx.memory().peak - before < result_bytes + (2 * 8 * model.entries.len()) as u64);
     assert_eq!(ctx.memory().cached, 0);
     model.t().aggregate_rows(|_| 1).assert_is(Ok(sums), "sums");
+}
+
+#[test]
+fn zeros_cost_no_more_memory_than_the_result() {
+    let [ctx, _] = fresh_contexts();
+    let a = ClMatrix::from_triplets(&ctx, (2, 200_000), [(1, 9, 4)]).unwrap();
+    let variances = a.columns().absent_as_zero().variance().unwrap();
+    assert!(ctx.memory().peak < 200_000 * 10, "{:?}", ctx.memory());
+    assert_eq!(
+        variances.to_options().unwrap()[8..11],
+        [0.0, 4.0, 0.0].map(Some)
+    );
 }

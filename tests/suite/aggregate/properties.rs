@@ -76,7 +76,8 @@ fn extremes() {
 #[test]
 fn places_of_extremes() {
     let argmin = statistic!(|of| of.argmin(), |line| winner(line, f32::lt).0);
-    agree(awkward_float, OnGpu::SparseLines, &[argmin, argmaxes()]);
+    agree(awkward_float, OnGpu::SparseLines, &[argmin]);
+    agree(awkward_float, OnGpu::Everything, &[argmaxes()]);
 }
 
 fn mean(line: &Line<i32>) -> f64 {

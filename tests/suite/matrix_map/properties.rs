@@ -42,17 +42,29 @@ fn captures_may_decide_any_kind_of_position() {
 }
 
 #[test]
-fn every_pair_of_variants_is_subtracted_alike() {
+fn every_pair_of_variants_agrees_for_each_class_of_closure() {
     let column = |step| Matrix::from_fn((90, 1), |i, _| (i % step == 0).then_some(i as i32));
+    let operands = (column(2), column(3));
     let seen = std::cell::RefCell::new(HashSet::new());
-    check_layouts(
-        &(column(2), column(3)),
-        &decided_by_capture(0b1110),
-        &|l, r, _| {
+    let filling = decided_by_capture(0b1111);
+    for f in [difference(), intersecting(), driven_by_left(), filling] {
+        check_layouts(&operands, &f, &|l, r, _| {
             seen.borrow_mut().insert((l.format(), r.format()));
-        },
-    );
-    assert_eq!(seen.borrow().len(), 25);
+        });
+        assert_eq!(seen.take().len(), 25);
+    }
+    let mixed = op!(|l: Option<i32>, r: Option<i32>| Some((l? as u8, f64::from(r?) / 2.0)));
+    let right = operands.1.map_values(|value| value as f32);
+    let expected = operands.0.map2(&operands.1, &*mixed);
+    let from_floats = op!(|l: Option<i32>, r: Option<f32>| mixed(l, r.map(|r| r as i32)));
+    for ctx in contexts() {
+        let rights = right.every_layout(&ctx);
+        for (layout, l) in operands.0.every_layout(&ctx) {
+            for (right_layout, r) in &rights {
+                expected.assert_is(l.map2(r, &from_floats), (layout, right_layout));
+            }
+        }
+    }
 }
 
 #[test]
