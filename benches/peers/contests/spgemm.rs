@@ -8,7 +8,7 @@ use crate::graphblas::{NONE, Object, builtin, call};
 use crate::inputs::Input;
 use crate::timing::{Contest, Times};
 
-/// A·A. The square of R-MAT at scale 18 has over a billion entries, so scale 15 stands in.
+/// A·A. The square of R-MAT at scale 18 would not fit, so scale 15 stands in.
 pub fn square(input: &Input) -> Result<Times> {
     if input.name == "rmat-18" {
         let smaller = Input::load(input.ours.context(), "rmat-15")?;
