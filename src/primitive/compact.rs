@@ -56,7 +56,7 @@ impl Entries {
         if self.count == len {
             return Ok(Cells::full(len, self.values.clone()));
         }
-        let ty = self.values.array.is_some().then_some(self.values.ty);
+        let ty = self.values.stored_type();
         let out = spare.cells(ctx, ty, len, Some(self.count))?;
         let source = self.values.declare_opaque(Source::new(&SPREAD));
         let arguments = (self.count, &self.indices, &self.values, len, &out);

@@ -3,7 +3,7 @@
 //! The scheduling is here, and the arithmetic is the caller's: a matrix-vector product, a
 //! reduction and the merging of duplicates differ only in their terms.
 
-use super::{Cells, Entries, Filter, Outline, Selection, Slots, Spare, Sum};
+use super::{Cells, Entries, Filter, Outline, Selection, Spare, Sum};
 use crate::Result;
 use crate::device::{
     Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
@@ -11,7 +11,6 @@ use crate::device::{
 
 static SHARED: ClFile = cl_file!("line_sums.cl");
 static REDUCE: ClFile = cl_file!(scheduled "reduce_lines.cl");
-static STORED_TERMS: ClFile = cl_file!("stored_terms.cl");
 
 /// What is added up: a definition of `term`, as `cl/line_sums.cl` describes, and its arguments.
 pub(crate) struct Terms<'a> {
@@ -19,20 +18,6 @@ pub(crate) struct Terms<'a> {
     pub arguments: Arguments,
     /// Whether every entry has a term.
     pub are_total: bool,
-}
-
-impl Terms<'_> {
-    /// Values that are in memory, taken in `order` if there is one.
-    pub fn stored(slots: &Slots, order: Option<&Buffer<u32>>) -> Self {
-        let source = Source::new(&STORED_TERMS)
-            .define("REORDERED", order.is_some())
-            .define("HAS_GAPS", slots.present().is_some());
-        Self {
-            source: slots.values().declare("Term", source),
-            arguments: Arguments::of((order, slots)),
-            are_total: slots.present().is_none(),
-        }
-    }
 }
 
 /// Which lines to add up.

@@ -2,9 +2,10 @@
 
 use super::{Cells, LineSums, Outline, Segments, Slots, Spare, Sum, Terms};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
+use crate::device::{Arguments, Buffer, ClFile, Context, Source, Status, cl_file};
 
 static RUNS: ClFile = cl_file!("runs.cl");
+static TERMS: ClFile = cl_file!("stored_terms.cl");
 
 /// The runs of equal keys among sorted ones.
 pub(crate) struct Runs(Outline);
@@ -35,11 +36,16 @@ impl Runs {
         sum: Sum,
         status: Status,
     ) -> Result<Cells> {
-        let terms = Slots::Dense(terms);
+        let has_gaps = terms.present().is_some();
+        let source = Source::new(&TERMS).define("HAS_GAPS", has_gaps);
         let sums = LineSums {
             segments: Segments::Passing(&self.0),
             entries: self.0.lines.into(),
-            terms: Terms::stored(&terms, Some(order)),
+            terms: Terms {
+                source: terms.values.declare("Term", source),
+                arguments: Arguments::of((order, Slots::Dense(terms))),
+                are_total: !has_gaps,
+            },
             sum: Sum {
                 settled: None,
                 ..sum

@@ -30,6 +30,11 @@ impl Values {
         Ok(Self { ty, array })
     }
 
+    /// The type of the array, if there is one.
+    pub fn stored_type(&self) -> Option<Type> {
+        self.array.is_some().then_some(self.ty)
+    }
+
     /// Room for `len` values like these; none for a pattern.
     pub fn allocate_like(&self, ctx: &Context, len: impl Into<u64>) -> Result<Self> {
         match self.array {
@@ -247,8 +252,7 @@ impl Slots {
 
     /// The size of the data, which unlike its footprint depends on nothing else.
     pub fn data_bytes(&self) -> u64 {
-        let values = self.values();
-        let each = values.array.as_ref().map_or(0, |_| values.ty.size())
+        let each = self.values().stored_type().map_or(0, Type::size)
             + self.indices().map_or(0, |_| size_of::<u32>());
         u64::from(self.len()) * each as u64
     }

@@ -4,6 +4,7 @@ use super::store::Store;
 use super::{Lines, convert::Coordinates};
 use crate::Result;
 use crate::device::{ClFile, Schedule, Source, cl_file};
+use crate::element::Type;
 use crate::primitive::{Cells, Entries, Outline, Slots, dwarfs, gather_indices, scan, sort};
 
 static COUNTING: ClFile = cl_file!("cpu/cross.cl");
@@ -52,11 +53,7 @@ impl Store {
         let shift = width.div_ceil(wanted).next_power_of_two().ilog2();
         let buckets = width.div_ceil(1 << shift).max(1);
         let places = ctx.allocate::<u32>(buckets * shares + 1)?;
-        let value_bytes = entries
-            .values
-            .array
-            .as_ref()
-            .map_or(0, |_| entries.values.ty.size());
+        let value_bytes = entries.values.stored_type().map_or(0, Type::size);
         let moving_bytes = u64::from(count) * (8 + value_bytes.next_multiple_of(4) as u64);
         let moving = ctx.allocate::<u8>(moving_bytes)?;
         let offsets = ctx.allocate(u64::from(width) + 1)?;

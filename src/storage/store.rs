@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Format, Vector};
 use crate::Result;
 use crate::device::{Argument, Arguments, Buffer, Context, Evictable, Footprint};
+use crate::element::Type;
 use crate::primitive::{Cells, Entries, Outline, Slots, Values};
 
 /// Whether lines are rows or columns.
@@ -135,6 +136,13 @@ impl Matrix {
             regret: AtomicU64::new(0),
         });
         Self { store, order }
+    }
+
+    /// A COO matrix with no entries.
+    pub fn empty(ctx: &Context, order: Order, shape: (u32, u32), ty: Type) -> Result<Self> {
+        let entries = Entries::empty(ctx, ty)?;
+        let majors = Some(entries.indices.clone());
+        Ok(Self::new(ctx, order, shape, Body::Coo { majors, entries }))
     }
 
     /// A vector as an n×1 matrix.

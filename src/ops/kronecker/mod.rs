@@ -83,14 +83,7 @@ impl Kronecker {
         let count = terms.iter().flatten().copied().map(size).sum::<u128>();
         let count = narrow("the number of entries in a Kronecker product", count)?;
         if count == 0 {
-            let entries = Entries::empty(ctx, self.combiner.out)?;
-            let majors = Some(ctx.allocate(count)?);
-            return Ok(Matrix::new(
-                ctx,
-                order,
-                shape,
-                Body::Coo { majors, entries },
-            ));
+            return Matrix::empty(ctx, order, shape, self.combiner.out);
         }
 
         let (height, width) = order.arrange(shape);

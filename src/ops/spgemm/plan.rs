@@ -7,8 +7,8 @@ use super::factors::Factors;
 use crate::Result;
 use crate::closure::{Closure, Presence};
 use crate::device::{ClFile, Context, Schedule, Source, cl_file};
-use crate::primitive::{Entries, Slots, Sum, dwarfs};
-use crate::storage::{Body, Matrix, Order};
+use crate::primitive::{Slots, Sum, dwarfs};
+use crate::storage::{Matrix, Order};
 
 pub(super) static SHARED: ClFile = cl_file!("spgemm.cl");
 
@@ -132,14 +132,7 @@ impl<'a> Product<'a> {
     pub fn run(&self) -> Result<Matrix> {
         let operands = [&self.a, &self.b].into_iter().chain(self.wanted());
         if operands.map(Matrix::count).any(|count| count == 0) {
-            let entries = Entries::empty(self.ctx(), self.sum.ty)?;
-            let majors = Some(entries.indices.clone());
-            return Ok(Matrix::new(
-                self.ctx(),
-                Order::Rows,
-                self.shape(),
-                Body::Coo { majors, entries },
-            ));
+            return Matrix::empty(self.ctx(), Order::Rows, self.shape(), self.sum.ty);
         }
         let is_selective = |mask: &Matrix| 16 * u64::from(mask.count()) < mask.positions();
         if is_worth_dense(&self.b)
