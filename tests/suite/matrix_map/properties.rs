@@ -9,7 +9,7 @@ use super::{COO, above, driven_by_left, intersecting, is_sparse, pairs, short_ax
 use crate::model::strategy::{any_axis, check, matrices, skewed_square, small_integer};
 use crate::model::{Layout, Matrix};
 use crate::support::contexts;
-use crate::vector_map::{decided_by_capture, difference};
+use crate::vector_map::{at_least_one, by_side, decided_by_capture, difference};
 
 type Visit<'a, C> = &'a dyn Fn(&ClMatrix<i32>, &ClMatrix<i32>, ClMatrix<C>);
 
@@ -156,16 +156,9 @@ fn a_transpose_shares_arrays_but_not_positions() {
 
 #[test]
 fn at_least_one_tells_the_sides_apart() {
-    let f = op!(|sides: AtLeastOne<i32, i32>| match sides {
-        AtLeastOne::Left(l) => Some(l + 100),
-        AtLeastOne::Right(r) => (r > 0).then_some(r + 200),
-        AtLeastOne::Both(l, r) => Some(l - r),
-    });
+    let f = by_side();
     check(16, pairs(any_axis()), |(left, right)| {
-        let expected = left.map2(&right, |l, r| match (l, r) {
-            (Some(l), Some(r)) => f(AtLeastOne::Both(l, r)),
-            (l, r) => f(l.map(AtLeastOne::Left).or(r.map(AtLeastOne::Right))?),
-        });
+        let expected = left.map2(&right, |l, r| f(at_least_one(l, r)?));
         let [_, ctx] = contexts();
         let (l, r) = (left.upload(&ctx, COO), right.upload(&ctx, COO));
         expected.assert_is(l.map2_at_least_one(&r, &f), "COO");

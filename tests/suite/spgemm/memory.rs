@@ -26,6 +26,24 @@ fn filled(ctx: &Context, shape: (usize, usize), value: i32) -> ClMatrix<i32> {
     dense.unwrap().to_format(Format::Csr).unwrap()
 }
 
+/// For a column and a row of 70,000 entries each.
+#[track_caller]
+fn assert_too_many_entries(column: &ClMatrix<i32>, row: &ClMatrix<i32>) {
+    let error = column
+        .spgemm(row, &Algebra::subtracting().semiring)
+        .unwrap_err();
+    assert!(
+        matches!(
+            error,
+            Error::TooLarge {
+                size: 4_900_000_000,
+                ..
+            }
+        ),
+        "{error}"
+    );
+}
+
 /// Each product is 4 - 3·1 = 1.
 fn assert_squares_within(ctx: &Context, side: usize, budget: u64) {
     let (a, b) = (filled(ctx, (side, side), 4), filled(ctx, (side, side), 1));
@@ -115,19 +133,7 @@ fn a_result_that_cannot_fit_gives_its_size_and_a_selective_mask_never_forms_it()
 fn a_result_of_more_than_32_bits_of_entries_is_refused() {
     let ctx = open(builder(Schedule::Cpu));
     let (column, row) = (filled(&ctx, (70_000, 1), 4), filled(&ctx, (1, 70_000), 1));
-    let error = column
-        .spgemm(&row, &Algebra::subtracting().semiring)
-        .unwrap_err();
-    assert!(
-        matches!(
-            error,
-            Error::TooLarge {
-                size: 4_900_000_000,
-                ..
-            }
-        ),
-        "{error}"
-    );
+    assert_too_many_entries(&column, &row);
 }
 
 #[test]
@@ -198,19 +204,7 @@ fn a_dense_result_of_too_many_entries_is_refused_at_once() {
         |settings| settings,
         |ctx| {
             let column = ClMatrix::from_dense(ctx, (70_000, 1), &vec![1; 70_000]).unwrap();
-            let error = column
-                .spgemm(&column.t(), &Algebra::subtracting().semiring)
-                .unwrap_err();
-            assert!(
-                matches!(
-                    error,
-                    Error::TooLarge {
-                        size: 4_900_000_000,
-                        ..
-                    }
-                ),
-                "{error}"
-            );
+            assert_too_many_entries(&column, &column.t());
         },
     );
 }

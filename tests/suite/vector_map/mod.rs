@@ -43,3 +43,19 @@ pub fn dividing(absent: i32) -> Binary {
         (l, r) => Some(l.unwrap_or(0) / r.unwrap_or(absent)).filter(|value| *value != 0),
     })
 }
+
+/// Gives each side a result of its own, and drops some that only the right has.
+pub fn by_side() -> Op<(AtLeastOne<i32, i32>,), Option<i32>> {
+    op!(|sides: AtLeastOne<i32, i32>| match sides {
+        AtLeastOne::Left(l) => Some(l + 100),
+        AtLeastOne::Right(r) => (r > 0).then_some(r + 200),
+        AtLeastOne::Both(l, r) => Some(l - r),
+    })
+}
+
+pub fn at_least_one(left: Option<i32>, right: Option<i32>) -> Option<AtLeastOne<i32, i32>> {
+    match (left, right) {
+        (Some(l), Some(r)) => Some(AtLeastOne::Both(l, r)),
+        (l, r) => l.map(AtLeastOne::Left).or(r.map(AtLeastOne::Right)),
+    }
+}

@@ -3,7 +3,7 @@
 use proptest::strategy::Strategy;
 use sparsecl::prelude::*;
 
-use super::{Binary, decided_by_capture, difference, updating};
+use super::{Binary, at_least_one, by_side, decided_by_capture, difference, updating};
 use crate::model::Vector;
 use crate::model::strategy::{Axis, any_axis, check, small_axis, vast_axis, vector_pairs};
 use crate::support::contexts;
@@ -74,16 +74,9 @@ fn a_map_driven_by_one_side_stays_sparse() {
 
 #[test]
 fn at_least_one_tells_the_sides_apart() {
-    let f = op!(|sides: AtLeastOne<i32, i32>| match sides {
-        AtLeastOne::Left(l) => Some(l + 100),
-        AtLeastOne::Right(r) => (r > 0).then_some(r + 200),
-        AtLeastOne::Both(l, r) => Some(l - r),
-    });
+    let f = by_side();
     check(32, vector_pairs(any_axis()), |(left, right)| {
-        let expected = left.map2(&right, |l, r| match (l, r) {
-            (Some(l), Some(r)) => f(AtLeastOne::Both(l, r)),
-            (l, r) => f(l.map(AtLeastOne::Left).or(r.map(AtLeastOne::Right))?),
-        });
+        let expected = left.map2(&right, |l, r| f(at_least_one(l, r)?));
         let [_, ctx] = contexts();
         let result = left.sparse(&ctx).map2_at_least_one(&right.sparse(&ctx), &f);
         expected.assert_is(result, "sparse");
