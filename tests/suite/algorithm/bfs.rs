@@ -1,0 +1,62 @@
+use std::collections::VecDeque;
+
+use proptest::strategy::Strategy;
+use sparsecl::Error;
+use sparsecl::algorithm::bfs;
+use sparsecl::prelude::*;
+
+use super::graphs;
+use crate::model::strategy::{any_axis, check, skewed_square, small_integer};
+use crate::model::{Layout, Matrix, Vector};
+use crate::support::{assert_error, contexts};
+
+fn sequential_bfs(graph: &Matrix<i32>, source: usize) -> Vector<u32> {
+    let mut levels = Vector::new(graph.shape.0, [(source, 0)]);
+    let mut queue = VecDeque::from([(source, 0)]);
+    while let Some((from, level)) = queue.pop_front() {
+        for (&(_, to), _) in graph.entries.range((from, 0)..(from + 1, 0)) {
+            levels.entries.entry(to).or_insert_with(|| {
+                queue.push_back((to, level + 1));
+                level + 1
+            });
+        }
+    }
+    levels
+}
+
+#[test]
+fn bfs_gives_the_levels() {
+    let with_a_vertex = graphs(any_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
+    check(24, with_a_vertex, |graph| {
+        let source = graph.entries.keys().last().map_or(0, |edge| edge.0);
+        let expected = sequential_bfs(&graph, source);
+        for ctx in contexts() {
+            for layout in graph.layouts().into_iter().filter(|l| l.is_sparse()) {
+                expected.assert_is(bfs(&graph.upload(&ctx, layout), source), layout);
+            }
+        }
+    });
+}
+
+#[test]
+fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
+    let model = skewed_square(2000, 20_000, small_integer);
+    for ctx in contexts() {
+        let graph = model.upload(&ctx, Layout::BY_ROWS);
+        sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "only rows");
+        graph.to_format(Format::Csc).unwrap();
+        sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "both orientations");
+    }
+}
+
+#[test]
+fn bad_arguments_are_errors() {
+    let [ctx, _] = contexts();
+    let [square, wide] = [2, 3].map(|columns| ClMatrix::<i32>::empty(&ctx, (2, columns)).unwrap());
+    assert_error!(
+        bfs(&wide, 0),
+        Error::NotSquare { .. },
+        "bfs needs a square matrix, not one of 2×3"
+    );
+    assert_error!(bfs(&square, 2), Error::IndexOutOfRange { .. });
+}

@@ -1,0 +1,14 @@
+//! Graph algorithms against sequential references.
+
+mod bfs;
+mod pagerank;
+
+use proptest::strategy::Strategy;
+
+use crate::model::Matrix;
+use crate::model::strategy::{Axis, matrix, small_integer};
+
+/// Directed graphs, from empty to complete, with hubs, self-loops and weights from -4 to 4.
+fn graphs(axes: impl Strategy<Value = Axis>) -> impl Strategy<Value = Matrix<i32>> {
+    axes.prop_flat_map(|vertices| matrix(&vertices, &vertices, small_integer))
+}
