@@ -1,9 +1,9 @@
 //! Compiles each `op!` site once, and keeps the result for the life of the process.
 
-use super::Outcome;
 use super::emit::Function;
 use super::lower::lower;
 use super::site::Tree;
+use super::{Outcome, TableLayout};
 use crate::element::{Scalar, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -20,7 +20,8 @@ pub enum Import {
     Capture(Type),
     /// A value whose scalars start at this index of [`Source::constants`].
     Constant(Type, usize),
-    Callee(&'static Source),
+    /// An op. From this index on, [`Source::constants`] has the caller's number for each of its tables.
+    Callee(&'static Source, usize),
 }
 
 /// All that lowering needs.
@@ -28,6 +29,7 @@ pub struct Source {
     pub tree: Tree,
     pub imports: Vec<Import>,
     pub constants: Vec<u64>,
+    pub tables: Vec<TableLayout>,
     pub parameters: &'static [Type],
     pub result: Type,
 }
@@ -73,6 +75,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
     let steps = lowered.steps();
     let types = source.parameters.iter().chain([&source.result]);
     let uses_f64 = types
+        .chain(source.tables.iter().map(|table| &table.element))
         .flat_map(|ty| ty.leaves())
         .chain(lowered.captures.iter().copied())
         .chain(steps.iter().map(|&step| lowered.graph.scalar(step)))

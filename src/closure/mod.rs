@@ -12,6 +12,7 @@ mod lower;
 mod op;
 mod outcome;
 pub mod site;
+mod table;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -19,18 +20,22 @@ pub mod tree;
 pub use fault::ClosureFault;
 pub use op::Op;
 pub(crate) use outcome::{Outcome, Presence};
+pub(crate) use table::{Table, TableLayout};
 
 use crate::element::Scalar;
 use code::Code;
+use op::Parameters;
 use smallvec::SmallVec;
 
 type Captures = SmallVec<[(Scalar, u64); 4]>;
+type Tables = SmallVec<[Table; 2]>;
 
 /// An [`Op`] without its Rust types: shared code, and this instance's captured values.
 #[derive(Clone)]
 pub(crate) struct Closure {
     code: &'static Code,
     captures: Captures,
+    tables: Tables,
 }
 
 impl Closure {
@@ -44,24 +49,28 @@ impl Closure {
         &self.captures
     }
 
-    /// The identifiers by which the macro `name` of [`emit`](Self::emit) refers to the captures.
-    pub fn capture_names(&self, name: &str) -> Vec<(Scalar, String)> {
-        let scalars = self.captures.iter().enumerate();
-        scalars
-            .map(|(index, &(scalar, _))| (scalar, format!("{name}_capture{index}")))
-            .collect()
+    /// The tables that it reads, each once. Their arguments follow the captures.
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// The C type of each capture and part of a table, and the identifier by which the macro
+    /// `name` of [`emit`](Self::emit) refers to it.
+    pub fn parameters(&self, name: &str) -> impl Iterator<Item = (&'static str, String)> {
+        let implicit = self.code.function.implicit.iter();
+        implicit.map(move |(ty, own)| (ty.as_str(), format!("{name}_{own}")))
     }
 
     /// Appends a C function, the types that it needs, and a macro `name` that calls it.
     ///
     /// An `Option` parameter is two arguments, a flag and a value; beside a false flag the value
     /// may be anything. An `Option` result is a returned flag, and a value that is always written
-    /// through a last pointer argument. Wherever the macro is used, the capture names must be in
-    /// scope, and so must `global uint *fault` if the closure can fail.
+    /// through a last pointer argument. Wherever the macro is used, its [`parameters`](Self::parameters)
+    /// must be in scope, and so must `global uint *fault` if the closure can fail.
     pub fn emit(&self, name: &str, source: &mut String) {
         let function = format!("{name}_closure");
         self.code.function.define(&function, source);
-        let captures = self.capture_names(name).into_iter().map(|(_, name)| name);
+        let captures = self.parameters(name).map(|(_, name)| name);
         *source += &self.code.function.forward(name, &function, captures);
     }
 

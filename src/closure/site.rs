@@ -4,7 +4,7 @@
 
 use super::code::{self, Import, Key, Source};
 use super::op::Parameters;
-use super::{Captures, Closure, Op, tree};
+use super::{Captures, Closure, Op, Table, TableLayout, Tables, tree};
 use crate::element::{AtLeastOne, Type, Value};
 use smallvec::SmallVec;
 use std::any::TypeId;
@@ -30,9 +30,30 @@ pub struct Site {
     /// Whatever the code depends on, apart from the site and its types.
     variant: code::Variant,
     captures: Captures,
+    tables: Tables,
+    layouts: SmallVec<[TableLayout; 2]>,
 }
 
 impl Site {
+    /// The site of an op that reads a table itself.
+    pub(super) fn with_table(table: Table, layout: TableLayout) -> Self {
+        let mut site = Self::default();
+        site.number(&table, layout);
+        let arrays = [layout.has_indices, layout.has_flags, layout.has_values];
+        site.variant.extend(arrays.map(u64::from));
+        site
+    }
+
+    /// A table has one number however it is reached, so equal loads from it are one step.
+    fn number(&mut self, table: &Table, layout: TableLayout) -> usize {
+        let known = self.tables.iter().position(|own| Arc::ptr_eq(own, table));
+        known.unwrap_or_else(|| {
+            self.tables.push(table.clone());
+            self.layouts.push(layout);
+            self.tables.len() - 1
+        })
+    }
+
     /// Imports a value as kernel arguments.
     pub fn capture<T: Value>(&mut self, value: T) -> T {
         self.imports.push(Import::Capture(T::TYPE));
@@ -54,10 +75,16 @@ impl Site {
 
     /// Imports an op, to be inlined.
     pub fn callee<C: Callee>(&mut self, callee: &C) -> Op<C::Parameters, C::Result> {
-        let Closure { code, captures } = callee.op().closure();
-        self.imports.push(Import::Callee(&code.source));
-        self.variant.push(std::ptr::from_ref(*code).addr() as u64);
-        self.captures.extend_from_slice(captures);
+        let closure = callee.op().closure();
+        let source = &closure.code.source;
+        self.variant.push(std::ptr::from_ref(source).addr() as u64);
+        self.imports
+            .push(Import::Callee(source, self.variant.len()));
+        for (table, &layout) in closure.tables.iter().zip(&source.tables) {
+            let number = self.number(table, layout);
+            self.variant.push(number as u64);
+        }
+        self.captures.extend_from_slice(&closure.captures);
         callee.op().clone()
     }
 
@@ -72,6 +99,7 @@ impl Site {
                 tree: tree(),
                 imports: self.imports.into_vec(),
                 constants: key.1.to_vec(),
+                tables: self.layouts.into_vec(),
                 parameters: match parameters {
                     Type::Tuple(parameters) => parameters,
                     _ => &[],
@@ -83,6 +111,7 @@ impl Site {
         Closure {
             code,
             captures: self.captures,
+            tables: self.tables,
         }
     }
 }

@@ -241,8 +241,8 @@ fn the_macro_forwards_captures_and_the_fault_flag() {
         [(Scalar::I8, 255), (Scalar::Bool, 1), (Scalar::U32, 3)]
     );
     assert_eq!(
-        closure.capture_names("f")[2],
-        (Scalar::U32, "f_capture2".into())
+        closure.parameters("f").nth(2),
+        Some(("uint ", "f_capture2".into()))
     );
     let mut source = String::new();
     closure.emit("f", &mut source);

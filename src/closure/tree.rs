@@ -34,6 +34,8 @@ pub enum Expr {
     Lambda(Pattern, &'static Expr),
     /// A call to another op.
     Call(Import, &'static [Expr]),
+    /// The entry at an index of the closure's only table. `op!` never records this.
+    Lookup(&'static Expr),
     /// Steps in order; the value is that of the last.
     Block(&'static [Expr]),
     /// Declares or assigns the pattern's variables; the value is whether it matched.

@@ -6,9 +6,9 @@ use opencl3::error_codes::ClError;
 use opencl3::kernel::{Kernel, set_kernel_arg};
 use smallvec::SmallVec;
 
-use super::{Buffer, Call};
-use crate::Result;
+use super::{Buffer, Call, Context};
 use crate::closure::Closure;
+use crate::{Error, Result};
 
 #[cfg(target_endian = "big")]
 compile_error!("scalar arguments are passed as the low bytes of a little-endian word");
@@ -21,6 +21,12 @@ pub(crate) struct Arguments(SmallVec<[Word; 24]>);
 enum Word {
     Scalar { bits: u64, size: usize },
     Pointer(Option<Buffer<u8>>),
+}
+
+/// What a closure's [`Table`](crate::closure::Table) is. Its buffers count as shared while it lives.
+pub(crate) struct TableArguments {
+    pub ctx: Context,
+    pub arguments: Arguments,
 }
 
 /// A value that stands for one or more consecutive parameters of a kernel.
@@ -41,6 +47,39 @@ impl Arguments {
 
     fn push_bits(&mut self, bits: u64, size: usize) {
         self.0.push(Word::Scalar { bits, size });
+    }
+
+    /// Appends what a closure captured: its values, then its tables.
+    pub(super) fn push_captures(&mut self, ctx: &Context, closure: &Closure) -> Result<()> {
+        for (scalar, bits) in closure.captures() {
+            self.push_bits(*bits, scalar.size());
+        }
+        let tables = closure.tables().iter();
+        for table in tables.filter_map(|table| table.downcast_ref::<TableArguments>()) {
+            ctx.ensure_same(&table.ctx, "lookup")?;
+            self.push(&table.arguments);
+        }
+        Ok(())
+    }
+
+    /// Fails if the device cannot give one kernel all of these. Only closures can bring that about.
+    pub(super) fn ensure_fit(&self, ctx: &Context) -> Result<()> {
+        let sizes = self.0.iter().map(|word| match word {
+            Word::Scalar { size, .. } => *size,
+            Word::Pointer(_) => size_of::<u64>(),
+        });
+        let bytes = sizes.fold(0_usize, |offset, size| offset.next_multiple_of(size) + size);
+        let limit = ctx.device().argument_bytes;
+        if bytes <= limit {
+            return Ok(());
+        }
+        Err(Error::InvalidArgument {
+            name: "closure",
+            reason: format!(
+                "with its captures and lookups, a kernel needs at least {bytes} bytes of \
+                 arguments, and the device allows {limit}"
+            ),
+        })
     }
 
     pub(super) fn set_on(&self, kernel: &Kernel) -> Result<()> {
@@ -109,15 +148,6 @@ impl<T> Argument for Option<&Buffer<T>> {
 impl<T> Argument for Option<Buffer<T>> {
     fn push_to(&self, list: &mut Arguments) {
         list.push(&self.as_ref());
-    }
-}
-
-/// Its captured values.
-impl Argument for Closure {
-    fn push_to(&self, list: &mut Arguments) {
-        for (scalar, bits) in self.captures() {
-            list.push_bits(*bits, scalar.size());
-        }
     }
 }
 

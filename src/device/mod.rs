@@ -22,7 +22,7 @@ pub use queue::Stats;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use evictable::{Evictable, Footprint};
-pub(crate) use launch::{Argument, Arguments};
+pub(crate) use launch::{Argument, Arguments, TableArguments};
 pub(crate) use program::Program;
 pub(crate) use source::{ClFile, Source, cl_file};
 pub(crate) use status::Status;

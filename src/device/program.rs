@@ -56,7 +56,10 @@ impl Source<'_> {
             Ok::<_, Error>(built)
         };
         let mut captures = Arguments::default();
-        self.closures.iter().for_each(|(_, f)| captures.push(f));
+        for (_, closure) in &self.closures {
+            captures.push_captures(ctx, closure)?;
+        }
+        captures.ensure_fit(ctx)?; // Before a compiler can refuse them in its own words.
         Ok(Program {
             ctx,
             built: find().map_or_else(build, Ok)?,
@@ -153,6 +156,7 @@ impl<'a> Program<'a> {
     }
 
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
+        arguments.ensure_fit(self.ctx)?;
         let mut kernels = lock(&self.built.kernels);
         if !kernels.contains_key(name) {
             let kernel = Kernel::create(&self.built.program, name).call("clCreateKernel")?;

@@ -167,8 +167,8 @@ impl<'a> Source<'a> {
         let mut arguments = String::from("fault");
         for (name, closure) in &self.closures {
             closure.emit(name, text);
-            for (scalar, capture) in closure.capture_names(name) {
-                _ = write!(parameters, ", {} {capture}", scalar.c_name());
+            for (ty, capture) in closure.parameters(name) {
+                _ = write!(parameters, ", {ty}{capture}");
                 _ = write!(arguments, ", {capture}");
             }
         }

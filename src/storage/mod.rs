@@ -7,6 +7,7 @@ mod assemble;
 mod build;
 mod convert;
 mod cross;
+mod lookup;
 mod majors;
 mod matrix;
 mod positions;

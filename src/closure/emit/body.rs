@@ -88,6 +88,15 @@ impl Printer<'_> {
                     let value = expression::apply(primitive, from, graph.scalar(node), &names);
                     self.declare('t', node, &value)
                 }
+                Step::Load {
+                    ref array,
+                    ref member,
+                    guard,
+                    slot,
+                } => {
+                    let (guard, slot) = (self.name(guard), self.name(slot));
+                    self.declare('t', node, &format!("{guard} ? {array}[{slot}]{member} : 0"))
+                }
                 Step::Final(id, index) => {
                     let variable = graph.variables(id)[index].current;
                     if !self.names.contains_key(&variable) {

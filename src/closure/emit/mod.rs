@@ -10,13 +10,13 @@ use crate::element::Type;
 /// A closure as a C function that has yet to be named.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Function {
-    /// The Rust types of the parameters, then of the result.
+    /// The Rust types of the tables' elements, of the parameters, and last of the result.
     signature: Vec<Type>,
     returns: String,
     /// The type and name of each parameter that a caller gives.
     explicit: Vec<(String, String)>,
-    /// The declarations of the captures.
-    captures: Vec<String>,
+    /// The same for the captures and then the tables.
+    pub implicit: Vec<(String, String)>,
     can_fail: bool,
     body: String,
 }
@@ -43,14 +43,16 @@ impl Function {
             explicit.push((returns + " *", "result".into()));
             returns = "bool".into();
         }
-        let captures = lowered.captures.iter().enumerate();
+        let captures = (lowered.captures.iter().enumerate())
+            .map(|(index, scalar)| (format!("{} ", scalar.c_name()), format!("capture{index}")));
+        let tables = source.tables.iter().enumerate();
+        let tables = tables.flat_map(|(index, table)| table.parameters(index));
+        let elements: Vec<_> = source.tables.iter().map(|table| table.element).collect();
         Self {
-            signature: [source.parameters, &[source.result]].concat(),
+            signature: [&elements, source.parameters, &[source.result]].concat(),
             returns,
             explicit,
-            captures: captures
-                .map(|(index, scalar)| format!("{} capture{index}", scalar.c_name()))
-                .collect(),
+            implicit: captures.chain(tables).collect(),
             can_fail: lowered.fault.is_some(),
             body: body::print(lowered, source.result),
         }
@@ -61,8 +63,8 @@ impl Function {
         for &ty in &self.signature {
             payload(ty).declare(source);
         }
-        let explicit = self.explicit.iter().map(|(ty, name)| format!("{ty}{name}"));
-        let mut parameters: Vec<_> = explicit.chain(self.captures.iter().cloned()).collect();
+        let parameters = self.explicit.iter().chain(&self.implicit);
+        let mut parameters: Vec<_> = parameters.map(|(ty, name)| format!("{ty}{name}")).collect();
         parameters.extend(self.can_fail.then(|| "global uint *fault".into()));
         if parameters.is_empty() {
             parameters.push("void".into());

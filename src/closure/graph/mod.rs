@@ -35,6 +35,13 @@ pub enum Step {
     /// A C expression for part of a parameter.
     Input(String),
     Apply(Primitive, SmallVec<[Node; 3]>),
+    /// `array[slot]member` if `guard` holds, and otherwise zero. No kernel writes such an array.
+    Load {
+        array: String,
+        member: String,
+        guard: Node,
+        slot: Node,
+    },
     /// A loop's variable, as an iteration begins.
     Variable(Loop, usize),
     /// A loop's variable, after the loop.
@@ -64,7 +71,7 @@ pub enum Primitive {
     Reinterpret,
     /// A condition, hidden from the simplifier.
     Opaque,
-    /// A built-in function of OpenCL C.
+    /// A function of OpenCL C, or of the files that every program starts with.
     Exact(&'static str),
     Rounded(&'static str),
 }
@@ -142,6 +149,30 @@ impl Graph {
         self.insert(Step::Input(name), scalar, None)
     }
 
+    pub fn load(
+        &mut self,
+        scalar: Scalar,
+        array: String,
+        member: String,
+        guard: Node,
+        slot: Node,
+    ) -> Node {
+        if guard == Node::FALSE {
+            return self.constant(scalar, 0);
+        }
+        let home = self.home(guard).max(self.home(slot));
+        self.insert(
+            Step::Load {
+                array,
+                member,
+                guard,
+                slot,
+            },
+            scalar,
+            home,
+        )
+    }
+
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Node {
         let bits = bits & u64::MAX >> (64 - scalar.bits());
         self.insert(Step::Constant(bits), scalar, None)
@@ -207,6 +238,7 @@ impl Graph {
             match *self.step(node) {
                 Step::Constant(_) | Step::Input(_) => {}
                 Step::Apply(_, ref operands) => roots.extend(operands),
+                Step::Load { guard, slot, .. } => roots.extend([guard, slot]),
                 Step::Variable(id, index) | Step::Final(id, index) => {
                     let Variable {
                         current,

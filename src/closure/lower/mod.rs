@@ -6,6 +6,7 @@
 mod control;
 mod float;
 mod integer;
+mod lookup;
 mod loops;
 mod method;
 mod operator;
@@ -48,7 +49,8 @@ pub fn lower(source: &Source, present: Option<usize>) -> Lowered {
         .map(|(index, &ty)| argument(&mut graph, index, ty, present))
         .collect();
     let mut captures = Vec::new();
-    let environment = Environment::new(source, &mut graph, &mut captures);
+    let tables = (0..source.tables.len()).collect();
+    let environment = Environment::new(source, tables, &mut graph, &mut captures);
 
     let mut fault = Symbolic::none();
     let result = environment.call(&mut graph, &mut fault, Node::TRUE, arguments.clone());
@@ -85,6 +87,8 @@ fn argument(graph: &mut Graph, index: usize, ty: Type, present: Option<usize>) -
 struct Environment<'a> {
     source: &'a Source,
     imports: Vec<Imported<'a>>,
+    /// The number that each of its tables has in the outermost closure.
+    tables: Vec<usize>,
 }
 
 enum Imported<'a> {
@@ -94,7 +98,12 @@ enum Imported<'a> {
 
 impl<'a> Environment<'a> {
     /// Appends to `captures` the closure's own and its callees', in the order of their imports.
-    fn new(source: &'a Source, graph: &mut Graph, captures: &mut Vec<Scalar>) -> Self {
+    fn new(
+        source: &'a Source,
+        tables: Vec<usize>,
+        graph: &mut Graph,
+        captures: &mut Vec<Scalar>,
+    ) -> Self {
         let import = |&import| match import {
             Import::Capture(ty) => Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
                 captures.push(scalar);
@@ -106,10 +115,18 @@ impl<'a> Environment<'a> {
                     graph.constant(scalar, bits.next().unwrap_or_default())
                 }))
             }
-            Import::Callee(callee) => Imported::Callee(Self::new(callee, graph, captures)),
+            Import::Callee(callee, start) => {
+                let numbers = &source.constants[start..][..callee.tables.len()];
+                let tables = numbers.iter().map(|&own| tables[own as usize]).collect();
+                Imported::Callee(Self::new(callee, tables, graph, captures))
+            }
         };
         let imports = source.imports.iter().map(import).collect();
-        Self { source, imports }
+        Self {
+            source,
+            imports,
+            tables,
+        }
     }
 
     /// Inlines a call that takes place where `called` holds.
@@ -146,7 +163,9 @@ struct Frame<'a> {
 
 impl Frame<'_> {
     fn evaluate(&mut self, expr: &Expr) -> Option<Symbolic> {
-        let Environment { source, imports } = self.environment;
+        let Environment {
+            source, imports, ..
+        } = self.environment;
         let probes = &source.tree.probes;
         Some(match *expr {
             Expr::Bool(value) => Symbolic::Scalar(Node::of(value)),
@@ -186,6 +205,10 @@ impl Frame<'_> {
                 };
                 let called = self.reached();
                 callee.call(self.graph, self.fault, called, arguments)?
+            }
+            Expr::Lookup(index) => {
+                let index = self.scalar(index)?;
+                self.lookup(index)
             }
             Expr::Block(steps) => self.evaluate_all(steps)?.pop().unwrap_or(Symbolic::UNIT),
             Expr::Let(ref pattern, value) => {

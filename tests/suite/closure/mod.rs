@@ -6,6 +6,7 @@ mod control;
 mod faults;
 mod floats;
 mod integers;
+mod lookups;
 mod options;
 mod source;
 
