@@ -2,3 +2,7 @@ KERNEL gather(global const Value *values, global const uint *positions, uint cou
               global Value *out) {
     FOR_EACH(i, count) out[i] = values[positions[i]];
 }
+
+KERNEL copy(global const Value *restrict values, uint count, global Value *restrict out) {
+    FOR_EACH(i, count) out[i] = values[i];
+}

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod extremum;
+mod indexing;
 mod kronecker;
 mod map;
 mod mask;

@@ -1,6 +1,6 @@
 //! Between cells and entries. Neither way waits for the device, since both know their count.
 
-use super::{Cells, Entries, Outline, Slots, Spare};
+use super::{Cells, Entries, Outline, Slots, Spare, Values};
 use crate::Result;
 use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
 
@@ -79,5 +79,20 @@ impl Slots {
             Self::Sparse(entries) => entries.spread(ctx, len, Spare::default()),
             Self::Dense(cells) => Ok(cells.clone()),
         }
+    }
+
+    /// The same cells, in arrays that may be written: its own if they are `spare`, or else copies.
+    pub fn to_writable_cells(&self, ctx: &Context, len: u32, spare: Spare) -> Result<Cells> {
+        let mut cells = self.to_cells(ctx, len)?;
+        let fresh = cells.spare();
+        if spare.values.is_none() && fresh.values.is_none() {
+            cells.values = cells.values.copied(ctx, len)?;
+        }
+        if spare.flags.is_none() && fresh.flags.is_none() {
+            let copy = |flags| Values::of(flags).copied(ctx, len);
+            let flags = cells.present().map(copy).transpose()?;
+            cells.flags = flags.and_then(|flags| Some(flags.array?.cast()));
+        }
+        Ok(cells)
     }
 }

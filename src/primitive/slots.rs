@@ -111,6 +111,11 @@ impl Entries {
         })
     }
 
+    /// The indices, as values.
+    pub fn positions(&self) -> Cells {
+        Cells::full(self.count, Values::of(&self.indices))
+    }
+
     pub fn with_values(&self, values: Values) -> Self {
         Self {
             values,
@@ -247,6 +252,14 @@ impl Slots {
         match self {
             Self::Sparse(entries) => entries.count,
             Self::Dense(cells) => cells.len,
+        }
+    }
+
+    /// A cell for each value that is held, without the indices.
+    pub fn held(&self) -> Cells {
+        match self {
+            Self::Sparse(entries) => Cells::full(entries.count, entries.values.clone()),
+            Self::Dense(cells) => cells.clone(),
         }
     }
 

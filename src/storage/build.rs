@@ -9,7 +9,7 @@ use crate::device::Context;
 use crate::primitive::{Cells, Entries, Outline, Values, narrow, with_none_as_identity};
 use crate::{Element, Error, Op, Result};
 
-fn narrow_shape((rows, columns): (usize, usize)) -> Result<(u32, u32)> {
+pub(crate) fn narrow_shape((rows, columns): (usize, usize)) -> Result<(u32, u32)> {
     Ok((
         narrow("the number of rows", rows)?,
         narrow("the number of columns", columns)?,

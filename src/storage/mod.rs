@@ -19,6 +19,7 @@ mod vector;
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
 pub use vector::{ClVector, DenseVector, SparseVector};
 
+pub(crate) use build::narrow_shape;
 pub(crate) use convert::{Coordinates, cell_count};
 pub(crate) use majors::{MAJORS, Majors};
 pub(crate) use positions::SortedPositions;

@@ -11,6 +11,7 @@ mod closure;
 mod data;
 mod device;
 mod extremum;
+mod indexing;
 mod io;
 mod kernels;
 mod kronecker;

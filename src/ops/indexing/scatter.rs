@@ -1,0 +1,155 @@
+//! `target[indices[k]] = combine(target[indices[k]], values[k])`, in rising `k`.
+//!
+//! A CPU writes straight into a dense target. Otherwise the pairs are sorted by index and each
+//! run is added up, which gives a sparse vector to combine with the target.
+
+use super::ensure_in_range;
+use crate::closure::Closure;
+use crate::device::{Argument, Arguments, ClFile, Program, Schedule, Source, Status, cl_file};
+use crate::ops::map::ensure_alike;
+use crate::primitive::{
+    Cells, Entries, Runs, Slots, Spare, Sum, dwarfs, sort, with_none_as_identity,
+};
+use crate::storage::{Matrix, Vector};
+use crate::{ClVector, Context, Element, Error, Op, Result, op};
+
+static KEYS: ClFile = cl_file!("scatter_keys.cl");
+static SCATTER: ClFile = cl_file!("cpu/scatter.cl");
+
+impl<T: Element> ClVector<T> {
+    /// `x[indices[k]] = combine(x[indices[k]], values[k])` wherever both `indices[k]` and
+    /// `values[k]` are present. An absent entry takes the value as it is.
+    ///
+    /// The values meet in rising `k`. The closure must be associative, and need not be
+    /// commutative. If this vector is dense and unshared, the cost is that of the pairs. An index
+    /// out of range is an error, and on any error this vector is unchanged.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::from_options(&ctx, &[Some(9), None, None])?;
+    /// let indices = ClVector::from_dense(&ctx, &[0, 0, 2, 0])?;
+    /// let values = ClVector::from_dense(&ctx, &[4, 2, 5, 7])?;
+    /// x.scatter(&indices, &values, &op!(|old, new| old.min(new)))?;
+    /// assert_eq!(x.to_pairs()?, [(0, 2), (2, 5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn scatter(
+        &mut self,
+        indices: &ClVector<u32>,
+        values: &Self,
+        combine: &Op<(T, T), T>,
+    ) -> Result<()> {
+        let (ctx, len) = (indices.context(), self.len() as u32);
+        ctx.ensure_same(self.context(), "scatter")?;
+        let Some(pairs) = Pairs::align(indices.erased(), values.erased())? else {
+            return Ok(());
+        };
+        // Kernels report an index out of range as a fault, which takes no wait of its own.
+        let explain = |error| match error {
+            Error::Closure { .. } => (indices.map2(&values.pattern(), &op!(|i, v| v.and(i))))
+                .and_then(|used| ensure_in_range(&used, len))
+                .err()
+                .unwrap_or(error),
+            _ => error,
+        };
+        let (keys, status) = (keys_program(ctx, len)?, ctx.status(true)?);
+        let arguments = (&pairs, keys.closures(&status));
+        keys.launch_over("check_pairs", pairs.len(), arguments)?;
+
+        let suits_cells = matches!(self, Self::Dense(_)) || !dwarfs(len, pairs.len());
+        if ctx.schedule() == Schedule::Cpu && suits_cells && !combine.closure().can_fail() {
+            status.read().map_err(explain)?;
+            let spare = self.spare();
+            let target = self.erased().slots.to_writable_cells(ctx, len, spare)?;
+            *self = Vector::dense(ctx, pairs.apply(ctx, target, combine.closure())?).typed();
+            return Ok(());
+        }
+        let add = with_none_as_identity(combine);
+        let sums = pairs.sum_by_index(ctx, &keys, len, add.closure(), status);
+        let sums = Vector::sparse(ctx, len, sums.map_err(explain)?);
+        self.map2_in_place(&sums.typed(), &add)
+    }
+}
+
+fn keys_program(ctx: &Context, len: u32) -> Result<Program<'_>> {
+    let check = op!(|index: u32| (index < len).then_some(index).unwrap());
+    let source = Source::new(&KEYS).closure("check", check.closure());
+    source.build(ctx)
+}
+
+/// Indices and values in the same slots. Either may have gaps, whose number need not be known.
+struct Pairs {
+    indices: Cells,
+    values: Cells,
+}
+
+/// `PAIR_PARAMS`.
+impl Argument for Pairs {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&(self.len(), &self.indices, self.values.present()));
+    }
+}
+
+impl Pairs {
+    /// In the slots of the operand that has the fewest; `None` if either has no entries.
+    fn align(indices: Vector, values: Vector) -> Result<Option<Self>> {
+        let column = |vector: &Vector| Matrix::column(vector.clone());
+        ensure_alike("scatter", &column(&indices), &column(&values))?;
+        if indices.count() == 0 || values.count() == 0 {
+            return Ok(None);
+        }
+        let (ctx, len) = (&indices.ctx, indices.len);
+        let fewest = [&indices.slots, &values.slots].map(|slots| (slots.len(), slots));
+        let driver = fewest[usize::from(fewest[1].0 < fewest[0].0)].1;
+        let align = |slots: &Slots| match driver {
+            Slots::Sparse(entries) if entries.count < len && !slots.shares_structure(driver) => {
+                slots.look_up(ctx, &entries.positions(), &ctx.status(false)?)
+            }
+            _ => Ok(slots.held()),
+        };
+        Ok(Some(Self {
+            indices: align(&indices.slots)?,
+            values: align(&values.slots)?,
+        }))
+    }
+
+    fn len(&self) -> u32 {
+        self.indices.len
+    }
+
+    /// Writes over `target`. The indices are in range, and `combine` cannot fail.
+    fn apply(&self, ctx: &Context, mut target: Cells, combine: &Closure) -> Result<Cells> {
+        let source = self.values.values.declare("Term", Source::new(&SCATTER));
+        let program = source.closure("combine", combine).build(ctx)?;
+        let status = ctx.status(target.present().is_some())?;
+        let report = (&status, program.closures(&status));
+        let arguments = (self, &self.values.values, target.len, &target, report);
+        let workers = ctx.workers(self.len().into(), 0, 0).max(1);
+        program.launch("scatter", workers, arguments)?;
+        target.count += status.count()?;
+        Ok(target)
+    }
+
+    /// The sum of the values for each index. The one wait also reads the faults in `status`.
+    fn sum_by_index(
+        &self,
+        ctx: &Context,
+        program: &Program,
+        len: u32,
+        add: &Closure,
+        status: Status,
+    ) -> Result<Entries> {
+        let (count, keys) = (self.len(), ctx.allocate(self.len())?);
+        let terms = Cells {
+            values: self.values.values.clone(),
+            ..Spare::default().cells(ctx, None, count, None)?
+        };
+        program.launch_over("list_keys", count, (self, &keys, &terms.flags))?;
+        let sorted = sort(ctx, keys, None, count, len.saturating_sub(1))?;
+        let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;
+        let sum = Sum::new(terms.values.ty, add);
+        let sums = runs.sum(ctx, terms, &sorted.order, sum, status)?;
+        sums.compact(ctx, Some(&sorted.keys))
+    }
+}

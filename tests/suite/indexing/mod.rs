@@ -1,0 +1,51 @@
+//! Operations that move entries by their indices.
+
+mod gather_scatter;
+mod kernels;
+
+use proptest::prelude::Strategy;
+use sparsecl::prelude::*;
+
+use crate::model::Vector;
+use crate::model::strategy::{Axis, vector};
+
+/// A vector along `axis` of indices below `len`. Half of them are among `likely`, so they repeat.
+fn indices(
+    axis: &Axis,
+    len: usize,
+    likely: Vec<usize>,
+) -> impl Strategy<Value = Vector<u32>> + use<> {
+    vector(axis, |bits| bits).prop_map(move |bits| {
+        bits.map(|bits| {
+            let (is_likely, rest) = (bits? % 2 == 0, bits? as usize / 2);
+            let chosen = likely.get(rest % likely.len().max(1)).filter(|_| is_likely);
+            Some(chosen.copied().or(rest.checked_rem(len))? as u32)
+        })
+    })
+}
+
+/// Associative, and not commutative: it keeps the first high bits, and adds up the low ones.
+fn first_and_sum() -> Op<(i32, i32), i32> {
+    op!(|p: i32, q: i32| (p & !255) | ((p + q) & 255))
+}
+
+fn any_bits(bits: u32) -> i32 {
+    bits as i32
+}
+
+impl<T: sparsecl::Element> Vector<T> {
+    fn gather(&self, indices: &Vector<u32>) -> Self {
+        indices.map(|index| self.get(index? as usize))
+    }
+
+    fn scatter(&self, indices: &Vector<u32>, values: &Self, combine: &Op<(T, T), T>) -> Self {
+        let mut out = self.clone();
+        for (index, value) in indices.map2(values, Option::zip).entries.into_values() {
+            let entry = out.entries.entry(index as usize);
+            entry
+                .and_modify(|old| *old = combine(*old, value))
+                .or_insert(value);
+        }
+        out
+    }
+}
