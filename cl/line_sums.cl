@@ -3,7 +3,10 @@
 // An earlier file defines TERM_PARAMS, TERM_ARGS and
 //     bool term(ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS)
 // for entry k, which is at `position` in its line. Terms are always added in their order, so
-// `add` need not be commutative.
+// `add` need not be commutative. Terms that depend on their line define this instead of `term`.
+#ifndef TERM_IN_LINE
+#define TERM_IN_LINE(line, k, position, out) term(k, position, out, TERM_ARGS, CLOSURE_ARGS)
+#endif
 
 #if !SETTLES
 #define settled(sum) false

@@ -11,7 +11,8 @@ INLINE bool product(uint p, uint *column, uint *index, Sum *out, EXPAND_PARAMS, 
     *column = line_of(offsets, *column, x_count, p);
     uint position = p - offsets[*column], k = starts[*column] + position;
     *index = INDEX_OF(k, position);
-    return allows(*index, FILTER_ARGS) && MULTIPLY_ENTRY(k, true, read_X(x_values, *column), out);
+    return allows(*index, FILTER_ARGS) &&
+           MULTIPLY_ENTRY(k, *index, x_indices[*column], true, read_X(x_values, *column), out);
 }
 
 #if MARKS

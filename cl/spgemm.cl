@@ -16,8 +16,10 @@
 #define FACTOR_PARAMS LINES_PARAMS(a, A), LINES_PARAMS(b, B), MASK_PARAMS
 #define FACTOR_ARGS LINES_ARGS(a), LINES_ARGS(b), MASK_ARGS
 
-// The product of A's entry k and B's entry q.
-#define PRODUCT(k, q, out) multiply(true, read_A(a_values, k), true, read_B(b_values, q), out)
+// The product of A's entry k, which is in `row`, and B's entry q. Both matrices are sparse.
+#define PRODUCT(row, k, q, out)                                                                 \
+    multiply(true, read_A(a_values, k), true, read_B(b_values, q), ID_OF(a, row), a_indices[k], \
+             b_indices[q], out)
 
 INLINE uint2 mask_row(uint id, MASK_PARAMS) {
     return mask_offsets ? EXTENT(mask, id) : (uint2)(0, 0);

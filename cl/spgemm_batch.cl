@@ -13,7 +13,7 @@ KERNEL list_products(FACTOR_PARAMS, uint first_row, uint first, uint count,
         uint column, at = starts[entry] + p - offsets[entry];
         uint q = partner(row, first + entry, at, &column, FACTOR_ARGS);
         Sum term = {0};
-        present[p] = q != NOWHERE && PRODUCT(first + entry, q, &term);
+        present[p] = q != NOWHERE && PRODUCT(row, first + entry, q, &term);
         terms[p] = term;
         rows[p] = row - first_row;
         columns[p] = column;

@@ -5,22 +5,27 @@
 #define LOCATE(name, form, line, index) \
     (form == SPARSE ? locate(name##_indices, line, index) : (line).x + (index))
 
-#define TERM_PARAMS \
-    global const uint4 *extents, SLOTS_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows
-#define TERM_ARGS extents, SLOTS_ARGS(a), LINES_ARGS(b), by_rows
+#define TERM_PARAMS                                                                        \
+    uint first_dot, global const uint *rows, global const uint *columns,                   \
+        global const uint4 *extents, SLOTS_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows
+#define TERM_ARGS first_dot, rows, columns, extents, SLOTS_ARGS(a), LINES_ARGS(b), by_rows
+#define TERM_IN_LINE(line, k, position, out) dot_term(line, position, out, TERM_ARGS, CLOSURE_ARGS)
 
-INLINE bool term(ulong entry, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
+INLINE bool dot_term(ulong line, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
     const Sum zero = {0};
     *out = zero;
-    uint4 both = extents[(uint)entry - position];
-    uint k = both.x + position, q = both.z + position;
+    uint4 both = extents[line];
+    uint k = both.x + position, q = both.z + position, inner;
     if (by_rows || both.y - both.x <= both.w - both.z) {
-        uint inner = A_FORM == SPARSE ? a_indices[k] : position;
-        uint2 line = by_rows ? EXTENT(b, inner) : both.zw;
-        q = LOCATE(b, B_FORM, line, by_rows ? both.z : inner);
+        inner = A_FORM == SPARSE ? a_indices[k] : position;
+        uint2 met = by_rows ? EXTENT(b, inner) : both.zw;
+        q = LOCATE(b, B_FORM, met, by_rows ? both.z : inner);
     } else {
-        k = LOCATE(a, A_FORM, both.xy, B_FORM == SPARSE ? b_indices[q] : position);
+        inner = B_FORM == SPARSE ? b_indices[q] : position;
+        k = LOCATE(a, A_FORM, both.xy, inner);
     }
     return k != NOWHERE && q != NOWHERE && (A_FORM != BITMAP || a_present[k]) &&
-           (B_FORM != BITMAP || b_present[q]) && PRODUCT(k, q, out);
+           (B_FORM != BITMAP || b_present[q]) &&
+           multiply(true, read_A(a_values, k), true, read_B(b_values, q), rows[first_dot + line],
+                    inner, columns[first_dot + line], out);
 }

@@ -1,16 +1,15 @@
 // Before and after a batch of dot products: those from position `first` of a mask on.
 
-// Line i "starts" at entry i, so that a term can tell which dot product it belongs to.
 // With B `by_rows`, the column itself stands in for its extent.
 KERNEL measure_dots(LINES_PARAMS(a, A), LINES_PARAMS(b, B), uint by_rows, uint first,
-                    uint count, global const uint *rows, global const uint *columns,
+                    global const uint *rows, global const uint *columns, uint count,
                     global uint4 *extents, global uint *starts, global uint *lengths) {
     FOR_EACH(i, count) {
         uint column = columns[first + i];
         uint2 left = EXTENT(a, rows[first + i]);
         uint2 right = by_rows ? (uint2)(column) : EXTENT(b, column);
         extents[i] = (uint4)(left, right);
-        starts[i] = i;
+        starts[i] = 0;
         lengths[i] = min(left.y - left.x, by_rows ? NOWHERE : right.y - right.x);
     }
 }

@@ -11,5 +11,5 @@ INLINE bool term(ulong entry, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARA
     *out = zero;
     if (met_offsets[entry] == met_offsets[entry + 1]) return false;
     uint column, q = partner(row, row_begin + entry, met_starts[entry], &column, FACTOR_ARGS);
-    return q != NOWHERE && PRODUCT(row_begin + entry, q, out);
+    return q != NOWHERE && PRODUCT(row, row_begin + entry, q, out);
 }

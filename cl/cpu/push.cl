@@ -56,12 +56,14 @@ KERNEL accumulate(OUTLINE_PARAMS, SLOTS_PARAMS(a, A), SLOTS_PARAMS(x, X), FILTER
             if (A_FORM == SPARSE) PREFETCH(a_indices + ahead);
             if (A_STORED) PREFETCH(a_values + ahead);
         }
-        uint2 extent = line_extent(x_indices[i], OUTLINE_ARGS);
+        uint column = x_indices[i];
+        uint2 extent = line_extent(column, OUTLINE_ARGS);
         X x = read_X(x_values, i);
         for (ulong k = extent.x; k < extent.y; k++) {
             ulong index = INDEX_OF(k, k - extent.x);
             Sum term = {0};
-            bool has_term = MULTIPLY_ENTRY(k, !MASKED || allows(index, FILTER_ARGS), x, &term);
+            bool is_allowed = !MASKED || allows(index, FILTER_ARGS);
+            bool has_term = MULTIPLY_ENTRY(k, index, column, is_allowed, x, &term);
             my_seen[index / 64] =
                 add_to(my_sums, index, my_seen[index / 64], has_term, term, CLOSURE_ARGS);
         }

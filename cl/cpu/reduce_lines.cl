@@ -17,15 +17,16 @@ INLINE bool padded(bool has_term, Sum *term) {
 #endif
     return has_term;
 }
-#define TERM(k, out) padded(term(k, (k) - first, out, TERM_ARGS, CLOSURE_ARGS), out)
+#define TERM(k, out) padded(TERM_IN_LINE(line, k, (k) - first, out), out)
 #ifdef IDENTITY_BITS
 #define ADD(has_p, p, has_q, q, out) (add(true, p, true, q, out), (has_p) | (has_q))
 #else
 #define ADD add
 #endif
 
-// The sum of terms [k, end) of the line that begins at `first`.
-INLINE bool sum_terms(ulong first, ulong k, ulong end, Sum *sum, TERM_PARAMS, CLOSURE_PARAMS) {
+// The sum of terms [k, end) of a line, which begins at `first`.
+INLINE bool sum_terms(ulong line, ulong first, ulong k, ulong end, Sum *sum, TERM_PARAMS,
+                      CLOSURE_PARAMS) {
     const Sum zero = {0};
     Sum a, b, c, d;
     *sum = zero;
@@ -94,7 +95,7 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
                 ulong offset = offsets[shared], first = starts ? starts[shared] : offset;
                 ulong begin = max(offset, from - line);
                 ulong end = min((ulong)offsets[shared + 1], to - last);
-                found = sum_terms(first, first + begin - offset, first + end - offset, &sum,
+                found = sum_terms(shared, first, first + begin - offset, first + end - offset, &sum,
                                   TERM_ARGS, CLOSURE_ARGS);
             }
             store_piece(pieces + 2 * GROUP + side, shared, found, sum);
@@ -108,14 +109,14 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
             ulong first = starts ? starts[line] : offsets[line];
             ulong end = first + offsets[line + 1] - offsets[line];
             bool found = (!wanted || wanted[line] == wanted_if) &&
-                         sum_terms(first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
+                         sum_terms(line, first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
             store_sum(line, found, sum, SUMS_ARGS);
             count += found;
         }
     } else {
         for (; line < last; line++) {
-            ulong first = offsets[line];
-            bool found = sum_terms(first, first, offsets[line + 1], &sum, TERM_ARGS, CLOSURE_ARGS);
+            ulong first = offsets[line], end = offsets[line + 1];
+            bool found = sum_terms(line, first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
             store_sum(line, found, sum, SUMS_ARGS);
             count += found;
         }

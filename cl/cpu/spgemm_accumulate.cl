@@ -44,15 +44,17 @@ INLINE ulong add_up_row(ulong row, global Sum *sums, global uchar *live, global 
                         global ulong *touched, global const ulong *blocked, FACTOR_PARAMS,
                         CLOSURE_PARAMS) {
     ulong count = 0;
+    uint id = ID_OF(a, row);
     for (ulong k = a_offsets[row], end = a_offsets[row + 1]; k < end; k++) {
         uint2 met = ROW_MET(k, true);
+        uint inner = a_indices[k];
         A a = read_A(a_values, k);
         for (ulong q = met.x; q < met.y; q++) {
             ulong column = b_indices[q], word = touched[column / 64];
             if (MASKED && blocked[column / 64] >> column % 64 & 1) continue;
             bool seen = word >> column % 64 & 1;
             Sum sum;
-            bool has_term = multiply(true, a, true, read_B(b_values, q), &sum);
+            bool has_term = multiply(true, a, true, read_B(b_values, q), id, inner, column, &sum);
             bool found = add(seen && (!DROPS || live[column]), sums[column], has_term, sum, &sum);
             if (DROPS) live[column] = found;
             sums[column] = sum;

@@ -6,10 +6,10 @@
 #define FOUND 1
 #define WANTED 2
 
-INLINE void add_product(ulong column, A a, B b, global Sum *sums, global uchar *states,
-                        CLOSURE_PARAMS) {
+INLINE void add_product(uint id, uint inner, ulong column, A a, B b, global Sum *sums,
+                        global uchar *states, CLOSURE_PARAMS) {
     Sum sum;
-    bool has_term = multiply(true, a, true, b, &sum);
+    bool has_term = multiply(true, a, true, b, id, inner, column, &sum);
 #if defined(IDENTITY_BITS) && !DROPS
     bool found = add(true, sums[column], true, sum, &sum);
 #else
@@ -18,6 +18,9 @@ INLINE void add_product(ulong column, A a, B b, global Sum *sums, global uchar *
     sums[column] = sum;
     states[column] = found ? FOUND : WANTED;
 }
+
+#define ADD_PRODUCT(q) \
+    add_product(id, inner, b_indices[q], a, read_B(b_values, q), sums, states, CLOSURE_ARGS)
 
 KERNEL sum_at_mask(FACTOR_PARAMS, CLAIM_PARAMS, ulong width, global Sum *all_sums,
                    global uchar *all_states, global uchar *out_present, global Sum *out_values,
@@ -42,23 +45,22 @@ KERNEL sum_at_mask(FACTOR_PARAMS, CLAIM_PARAMS, ulong width, global Sum *all_sum
             sums[mask_indices[e]] = cleared;
             states[mask_indices[e]] = WANTED;
         }
-        uint2 row = EXTENT(a, ID_OF(mask, line));
+        uint id = ID_OF(mask, line);
+        uint2 row = EXTENT(a, id);
         for (ulong k = row.x; k < row.y; k++) {
             uint2 met = ROW_MET(k, true);
+            uint inner = a_indices[k];
             A a = read_A(a_values, k);
             // A row of B that dwarfs the mask's is searched rather than walked.
             if (met.y - met.x > 32 * (end - begin)) {
                 for (ulong e = begin, q = met.x; e < end; e++) {
                     q = lower_bound(b_indices, q, met.y, mask_indices[e]);
-                    if (q < met.y && b_indices[q] == mask_indices[e])
-                        add_product(b_indices[q], a, read_B(b_values, q), sums, states,
-                                    CLOSURE_ARGS);
+                    if (q < met.y && b_indices[q] == mask_indices[e]) ADD_PRODUCT(q);
                 }
                 continue;
             }
             for (ulong q = met.x; q < met.y; q++) {
-                if (!CAN_FAIL || states[b_indices[q]] != IGNORED)
-                    add_product(b_indices[q], a, read_B(b_values, q), sums, states, CLOSURE_ARGS);
+                if (!CAN_FAIL || states[b_indices[q]] != IGNORED) ADD_PRODUCT(q);
             }
         }
         for (ulong e = begin; e < end; e++) {

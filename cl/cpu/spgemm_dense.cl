@@ -14,13 +14,15 @@ INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong pos
                      SLOTS_PARAMS(b, B), CLOSURE_PARAMS) {
     for (uint r = 0; r < rows; r++) {
         ulong k = a_offsets[row + r] + position;
-        ulong q = (A_FORM == SPARSE ? a_indices[k] : position) * width + column;
+        ulong inner = A_FORM == SPARSE ? a_indices[k] : position, q = inner * width + column;
+        uint id = ID_OF(a, row + r);
         if (A_FORM == BITMAP && !a_present[k]) continue;
         A a = read_A(a_values, k);
         for (uint c = 0; c < columns; c++) {
             Sum sum;
             bool has_b = (B_FORM != BITMAP || b_present[q + c]) & (!DROPS || wanted[r][c]);
-            bool has_term = multiply(true, a, has_b, read_B(b_values, q + c), &sum);
+            bool has_term =
+                multiply(true, a, has_b, read_B(b_values, q + c), id, inner, column + c, &sum);
             has_term = add(DROPS ? found[r][c] : begun, sums[r][c], has_term, sum, &sum);
             sums[r][c] = sum;
             if (DROPS) found[r][c] = has_term;

@@ -19,7 +19,7 @@ KERNEL cut_settled(uint lines, global uint *lengths, global const uint *starts, 
         bool found = false;
         uint first = starts[line], probed = min(lengths[line], (uint)PROBE_LENGTH);
         for (uint position = 0; position < probed; position++) {
-            bool has = term(first + position, position, &next, TERM_ARGS, CLOSURE_ARGS);
+            bool has = TERM_IN_LINE(line, first + position, position, &next);
             found = add(found, sum, has, next, &sum);
             if (found && settled(sum)) {
                 lengths[line] = position + 1;
@@ -76,7 +76,7 @@ KERNEL reduce_lines(SEGMENT_PARAMS, TERM_PARAMS, SUMS_PARAMS, global Piece *piec
             uint owner = line + owners[e], position = entry + e - offsets[owner];
             uint k = starts ? starts[owner] + position : entry + e;
             Sum value = zero;
-            has_term[e] = term(k, position, &value, TERM_ARGS, CLOSURE_ARGS);
+            has_term[e] = TERM_IN_LINE(owner, k, position, &value);
             terms[e] = value;
         }
         SYNC();

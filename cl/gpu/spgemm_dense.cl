@@ -15,7 +15,8 @@ KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint w
         for (uint k = a_offsets[row]; k < end; k++) {
             uint q = a_indices[k] * width + column;
             bool has_b = B_FORM != BITMAP || b_present[q];
-            bool has_term = multiply(true, read_A(a_values, k), has_b, read_B(b_values, q), &term);
+            bool has_term = multiply(true, read_A(a_values, k), has_b, read_B(b_values, q),
+                                     ID_OF(a, row), a_indices[k], column, &term);
             found = add(found, sum, has_term, term, &sum);
         }
         out_values[cell] = sum;
@@ -57,8 +58,8 @@ KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint w
             }
             SYNC();
             for (uint i = 0; i < SIDE && is_wanted; i++) {
-                bool has_term =
-                    multiply(a_has[y][i], a_tile[y][i], b_has[i][x], b_tile[i][x], &term);
+                bool has_term = multiply(a_has[y][i], a_tile[y][i], b_has[i][x], b_tile[i][x], row,
+                                         base + i, column, &term);
                 found = add(found, sum, has_term, term, &sum);
             }
             SYNC();

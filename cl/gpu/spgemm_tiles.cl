@@ -31,7 +31,7 @@ KERNEL multiply_tiles(FACTOR_PARAMS, global const uint *entry_starts,
                 uint at = entry_starts[k] + p - (entry_offsets[k] - origin);
                 uint q = partner(row, k, at, &column, FACTOR_ARGS);
                 Sum term = {0};
-                if (q == NOWHERE || (needs_values && !PRODUCT(k, q, &term))) column = NOWHERE;
+                if (q == NOWHERE || (needs_values && !PRODUCT(row, k, q, &term))) column = NOWHERE;
                 terms[slot] = term;
             }
             keys[slot] = upsample(column, slot);

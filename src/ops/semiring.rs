@@ -3,7 +3,9 @@
 use crate::primitive::{Addition, Sum, partial_with_none_as_identity, with_none_as_identity};
 use crate::{Element, Number, Op, op};
 
-pub(crate) type Multiplication<L, R, O> = Op<(Option<L>, Option<R>), Option<O>>;
+/// The one form of every multiplication: of `A[i,k]` and `B[k,j]`, then `i`, `k` and `j`.
+/// Kernels always pass the indices, and the compiler drops those that are not read.
+pub(crate) type Multiplication<L, R, O> = Op<(Option<L>, Option<R>, u32, u32, u32), Option<O>>;
 
 /// A multiplication of an `L` by an `R`, in the order in which the operands are written,
 /// and a sum of the resulting `O`s.
@@ -36,19 +38,43 @@ pub struct SemiringBuilder<L: Element, R: Element, O: Element>(Multiplication<L,
 impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
     /// Multiplies wherever both sides are present.
     pub fn multiply(multiply: Op<(L, R), O>) -> SemiringBuilder<L, R, O> {
-        SemiringBuilder(op!(|l, r| Some(multiply(l?, r?))))
+        SemiringBuilder(op!(|l, r, _, _, _| Some(multiply(l?, r?))))
     }
 
     /// Multiplies wherever both sides are present. `None` leaves the pair out of the sum.
     pub fn multiply_partial(multiply: Op<(L, R), Option<O>>) -> SemiringBuilder<L, R, O> {
-        SemiringBuilder(op!(|l, r| multiply(l?, r?)))
+        SemiringBuilder(op!(|l, r, _, _, _| multiply(l?, r?)))
     }
 
     /// Multiplies at every stored matrix entry, also where the vector's entry is absent.
     pub fn multiply_options(
         multiply: Op<(Option<L>, Option<R>), Option<O>>,
     ) -> SemiringBuilder<L, R, O> {
-        SemiringBuilder(multiply)
+        SemiringBuilder(op!(|l, r, _, _, _| multiply(l, r)))
+    }
+
+    /// Multiplies wherever both sides are present, and sees where that is:
+    /// `C[i,j] = Σₖ multiply(i, k, j, A[i,k], B[k,j])`. In A·x, `j` is 0, and in x·A, `i` is 0.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let parent = Semiring::multiply_indexed(op!(|_, k, _, _: bool, _: bool| k)).first();
+    ///
+    /// let edges = ClMatrix::from_triplets(&ctx, (4, 4), [(1, 3, true), (2, 3, true)])?;
+    /// let frontier = ClVector::from_pairs(&ctx, 4, [(1, true), (2, true)])?;
+    /// assert_eq!(frontier.spmspv(&edges, &parent)?.to_pairs()?, [(3, 1)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn multiply_indexed(multiply: Op<(u32, u32, u32, L, R), O>) -> SemiringBuilder<L, R, O> {
+        SemiringBuilder(op!(|l, r, i, k, j| Some(multiply(i, k, j, l?, r?))))
+    }
+
+    /// [`multiply_indexed`](Self::multiply_indexed), where `None` leaves the pair out of the sum.
+    pub fn multiply_indexed_partial(
+        multiply: Op<(u32, u32, u32, L, R), Option<O>>,
+    ) -> SemiringBuilder<L, R, O> {
+        SemiringBuilder(op!(|l, r, i, k, j| multiply(i, k, j, l?, r?)))
     }
 
     /// Names a sum that no further term can change, such as `true` for "or", so that a product

@@ -70,7 +70,7 @@ fn pushing_and_pulling_dense_and_vast_matrices() {
     let dense = Matrix::from_fn((9, 12), |i, j| (i != j).then_some((i * j) as i32));
     let (few, algebra) = (
         Matrix::from_fn((SIDE, SIDE), |i, j| (i < 3 && j % 4 == 0).then_some(1)),
-        Algebra::subtracting(),
+        Algebra::placed(1),
     );
     for ctx in contexts() {
         for (model, storage) in [(&dense, Storage::Dense), (&stretched(&few), Storage::Coo)] {

@@ -150,7 +150,7 @@ impl<X: Element> ClVector<X> {
             });
         }
         let multiply = &semiring.multiply;
-        let swapped = op!(|a, x| multiply(x, a));
+        let swapped = op!(|a, x, j, k, i| multiply(x, a, i, k, j));
         Product::new(operation, &a.t(), self, &swapped, semiring.sum())
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Product<'a> {
     pub operation: &'static str,
     pub a: Matrix,
     pub x: Vector,
-    /// From an option of each to an option.
+    /// A `Multiplication`, whose last index is 0.
     pub multiply: Closure,
     pub sum: Sum<'a>,
     pub filter: Filter,

@@ -44,7 +44,7 @@ impl Product<'_> {
         let source = Source::new(&MULTIPLY_ENTRY).file(&PULL);
         let terms = Terms {
             source: self.declare(&rows.slots, source.define("X_FORM", x.form())),
-            arguments: Arguments::of((&rows.slots, &x)),
+            arguments: Arguments::of((labels, &rows.slots, &x)),
             are_total: rows.slots.form() != Form::Bitmap
                 && is_total(true)
                 && (self.x.is_full() || is_total(false)),

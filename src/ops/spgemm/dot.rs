@@ -32,8 +32,9 @@ impl Product<'_> {
         let batch = |first: u32, mut count: u32| loop {
             let extents = ctx.allocate::<u32>(4 * u64::from(count))?;
             let dots = Selection::allocate(ctx, count)?;
-            let at = (first, count, &positions.majors, &positions.entries.indices);
-            let arguments = (&a, &b, by_rows, at, &extents, &dots.starts, &dots.offsets);
+            let at = (first, &positions.majors, &positions.entries.indices);
+            let out = (&extents, &dots.starts, &dots.offsets);
+            let arguments = (&a, &b, by_rows, at, count, out);
             setup.launch_over("measure_dots", count, arguments)?;
             let most_terms = u64::from(count) * u64::from(longest);
             if most_terms > u32::MAX.into() && total(ctx, &dots.offsets, count)? > u32::MAX.into() {
@@ -45,7 +46,7 @@ impl Product<'_> {
                 entries: most_terms,
                 terms: Terms {
                     source: self.source(&a.slots, &b.slots).file(&DOT),
-                    arguments: Arguments::of((&extents, &a.slots, &b, by_rows)),
+                    arguments: Arguments::of((at, &extents, &a.slots, &b, by_rows)),
                     are_total: false,
                 },
                 sum: self.sum,

@@ -11,6 +11,7 @@ mod plan;
 
 use plan::Product;
 
+use super::semiring::Multiplication;
 use crate::storage::{Matrix, Order};
 use crate::{ClMatrix, Element, Error, Mask, Result, Semiring, op};
 
@@ -109,11 +110,13 @@ impl<A: Element> ClMatrix<A> {
         let multiply = &semiring.multiply;
         let product = match plan::best_order(&a, &b, mask.as_ref().map(|mask| &mask.0)) {
             Order::Rows => {
-                let strict = op!(|a: Option<A>, b: Option<B>| multiply(Some(a?), Some(b?)));
+                let strict: Multiplication<A, B, C> =
+                    op!(|a, b, i, k, j| multiply(Some(a?), Some(b?), i, k, j));
                 Product::new(a, b, mask, strict.closure(), sum).run()?
             }
             Order::Columns => {
-                let swapped = op!(|b: Option<B>, a: Option<A>| multiply(Some(a?), Some(b?)));
+                let swapped: Multiplication<B, A, C> =
+                    op!(|b, a, j, k, i| multiply(Some(a?), Some(b?), i, k, j));
                 let mask = mask.map(|(mask, negated)| (mask.t(), negated));
                 Product::new(b.t(), a.t(), mask, swapped.closure(), sum)
                     .run()?

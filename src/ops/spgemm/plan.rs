@@ -28,7 +28,7 @@ pub(super) struct Product<'a> {
     pub mask: Option<Matrix>,
     /// Also set if there is no mask, which rules nothing out.
     pub negated: bool,
-    /// From two options to one, which is absent if either is.
+    /// A `Multiplication`, which is absent if either side is.
     multiply: &'a Closure,
     pub sum: Sum<'a>,
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use sparsecl::{Element, Op, Semiring, op};
 
-type HostMultiply<L, R, O> = Rc<dyn Fn(Option<L>, Option<R>) -> Option<O>>;
+type HostMultiply<L, R, O> = Rc<dyn Fn([u32; 3], Option<L>, Option<R>) -> Option<O>>;
 
 pub struct Algebra<L: Element, R: Element, O: Element> {
     pub semiring: Semiring<L, R, O>,
@@ -21,7 +21,7 @@ impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
     ) -> Self {
         Self {
             semiring,
-            multiply: Rc::new(multiply),
+            multiply: Rc::new(move |_, l, r| multiply(l, r)),
             add: Rc::new(add),
         }
     }
@@ -35,8 +35,9 @@ impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
         )
     }
 
-    pub fn multiply(&self, left: Option<L>, right: Option<R>) -> Option<O> {
-        (self.multiply)(left, right)
+    /// The product of `A[i,k]` and `B[k,j]`, for `at` = [i, k, j].
+    pub fn multiply(&self, at: [usize; 3], left: Option<L>, right: Option<R>) -> Option<O> {
+        (self.multiply)(at.map(|index| index as u32), left, right)
     }
 
     /// Adds up each key's terms in their order, starting again after a sum of `None`.
@@ -58,14 +59,31 @@ impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
 /// The algebras that tests share, since each new closure costs a dozen programs.
 /// None has a commutative multiplication.
 impl Algebra<i32, i32, i32> {
-    /// Σ (l - 3r), over plain values.
-    pub fn subtracting() -> Self {
-        Self::plain(op!(|l, r| l - 3 * r), op!(|p, q| p + q))
+    fn indexed(multiply: Op<(u32, u32, u32, i32, i32), i32>) -> Self {
+        Self {
+            semiring: Semiring::multiply_indexed(multiply.clone()).reduce(op!(|p, q| p + q)),
+            multiply: Rc::new(move |[i, k, j], l, r| Some(multiply(i, k, j, l?, r?))),
+            add: Rc::new(|p, q| Some(p + q)),
+        }
     }
 
-    /// [`Self::subtracting`] with its sides swapped, so that x·Aᵀ is the other's A·x.
-    pub fn subtracting_mirrored() -> Self {
-        Self::plain(op!(|r, l| l - 3 * r), op!(|p, q| p + q))
+    /// Σ (l - 3r), over plain values.
+    pub fn subtracting() -> Self {
+        Self::placed(0)
+    }
+
+    /// Σ (l - 3r + weight·(5i + 7k + 11j)). Every weight has the same programs.
+    pub fn placed(weight: u32) -> Self {
+        Self::indexed(op!(|i, k, j, l, r| {
+            l - 3 * r + (weight * (5 * i + 7 * k + 11 * j)) as i32
+        }))
+    }
+
+    /// [`Self::placed`] with its sides swapped, so that x·Aᵀ is the other's A·x.
+    pub fn placed_mirrored(weight: u32) -> Self {
+        Self::indexed(op!(|j, k, i, r, l| {
+            l - 3 * r + (weight * (5 * i + 7 * k + 11 * j)) as i32
+        }))
     }
 
     /// Σ (l - r), where a product or a sum of zero is absent.

@@ -80,7 +80,7 @@ impl<T: Element> Matrix<T> {
         algebra: &Algebra<T, X, Y>,
     ) -> Vector<Y> {
         let terms = self.entries.iter();
-        let terms = terms.map(|(&(i, j), &a)| (i, algebra.multiply(Some(a), x.get(j))));
+        let terms = terms.map(|(&(i, j), &a)| (i, algebra.multiply([i, j, 0], Some(a), x.get(j))));
         Vector::new(self.shape.0, algebra.sum_by_key(terms))
     }
 

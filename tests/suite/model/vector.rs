@@ -69,7 +69,8 @@ impl<T: Element> Vector<T> {
         algebra: &Algebra<T, A, Y>,
     ) -> Vector<Y> {
         let terms = a.entries.iter();
-        let terms = terms.map(|(&(i, j), &a)| (j, algebra.multiply(self.get(i), Some(a))));
+        let terms =
+            terms.map(|(&(i, j), &a)| (j, algebra.multiply([0, i, j], self.get(i), Some(a))));
         Vector::new(a.shape.1, algebra.sum_by_key(terms))
     }
 

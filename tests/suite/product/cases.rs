@@ -47,7 +47,7 @@ fn an_empty_dimension_gives_an_empty_result_of_the_right_length() {
 fn an_entry_is_an_edge_from_its_row_to_its_column() {
     let (a, x) = (Matrix::new((2, 2), [(0, 1, 10)]), Vector::new(2, [(0, 2)]));
     each_pair(&a, &x, |a, x| {
-        let along = x.spmspv(a, &Algebra::subtracting_mirrored().semiring);
+        let along = x.spmspv(a, &Algebra::placed_mirrored(0).semiring);
         Vector::new(2, [(1, 10 - 3 * 2)]).assert_is(along, a);
         Vector::new(2, []).assert_is(a.spmv(x, &Algebra::subtracting().semiring), a);
     });
@@ -87,15 +87,14 @@ fn a_mask_tests_presence() {
 
 #[test]
 fn the_parent_in_a_diamond_is_the_lower_vertex() {
-    let into = Matrix::new((4, 4), [(1, 0, 0), (2, 0, 0), (3, 1, 0), (3, 2, 0)]);
-    let frontier = Vector::new(4, [(1, 1), (2, 2)]);
+    let diamond = Matrix::new((4, 4), [(0, 1, 9), (0, 2, 0), (1, 3, 9), (2, 3, 0)]);
+    let frontier = Vector::new(4, [(1, 2), (2, 1)]);
+    let parent = op!(|i, k, j, _: i32, _: i32| (j != 0).then_some((i, k, j)));
+    let parent = Semiring::multiply_indexed_partial(parent).first();
     for ctx in contexts() {
         for layout in Layout::BOTH_WAYS {
-            let parent = Algebra::first_above(-1).semiring;
-            let parents = into
-                .upload(&ctx, layout)
-                .spmv(&frontier.sparse(&ctx), &parent);
-            Vector::new(4, [(3, 1)]).assert_is(parents, layout);
+            let parents = (frontier.sparse(&ctx)).spmspv(&diamond.upload(&ctx, layout), &parent);
+            Vector::new(4, [(3, (0, 1, 3))]).assert_is(parents, layout);
         }
     }
 }

@@ -31,7 +31,7 @@ fn a_tiny_mask_chooses_its_rows() {
     let a = skewed_square(300, 3000, small_integer);
     let mask = Vector::new(300, [(0, 0), (100, 0), (299, 0)]);
     for ctx in contexts() {
-        for algebra in [Algebra::subtracting(), Algebra::first_above(3)] {
+        for algebra in [Algebra::placed(1), Algebra::first_above(3)] {
             check_spmv(
                 &ctx,
                 &Layout::BOTH_WAYS,
@@ -60,7 +60,7 @@ fn a_hub_column_gives_far_more_than_was_expected() {
     for ctx in contexts() {
         for x in [&alone, &among_others] {
             let operands = (&a, x, &every_nth(2000, 3));
-            check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::subtracting());
+            check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::placed(1));
         }
     }
 }
@@ -74,7 +74,7 @@ fn a_vast_product_takes_memory_for_its_entries_alone() {
     let mask = Vector::new(VAST, [(spread(1), 0), (5, 0)]);
     let layouts = [Layout::Plain, Layout::Transposed].map(|order| order(Storage::Coo));
     for ctx in fresh_contexts() {
-        check_spmv(&ctx, &layouts, (&a, &x, &mask), &Algebra::subtracting());
+        check_spmv(&ctx, &layouts, (&a, &x, &mask), &Algebra::placed(1));
         assert!(ctx.memory().peak < 1 << 16, "{:?}", ctx.memory());
     }
 }
@@ -84,7 +84,7 @@ fn products_beyond_the_scratch_budget_are_pulled() {
     let a = skewed_square(100, 4000, small_integer);
     let (x, algebra) = (
         Vector::from_fn(100, |i| (i > 5).then_some(1)),
-        Algebra::subtracting(),
+        Algebra::placed(1),
     );
     for (budget, pulls) in [(1 << 20, false), (0, true)] {
         let ctx = open(builder(Schedule::Gpu).scratch_budget(budget));
@@ -101,14 +101,14 @@ fn a_row_whose_products_exceed_the_scratch_budget() {
     let operands = (&a, &every_nth(100, 1), &every_nth(1000, 7));
     for schedule in [Schedule::Cpu, Schedule::Gpu] {
         let ctx = open(builder(schedule).scratch_budget(0));
-        check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::subtracting());
+        check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::placed(1));
     }
 }
 
 #[test]
 fn a_pull_into_an_unshared_target_takes_no_second_array() {
     let a = Matrix::from_fn((50_000, 2), |i, j| (i % 3 != j).then_some(1));
-    let (x, algebra) = (every_nth(2, 1), Algebra::subtracting());
+    let (x, algebra) = (every_nth(2, 1), Algebra::placed(1));
     let expected = a.spmv(&x, &algebra);
     for ctx in fresh_contexts() {
         let (a, x) = (a.upload(&ctx, Layout::BY_ROWS), x.dense(&ctx));
@@ -124,7 +124,7 @@ fn a_pull_into_an_unshared_target_takes_no_second_array() {
 #[test]
 fn a_matrix_is_transposed_once_that_has_become_worth_it() {
     let (a, x) = (skewed_square(300, 3000, small_integer), every_nth(300, 100));
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     let expected = a.spmv(&x, &algebra);
     for ctx in fresh_contexts() {
         let (a, x) = (a.upload(&ctx, Layout::BY_ROWS), x.sparse(&ctx));
@@ -181,6 +181,6 @@ fn a_large_product_with_the_default_settings() {
         let coo = a.assert_is(ClMatrix::from_triplets(&ctx, a.shape, backwards), "sorted");
         a.assert_is(coo.to_format(Format::Csc), "transposed");
         let operands = (&a, &every_nth(20_000, 2), &mask);
-        check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::subtracting());
+        check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::placed(1));
     }
 }

@@ -12,14 +12,14 @@ use crate::support::contexts;
 fn spmv_on_every_format_pair() {
     check(40, products(any_axis()), |Product { a, x, mask }| {
         for ctx in contexts() {
-            check_spmv(&ctx, &a.layouts(), (&a, &x, &mask), &Algebra::subtracting());
+            check_spmv(&ctx, &a.layouts(), (&a, &x, &mask), &Algebra::placed(1));
         }
     });
 }
 
 #[test]
 fn spmspv_on_every_format_pair() {
-    let algebra = Algebra::subtracting_mirrored();
+    let algebra = Algebra::placed_mirrored(1);
     check(24, products(any_axis()), |Product { a, x, mask }| {
         let (a, semiring) = (a.t(), &algebra.semiring);
         let expected = x.spmspv(&a, &algebra);
@@ -40,7 +40,7 @@ fn spmspv_on_every_format_pair() {
 
 #[test]
 fn spmv_into_replaces_the_target_and_spares_its_clones() {
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     check(24, products(any_axis()), |Product { a, x, mask: old }| {
         let expected = a.spmv(&x, &algebra);
         for ctx in contexts() {

@@ -33,7 +33,7 @@ fn full_sized_work_groups() {
     let ctx = open(builder(Schedule::Gpu).work_group_size(256));
     let operands = graded(20, 600);
     let (a, b) = (&operands.a, &operands.b);
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     let [left, right] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
     (a.spgemm(b, &algebra)).assert_is(left.spgemm(&right, &algebra.semiring), "sparse");
 
@@ -51,14 +51,14 @@ fn a_symbolic_pass() {
         a,
     };
     let [ctx, _] = contexts();
-    operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::subtracting());
+    operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::placed(1));
 }
 
 /// The first mask is selective. The second makes the `gpu` schedule take its dots in batches.
 #[test]
 fn dot_products() {
     let a = Matrix::from_fn((30, 4), |i, k| Some((i * k % 7) as i32));
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     for ctx in frugal_contexts() {
         let left = a.upload(&ctx, Layout::BY_ROWS);
         for step in [97, 3] {
@@ -74,7 +74,7 @@ fn dot_products() {
 fn dense_operands() {
     let a = Matrix::from_fn((9, 7), |i, k| (i != k).then_some((i + 2 * k) as i32));
     let b = Matrix::from_fn((7, 37), |k, j| Some((k * j % 5) as i32));
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     for ctx in frugal_contexts() {
         for layout in [DENSE, Layout::BY_ROWS] {
             let product = a

@@ -72,7 +72,7 @@ fn one_row_that_exceeds_the_budget_is_split() {
     let a = Matrix::from_fn((1, 300), |_, k| Some(k as i32));
     let b = (0..300).flat_map(|k| (0..200).map(move |e| (k, (k + 3 * e) * 1_000_003, e as i32)));
     let b = Matrix::new((300, VAST), b);
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     let expected = a.spgemm(&b, &algebra);
     on_both_schedules(
         |settings| settings.scratch_budget(MIB),
@@ -91,7 +91,7 @@ fn a_few_rows_of_a_vast_matrix_cost_only_their_entries() {
         (VAST, VAST),
         (0..10).map(|i| (i * 400_000_000, (i * i % 10) * 400_000_000, 1)),
     );
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     on_both_schedules(
         |settings| settings.memory_limit(MIB),
         |ctx| {
@@ -161,7 +161,7 @@ fn one_position_that_exceeds_the_budget_lists_no_products() {
         (inner, VAST),
         (0..inner).map(|k| (k, 77, 1)).chain([(5, 78, 2)]),
     );
-    let algebra = Algebra::subtracting();
+    let algebra = Algebra::placed(1);
     on_both_schedules(
         |settings| settings.scratch_budget(0).grain(4096),
         |ctx| {

@@ -22,7 +22,9 @@ impl<A: Element> Matrix<A> {
     ) -> Matrix<C> {
         let terms = self.entries.iter().flat_map(|(&(i, k), &left)| {
             let row = b.entries.range((k, 0)..(k + 1, 0));
-            row.map(move |(&(_, j), &right)| ((i, j), algebra.multiply(Some(left), Some(right))))
+            row.map(move |(&(_, j), &right)| {
+                ((i, j), algebra.multiply([i, k, j], Some(left), Some(right)))
+            })
         });
         Matrix {
             shape: (self.shape.0, b.shape.1),

@@ -37,7 +37,7 @@ fn every_pair(operands: &Operands) -> Vec<[Layout; 3]> {
 fn every_format_pair_agrees_with_the_model() {
     check(14, operands(short_axis()), |operands| {
         for ctx in frugal_contexts() {
-            operands.check(&ctx, &every_pair(&operands), &Algebra::subtracting());
+            operands.check(&ctx, &every_pair(&operands), &Algebra::placed(1));
         }
     });
 }
@@ -57,7 +57,7 @@ fn columns_and_rows_of_vectors_agree_with_the_model() {
     };
     for ctx in frugal_contexts() {
         for operands in [&outer, &inner] {
-            operands.check(&ctx, &every_pair(operands), &Algebra::subtracting());
+            operands.check(&ctx, &every_pair(operands), &Algebra::placed(1));
         }
     }
 }
@@ -66,7 +66,7 @@ fn columns_and_rows_of_vectors_agree_with_the_model() {
 fn larger_and_vast_shapes_agree_with_the_model() {
     check(40, operands(any_axis()), |operands| {
         for ctx in frugal_contexts() {
-            operands.check(&ctx, &[[COO; 3]], &Algebra::subtracting());
+            operands.check(&ctx, &[[COO; 3]], &Algebra::placed(1));
         }
     });
 }
@@ -91,7 +91,7 @@ fn dense_blocks_keep_absent_sums_absent() {
         mask: Matrix::new((21, 70), [(3, 4, 0), (20, 69, 0)]),
     };
     for ctx in frugal_contexts() {
-        for algebra in [Algebra::subtracting(), Algebra::dropping_zeros()] {
+        for algebra in [Algebra::placed(1), Algebra::dropping_zeros()] {
             operands.check(&ctx, &[[DENSE, DENSE, COO], [COO, DENSE, COO]], &algebra);
         }
     }
@@ -140,6 +140,6 @@ fn rows_of_every_length_come_out_sorted() {
         a,
     };
     for ctx in contexts() {
-        operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::subtracting());
+        operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::placed(1));
     }
 }
