@@ -1,8 +1,10 @@
 //! The benchmark's matrices, each held by every side.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use graph::prelude::{CsrLayout, DirectedCsrGraph, GraphBuilder, UndirectedCsrGraph};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use sparsecl::Result;
@@ -28,6 +30,7 @@ pub struct Input {
     pub suitesparse_transposed: Object,
     pub sprs: sprs::CsMatI<f32, u32>,
     pub upload: Duration,
+    symmetrised: OnceCell<Box<Input>>,
 }
 
 fn graph_file(name: &str) -> Option<PathBuf> {
@@ -62,7 +65,15 @@ impl Input {
         entries
             .iter_mut()
             .for_each(|entry| entry.2 = random.random_range(0.5..1.5));
+        Self::of(ctx, name.split('.').next().unwrap_or(name), shape, &entries)
+    }
 
+    fn of(
+        ctx: &Context,
+        name: &'static str,
+        shape: (usize, usize),
+        entries: &[(usize, usize, f32)],
+    ) -> Result<Self> {
         let mut host = sprs::TriMatI::new(shape);
         entries
             .iter()
@@ -73,14 +84,57 @@ impl Input {
         let upload = start.elapsed();
         let transposed: Vec<_> = entries.iter().map(|&(i, j, value)| (j, i, value)).collect();
         Ok(Self {
-            name: name.split('.').next().unwrap_or(name),
+            name,
             size: shape.0,
             ours,
-            suitesparse: Object::from_triplets(shape, &entries),
+            suitesparse: Object::from_triplets(shape, entries),
             suitesparse_transposed: Object::from_triplets(shape, &transposed),
             sprs,
             upload,
+            symmetrised: OnceCell::new(),
         })
+    }
+
+    pub fn is_road_or_grid(&self) -> bool {
+        self.name.contains("roads") || self.name.contains("grid")
+    }
+
+    /// The undirected graph: each edge both ways at the lesser of its weights, and no self-loops.
+    pub fn symmetrised(&self) -> Result<&Self> {
+        if let Some(known) = self.symmetrised.get() {
+            return Ok(known);
+        }
+        let edges = self.sprs.iter().filter(|(_, (i, j))| i != j);
+        let edges = edges.map(|(&weight, (i, j))| (i as usize, j as usize, weight));
+        let mut entries: Vec<_> = edges.flat_map(|(i, j, w)| [(i, j, w), (j, i, w)]).collect();
+        entries.sort_unstable_by(|left, right| left.partial_cmp(right).expect("none is NaN"));
+        entries.dedup_by_key(|&mut (i, j, _)| (i, j));
+        let input = Self::of(self.ours.context(), self.name, self.ours.shape(), &entries)?;
+        Ok(self.symmetrised.get_or_init(|| Box::new(input)))
+    }
+
+    /// For the `graph` crate, with both orientations. `value` gives `()`, or the weight.
+    pub fn directed_graph<V: Copy + Send + Sync>(
+        &self,
+        value: impl Fn(f32) -> V,
+    ) -> DirectedCsrGraph<u32, (), V> {
+        let edges = self.sprs.iter().map(|(&w, (i, j))| (i, j, value(w)));
+        let builder = GraphBuilder::new().csr_layout(CsrLayout::Sorted);
+        let vertices = vec![(); self.size];
+        builder
+            .edges_with_values(edges)
+            .node_values(vertices)
+            .build()
+    }
+
+    /// For the `graph` crate, with no self-loops, and no edge twice.
+    pub fn undirected_graph(&self) -> UndirectedCsrGraph<u32> {
+        let edges = self.sprs.iter().map(|(_, edge)| edge);
+        let builder = GraphBuilder::new().csr_layout(CsrLayout::Deduplicated);
+        builder
+            .edges(edges)
+            .node_values(vec![(); self.size])
+            .build()
     }
 
     /// The entries of a vector in which each position is present with the given chance.

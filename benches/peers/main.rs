@@ -1,5 +1,5 @@
-//! Times sparsecl beside SuiteSparse:GraphBLAS and sprs, by the method in `docs/performance.md`.
-//! Arguments are words that an operation's or an input's name must contain.
+//! Times sparsecl beside SuiteSparse:GraphBLAS, the `graph` crate and sprs, by the method in
+//! `docs/performance.md`. Arguments are words that an operation's or an input's name must contain.
 
 mod bandwidth;
 mod contests;
@@ -77,18 +77,19 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
 
     println!("\nTimes are in ms. A ratio is the peer's time over ours.\n");
     println!(
-        "| {:<22} | {:<16} | {:>8} | {:>11} | {:>6} | {:>10} | {:>10} | {:>7} | {:>8} |",
+        "| {:<22} | {:<16} | {:>8} | {:<11} | {:>9} | {:>6} | {:>10} | {:>10} | {:>7} | {:>8} |",
         "operation",
         "input",
         "sparsecl",
-        "SuiteSparse",
+        "peer",
+        "its time",
         "ratio",
         "sprs ratio",
         "first call",
         "build",
         "peak MiB"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|---|--:|--:|--:|--:|--:|--:|--:|");
     for operation in operations {
         report(operation, &inputs)?;
     }
@@ -105,16 +106,16 @@ fn round_trip(ctx: &Context) -> Result<f64> {
 
 fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
     let mut ratios = Vec::new();
-    for input in inputs {
+    for input in inputs.iter().filter(|input| (operation.suits)(input)) {
         let times = (operation.run)(input)?;
-        let ratio = times.suitesparse / times.ours;
+        let (peer, peer_time) = (format!("{:?}", times.peer.0), times.peer.1);
+        let ratio = peer_time / times.ours;
         let sprs = times.sprs.map(|sprs| format!("{:.2}", sprs / times.ours));
         println!(
-            "| {:<22} | {:<16} | {:>8.3} | {:>11.3} | {ratio:>6.2} | {:>10} | {:>10.3} | {:>7.0} | {:>8.1} |",
+            "| {:<22} | {:<16} | {:>8.3} | {peer:<11} | {peer_time:>9.3} | {ratio:>6.2} | {:>10} | {:>10.3} | {:>7.0} | {:>8.1} |",
             operation.name,
             times.stand_in.unwrap_or(input.name),
             times.ours,
-            times.suitesparse,
             sprs.unwrap_or_default(),
             times.first_call,
             times.build,
@@ -122,13 +123,16 @@ fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
         );
         ratios.push(ratio);
     }
+    if ratios.is_empty() {
+        return Ok(());
+    }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     let target = operation.target;
     let is_met = mean >= target && ratios.iter().all(|&ratio| ratio >= target / 2.0);
     let verdict = format!("target {target}: {}", if is_met { "met" } else { "MISSED" });
     println!(
-        "| {:<22} | {:<16} | {:>8} | {:>11} | {mean:>6.2} | {verdict} | | | |",
-        operation.name, "geometric mean", "", ""
+        "| {:<22} | {:<16} | {:>8} | {:>11} | {:>9} | {mean:>6.2} | {verdict} | | | |",
+        operation.name, "geometric mean", "", "", ""
     );
     Ok(())
 }

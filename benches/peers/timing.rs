@@ -1,5 +1,6 @@
 //! Checking the sides against each other, and timing them in turns.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use sparsecl::Result;
@@ -15,6 +16,18 @@ const TURN: Duration = Duration::from_millis(30);
 const PAUSE: Duration = Duration::from_millis(12);
 
 type Side<'a> = Box<dyn FnMut() + 'a>;
+/// A side that gives its own time, so that it can leave its preparation out.
+type TimedSide<'a> = Box<dyn FnMut() -> f64 + 'a>;
+/// Panics unless our result agrees with a peer's.
+type Check<'a, R> = Box<dyn FnOnce(&R) + 'a>;
+
+/// Whose time a target is set against.
+#[derive(Clone, Copy, Debug)]
+pub enum Peer {
+    SuiteSparse,
+    /// The `graph` crate, which starts a thread for each core.
+    Graph,
+}
 
 /// Times in milliseconds.
 pub struct Times {
@@ -25,19 +38,34 @@ pub struct Times {
     pub build: f64,
     /// The most memory in use beyond the operands, in bytes.
     pub peak: u64,
-    pub suitesparse: f64,
+    /// The peer's fastest formulation.
+    pub peer: (Peer, f64),
     pub sprs: Option<f64>,
     /// The smaller input that was timed, where the result for the given one would not fit.
     pub stand_in: Option<&'static str>,
 }
 
-/// One operation on one input.
-pub struct Contest<'a> {
+impl Times {
+    /// The times for each of a call's iterations.
+    pub fn per(mut self, iterations: usize) -> Self {
+        for time in [&mut self.ours, &mut self.first_call, &mut self.peer.1] {
+            *time /= iterations as f64;
+        }
+        self
+    }
+}
+
+/// One operation on one input, for which our result is an `R`.
+pub struct Contest<'a, R = ClMatrix<f32>> {
     operand: &'a ClMatrix<f32>,
-    ours: Box<dyn FnMut() -> Result<ClMatrix<f32>> + 'a>,
-    suitesparse: Vec<Side<'a>>,
-    sprs: Option<Side<'a>>,
-    expected: Vec<Vec<(usize, usize, f32)>>,
+    ours: Box<dyn FnMut() -> Result<R> + 'a>,
+    formulations: Vec<(Peer, TimedSide<'a>)>,
+    sprs: Option<TimedSide<'a>>,
+    checks: Vec<Check<'a, R>>,
+}
+
+fn timed<'a, R>(mut side: impl FnMut() -> R + 'a) -> TimedSide<'a> {
+    Box::new(move || milliseconds(|| drop(black_box(side()))))
 }
 
 fn milliseconds(work: impl FnOnce()) -> f64 {
@@ -56,13 +84,7 @@ impl<'a> Contest<'a> {
         operand: &'a ClMatrix<f32>,
         mut ours: impl FnMut() -> Result<R> + 'a,
     ) -> Self {
-        Self {
-            operand,
-            ours: Box::new(move || ours().map(R::into)),
-            suitesparse: Vec::new(),
-            sprs: None,
-            expected: Vec::new(),
-        }
+        Self::of(operand, move || ours().map(R::into))
     }
 
     /// Adds a formulation that writes to `result`. The fastest one counts.
@@ -81,16 +103,61 @@ impl<'a> Contest<'a> {
         result.complete();
         let mut entries = result.to_triplets();
         entries.retain(|entry| keep(entry.2));
-        self.expected.push(entries);
-        self.suitesparse.push(Box::new(move || {
+        self.checks.push(Box::new(move |ours| {
+            check(&ours.to_triplets().expect("it can be read"), &entries);
+        }));
+        let side = timed(move || {
             compute(&result);
             result.complete();
-        }));
+        });
+        self.formulations.push((Peer::SuiteSparse, side));
         self
     }
 
-    pub fn sprs<R>(mut self, mut compute: impl FnMut() -> R + 'a) -> Self {
-        self.sprs = Some(Box::new(move || drop(std::hint::black_box(compute()))));
+    pub fn sprs<R>(mut self, compute: impl FnMut() -> R + 'a) -> Self {
+        self.sprs = Some(timed(compute));
+        self
+    }
+}
+
+impl<'a, R> Contest<'a, R> {
+    /// A contest with any kind of result. Its first call finds `operand` with no other orientation.
+    pub fn of(operand: &'a ClMatrix<f32>, ours: impl FnMut() -> Result<R> + 'a) -> Self {
+        Self {
+            operand,
+            ours: Box::new(ours),
+            formulations: Vec::new(),
+            sprs: None,
+            checks: Vec::new(),
+        }
+    }
+
+    /// Adds one of a peer's formulations; the fastest counts. Before anything is timed, `check`
+    /// gets both results, and must panic if they differ.
+    pub fn peer<P: 'a>(
+        self,
+        peer: Peer,
+        mut compute: impl FnMut() -> P + 'a,
+        check: impl FnOnce(&R, P) + 'a,
+    ) -> Self {
+        self.peer_given(peer, || (), move |()| compute(), check)
+    }
+
+    /// The same for a formulation that changes its operand. `prepare` makes one, and is not timed.
+    pub fn peer_given<S, P: 'a>(
+        mut self,
+        peer: Peer,
+        mut prepare: impl FnMut() -> S + 'a,
+        mut compute: impl FnMut(&mut S) -> P + 'a,
+        check: impl FnOnce(&R, P) + 'a,
+    ) -> Self {
+        let theirs = compute(&mut prepare());
+        self.checks.push(Box::new(move |ours| check(ours, theirs)));
+        let side = Box::new(move || {
+            let mut operand = prepare();
+            milliseconds(|| drop(black_box(compute(&mut operand))))
+        });
+        self.formulations.push((peer, side));
         self
     }
 
@@ -106,31 +173,30 @@ impl<'a> Contest<'a> {
             milliseconds(|| drop(ours()))
         };
         let (very_first, first_call) = (cold_call(), cold_call());
-        let found = ours().to_triplets()?;
-        self.expected
-            .drain(..)
-            .for_each(|expected| check(&found, &expected));
+        let found = ours();
+        self.checks.drain(..).for_each(|check| check(&found));
+        drop(found);
 
         ctx.reset_peak_memory();
         drop(ours());
         let peak = ctx.memory().peak - ctx.memory().in_use;
 
-        let formulations = self.suitesparse.len();
-        let mut sides: Vec<Side> = vec![Box::new(|| drop(ours()))];
-        sides.extend(self.suitesparse);
-        sides.extend(self.sprs);
-        let medians = time_in_turns(sides);
+        let (peers, formulations): (Vec<_>, Vec<_>) = self.formulations.into_iter().unzip();
+        let mut sides = vec![timed(ours)];
+        sides.extend(formulations.into_iter().map(|side| side as TimedSide));
+        sides.extend(self.sprs.map(|side| side as TimedSide));
+        let medians = medians_in_turns(sides);
+        let sprs = medians.get(peers.len() + 1).copied();
+        let fastest = (peers.into_iter().zip(medians[1..].iter().copied()))
+            .min_by(|left, right| left.1.total_cmp(&right.1));
         Ok(Times {
             ours: medians[0],
             first_call,
             build: (very_first - first_call).max(0.0),
             peak,
-            suitesparse: medians[1..=formulations]
-                .iter()
-                .copied()
-                .fold(f64::INFINITY, f64::min),
+            peer: fastest.expect("a contest has a peer"),
             stand_in: None,
-            sprs: medians.get(formulations + 1).copied(),
+            sprs,
         })
     }
 }
@@ -145,7 +211,11 @@ fn check(found: &[(usize, usize, f32)], expected: &[(usize, usize, f32)]) {
 }
 
 /// Each side's median. Speeds drift, so the sides take short turns.
-pub fn time_in_turns(mut sides: Vec<Side>) -> Vec<f64> {
+pub fn time_in_turns(sides: Vec<Side>) -> Vec<f64> {
+    medians_in_turns(sides.into_iter().map(timed).collect())
+}
+
+fn medians_in_turns(mut sides: Vec<TimedSide>) -> Vec<f64> {
     let mut turns = vec![Vec::new(); sides.len()];
     let start = Instant::now();
     for turn in 0..TURNS {
@@ -156,7 +226,7 @@ pub fn time_in_turns(mut sides: Vec<Side>) -> Vec<f64> {
             std::thread::sleep(PAUSE);
             let (start, mut samples) = (Instant::now(), Vec::new());
             while start.elapsed() < TURN {
-                samples.push(milliseconds(&mut *side));
+                samples.push(side());
             }
             turns.push(median(samples));
         }

@@ -3,8 +3,10 @@
 mod aggregates;
 mod element_wise;
 mod formats;
+mod pagerank;
 mod products;
 mod spgemm;
+mod triangles;
 
 use sparsecl::Result;
 
@@ -13,13 +15,33 @@ use crate::timing::Times;
 
 pub struct Operation {
     pub name: &'static str,
-    /// The goal for the geometric mean of SuiteSparse's time over ours.
+    /// The goal for the geometric mean of the peer's time over ours.
     pub target: f64,
+    /// Which inputs it runs on.
+    pub suits: fn(&Input) -> bool,
     pub run: fn(&Input) -> Result<Times>,
 }
 
 const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Times>) -> Operation {
-    Operation { name, target, run }
+    Operation {
+        name,
+        target,
+        suits: |_| true,
+        run,
+    }
+}
+
+#[allow(dead_code, reason = "for rows with one target for each kind of graph")]
+impl Operation {
+    const fn on_low_diameters(mut self) -> Self {
+        self.suits = |input| !input.is_road_or_grid();
+        self
+    }
+
+    const fn on_roads_and_grids(mut self) -> Self {
+        self.suits = Input::is_road_or_grid;
+        self
+    }
 }
 
 pub const OPERATIONS: &[Operation] = &[
@@ -46,4 +68,6 @@ pub const OPERATIONS: &[Operation] = &[
     operation("column sums of CSR", 1.5, aggregates::column_sums),
     operation("spgemm A·A", 2.5, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
+    operation("pagerank, an iteration", 1.0, pagerank::iteration),
+    operation("triangle count", 1.0, triangles::count),
 ];
