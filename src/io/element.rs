@@ -14,14 +14,19 @@ use crate::{Element, Op, op};
 /// | `bool` | `false` for zero, else `true`; either way the entry is stored |
 ///
 /// An entry that has no value in the file is one, or `true`.
-pub trait FileElement: Element + Parse + Print {}
+pub trait FileElement: Element + Parse + Combine + Print {}
 
 /// What the readers need from an element. It cannot be named outside the crate.
-pub trait Parse: Element {
+pub trait Parse: Copy + PartialEq + Send + Sync {
     /// Whether the type can stand for a complex number.
     const TAKES_COMPLEX: bool = false;
     /// Whether the type can hold an edge's weight.
     const IS_WEIGHT: bool = true;
+
+    /// What a message calls the type.
+    fn name() -> &'static str {
+        std::any::type_name::<Self>()
+    }
 
     /// A number from 0 to 127, which every type holds.
     fn small(value: u8) -> Self;
@@ -40,9 +45,17 @@ pub trait Parse: Element {
     fn conjugated(self) -> Self {
         self
     }
+}
 
+/// How repeated entries become one. It cannot be named outside the crate.
+pub trait Combine: Element {
     /// Adds repeated entries, and fails rather than wrap.
     fn sum() -> Op<(Self, Self), Self>;
+
+    /// The same on the host.
+    fn checked_sum(self, other: Self) -> Option<Self> {
+        Some(Self::sum()(self, other))
+    }
 
     /// Picks the lesser weight of a repeated edge.
     fn least() -> Op<(Self, Self), Self>;
@@ -76,7 +89,9 @@ impl Parse for bool {
     fn negated(self) -> Option<Self> {
         Some(self)
     }
+}
 
+impl Combine for bool {
     fn sum() -> Op<(Self, Self), Self> {
         op!(|a, b| a || b)
     }
@@ -107,6 +122,12 @@ macro_rules! integer_elements {
 
             fn negated(self) -> Option<Self> {
                 self.checked_neg()
+            }
+        }
+
+        impl Combine for $integer {
+            fn checked_sum(self, other: Self) -> Option<Self> {
+                self.checked_add(other)
             }
 
             fn sum() -> Op<(Self, Self), Self> {
@@ -143,7 +164,9 @@ macro_rules! float_and_complex_elements {
             fn negated(self) -> Option<Self> {
                 Some(-self)
             }
+        }
 
+        impl Combine for $float {
             fn sum() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a + b)
             }
@@ -182,7 +205,9 @@ macro_rules! float_and_complex_elements {
             fn conjugated(self) -> Self {
                 (self.0, -self.1)
             }
+        }
 
+        impl Combine for ($float, $float) {
             fn sum() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b: Self| (a.0 + b.0, a.1 + b.1))
             }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::edge_list::{self, Hints};
-use super::matrix_market::{self, Banner, Header, Symmetry};
+use super::element::Parse;
+use super::matrix_market::{self, Banner, Field, Header, Symmetry};
 use super::text::{Fault, Text, has_extension};
-use super::{FileElement, Triplets, Vertices};
+use super::{FileElement, Input, Triplets, Vertices};
 use crate::{ClMatrix, Context, Element, Op, Result};
 
 /// A graph on the device, with the names that its file gave the vertices.
@@ -18,7 +19,8 @@ pub struct Graph<T: Element> {
     pub vertices: Vertices,
 }
 
-/// Reads a graph from a Matrix Market file or an edge list, plain or `.gz`.
+/// Reads a graph from a Matrix Market file or an edge list, plain or gzipped, given as a path or
+/// another [`Input`].
 ///
 /// A file is Matrix Market if it has the banner or is named `.mtx` or `.mm`. An entry (i, j) is
 /// an edge from i to j.
@@ -79,12 +81,16 @@ impl GraphReader {
     ///
     /// Repeated Matrix Market entries are summed. In an edge list, and when mirroring, a repeated
     /// edge is one edge with the least weight.
-    pub fn read<T: FileElement>(&self, ctx: &Context, path: impl AsRef<Path>) -> Result<Graph<T>> {
-        let mut file = self.parse(path.as_ref())?;
-        if file.symmetry.is_some() {
+    pub fn read<'a, T: FileElement>(
+        &self,
+        ctx: &Context,
+        input: impl Into<Input<'a>>,
+    ) -> Result<Graph<T>> {
+        let mut file = self.parse(input.into())?;
+        if file.facts.symmetry.is_some() {
             let adjacency = file.edges.to_matrix(ctx)?;
-            if !self.mirrors(&file) {
-                let vertices = file.vertices;
+            if !self.mirrors(&file.facts) {
+                let vertices = file.facts.vertices;
                 return Ok(Graph {
                     adjacency,
                     vertices,
@@ -97,96 +103,123 @@ impl GraphReader {
 
     /// Reads a graph onto the device, and combines all repeats of an edge, mirrored ones too, with
     /// an associative closure. It sees them in the file's order.
-    pub fn read_with<T: FileElement>(
+    pub fn read_with<'a, T: FileElement>(
         &self,
         ctx: &Context,
-        path: impl AsRef<Path>,
+        input: impl Into<Input<'a>>,
         combine: &Op<(T, T), T>,
     ) -> Result<Graph<T>> {
-        self.upload(ctx, self.parse(path.as_ref())?, combine)
+        self.upload(ctx, self.parse(input.into())?, combine)
     }
 
     /// Reads the edges on the host, with no device: mirrored if the graph is undirected, and
     /// with their repeats.
-    pub fn read_edges<T: FileElement>(
+    pub fn read_edges<'a, T: FileElement>(
         &self,
-        path: impl AsRef<Path>,
+        input: impl Into<Input<'a>>,
     ) -> Result<(Triplets<T>, Vertices)> {
-        let mut file = self.parse(path.as_ref())?;
-        if self.mirrors(&file) {
-            file.edges.entries = mirrored(&file.edges.entries).collect();
+        let GraphFile { mut edges, facts } = self.parse(input.into())?;
+        if self.mirrors(&facts) {
+            edges.entries = mirrored(&edges.entries).collect();
         }
-        Ok((file.edges, file.vertices))
+        Ok((edges, facts.vertices))
     }
 
     fn upload<T: FileElement>(
         &self,
         ctx: &Context,
-        file: GraphFile<T>,
+        GraphFile { edges, facts }: GraphFile<T>,
         combine: &Op<(T, T), T>,
     ) -> Result<Graph<T>> {
-        let (mirrors, shape) = (self.mirrors(&file), file.edges.shape);
-        let adjacency = match mirrors {
-            true => {
-                ClMatrix::from_triplets_with(ctx, shape, mirrored(&file.edges.entries), combine)
-            }
-            false => ClMatrix::from_triplets_with(ctx, shape, file.edges.entries, combine),
+        let Triplets { shape, entries } = edges;
+        let adjacency = match self.mirrors(&facts) {
+            true => ClMatrix::from_triplets_with(ctx, shape, mirrored(&entries), combine),
+            false => ClMatrix::from_triplets_with(ctx, shape, entries, combine),
         }?;
-        let vertices = file.vertices;
+        let vertices = facts.vertices;
         Ok(Graph {
             adjacency,
             vertices,
         })
     }
 
-    fn mirrors<T>(&self, file: &GraphFile<T>) -> bool {
-        self.undirected && file.symmetry != Some(Symmetry::Symmetric)
+    pub(super) fn mirrors(&self, facts: &Facts) -> bool {
+        self.undirected && facts.symmetry != Some(Symmetry::Symmetric)
     }
 
-    fn parse<T: FileElement>(&self, path: &Path) -> Result<GraphFile<T>> {
-        let any_shape = self.rectangular && !self.undirected;
-        GraphFile::read(path, self.hints, any_shape).map_err(|fault| fault.in_file(path))
+    fn parse<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
+        input.read(|text, name| self.open(text, name)?.read(text))
+    }
+
+    /// Reads as much as tells which kind of file it is.
+    pub(super) fn open(&self, text: &mut Text, name: &Path) -> Result<Opened, Fault> {
+        if text.peek()?.is_none() {
+            return Err(text.fault_at_end("the file is empty"));
+        }
+        let header = match Banner::find(text)? {
+            Some(banner) => Header::read(text, banner)?,
+            None if is_named_matrix_market(name) => return Err(Banner::missing()),
+            None => return Ok(Opened::EdgeList(self.hints)),
+        };
+        let (rows, columns) = header.shape;
+        if rows != columns && (self.undirected || !self.rectangular) {
+            let reason = format!("a graph's matrix is square, but this one is {rows}×{columns}");
+            return Err(Fault::Line(header.size_line, reason));
+        }
+        Ok(Opened::MatrixMarket(header))
+    }
+}
+
+/// A file whose entries come next.
+pub(super) enum Opened {
+    MatrixMarket(Header),
+    EdgeList(Hints),
+}
+
+impl Opened {
+    pub fn field(&self) -> Option<Field> {
+        match self {
+            Self::MatrixMarket(header) => Some(header.banner.field),
+            Self::EdgeList(_) => None,
+        }
+    }
+
+    pub fn read<T: Parse>(self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
+        match self {
+            Self::EdgeList(hints) => edge_list::read(text, hints),
+            Self::MatrixMarket(header) => Ok(GraphFile {
+                edges: matrix_market::read_entries(text, &header)?,
+                facts: Facts {
+                    vertices: Vertices::one_to(header.shape.0.max(header.shape.1)),
+                    symmetry: Some(header.banner.symmetry),
+                    lacks_weights: false,
+                    unread_columns: Vec::new(),
+                },
+            }),
+        }
     }
 }
 
 /// A graph as its file lists it.
-struct GraphFile<T> {
-    edges: Triplets<T>,
-    vertices: Vertices,
-    /// What a Matrix Market banner says; `None` for an edge list.
-    symmetry: Option<Symmetry>,
+pub(super) struct GraphFile<T> {
+    pub edges: Triplets<T>,
+    pub facts: Facts,
 }
 
-impl<T: FileElement> GraphFile<T> {
-    fn read(path: &Path, hints: Hints, any_shape: bool) -> Result<Self, Fault> {
-        let mut text = Text::open(path)?;
-        if text.peek()?.is_none() {
-            return Err(text.fault_at_end("the file is empty"));
-        }
-        match Banner::find(&mut text)? {
-            Some(banner) => Self::from_matrix_market(&mut text, banner, any_shape),
-            None if is_named_matrix_market(path) => Err(Banner::missing()),
-            None => edge_list::read(&mut text, hints).map(|(edges, vertices)| Self {
-                edges,
-                vertices,
-                symmetry: None,
-            }),
-        }
+impl<T> GraphFile<T> {
+    pub fn split<R>(self, wrap: impl FnOnce(Triplets<T>) -> R) -> (R, Facts) {
+        (wrap(self.edges), self.facts)
     }
+}
 
-    fn from_matrix_market(text: &mut Text, banner: Banner, any_shape: bool) -> Result<Self, Fault> {
-        let header = Header::read(text, banner)?;
-        let (rows, columns) = header.shape;
-        if rows != columns && !any_shape {
-            let reason = format!("a graph's matrix is square, but this one is {rows}×{columns}");
-            return Err(Fault::Line(header.size_line, reason));
-        }
-        Ok(Self {
-            edges: matrix_market::read_entries(text, &header)?,
-            vertices: Vertices::one_to(rows.max(columns)),
-            symmetry: Some(banner.symmetry),
-        })
-    }
+/// What a file says besides its entries.
+pub(super) struct Facts {
+    pub vertices: Vertices,
+    /// What a Matrix Market banner says; `None` for an edge list.
+    pub symmetry: Option<Symmetry>,
+    /// Whether it is an edge list with no column of weights.
+    pub lacks_weights: bool,
+    pub unread_columns: Vec<String>,
 }
 
 fn is_named_matrix_market(path: &Path) -> bool {
@@ -198,7 +231,9 @@ fn is_named_matrix_market(path: &Path) -> bool {
 }
 
 /// Each edge followed by its reverse, so that both directions see repeats in the same order.
-fn mirrored<T: Copy>(edges: &[(usize, usize, T)]) -> impl Iterator<Item = (usize, usize, T)> {
+pub(super) fn mirrored<T: Copy>(
+    edges: &[(usize, usize, T)],
+) -> impl Iterator<Item = (usize, usize, T)> {
     edges.iter().flat_map(|&(from, to, weight)| {
         let reverse = (from != to).then_some((to, from, weight));
         std::iter::once((from, to, weight)).chain(reverse)

@@ -1,9 +1,12 @@
 //! Files, generators, snapshots and `sprs`: the ways in and out.
 
+mod contents;
 mod edge_list;
 mod element;
+mod exact;
 pub mod generate;
 mod graph;
+mod input;
 mod matrix_market;
 mod number;
 mod parallel;
@@ -14,8 +17,11 @@ mod text;
 mod triplets;
 mod vertices;
 
+pub use contents::{AnyTriplets, FileContents};
 pub use element::FileElement;
 pub use graph::{Graph, GraphReader};
+pub use input::Input;
 pub use matrix_market::{MatrixMarketWriter, read_matrix_market, write_matrix_market};
+pub use replace::write_file;
 pub use triplets::Triplets;
 pub use vertices::Vertices;

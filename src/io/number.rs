@@ -3,6 +3,7 @@
 use fast_float2::FastFloat;
 use num_traits::Float;
 
+use super::element::Parse;
 use super::text::quote;
 
 /// Why a piece of text is not the number that was wanted.
@@ -16,7 +17,7 @@ pub enum BadNumber {
 impl BadNumber {
     /// The message for `text`, which was to become a `T`.
     #[cold]
-    pub fn explain<T>(self, text: &[u8]) -> String {
+    pub fn explain<T: Parse>(self, text: &[u8]) -> String {
         let shown = quote(text);
         match self {
             Self::Malformed if text.contains(&b',') => format!(
@@ -24,7 +25,7 @@ impl BadNumber {
             ),
             Self::Malformed => format!("{shown} is not a number"),
             Self::NotWhole => format!("{shown} is not a whole number"),
-            Self::OutOfRange => format!("{shown} does not fit in {}", std::any::type_name::<T>()),
+            Self::OutOfRange => format!("{shown} does not fit in {}", T::name()),
         }
     }
 }

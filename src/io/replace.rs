@@ -7,16 +7,30 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::text::has_extension;
+use super::text::{Fault, has_extension};
+use crate::Result;
 
-/// Fills the file at `path`, through gzip if its name ends in `.gz`.
+/// Writes any file as the Matrix Market writer does: through gzip if its name ends in `.gz`, and
+/// in place of an old one only once `fill` has succeeded. The stream is not buffered.
 ///
 /// An old file keeps its permissions, and a link stays a link. A pipe or a device cannot be
 /// replaced, and is written directly.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("edges.txt.gz");
+/// sparsecl::io::write_file(&path, |out| out.write_all(b"1 2\n2 3\n"))?;
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
 pub fn write_file(
-    path: &Path,
+    path: impl AsRef<Path>,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+) -> Result<()> {
+    let path = path.as_ref();
+    write(path, fill).map_err(|cause| Fault::Io(cause).in_file(path))
+}
+
+fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let fill = |mut file: &File| {
         if !has_extension(path, "gz") {
             return fill(&mut file);
@@ -66,7 +80,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("kept.mtx");
         fs::write(&path, "old").unwrap();
-        let outcome = write_file(&path, |out| {
+        let outcome = write(&path, |out| {
             out.write_all(b"half of the new")?;
             Err(io::ErrorKind::StorageFull.into())
         });

@@ -1,14 +1,13 @@
 //! A file as numbered lines, read a block at a time so that memory does not follow its size.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
+use super::input::Bytes;
 use crate::{Error, Result};
 
 const BLOCK_BYTES: usize = 1 << 18;
@@ -22,6 +21,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// A fault of the values together, which lies on no one line.
+    pub fn of_values(reason: String) -> Self {
+        Self::Io(io::Error::new(io::ErrorKind::InvalidData, reason))
+    }
+
     pub fn in_file(self, path: &Path) -> Error {
         let path = PathBuf::from(path);
         match self {
@@ -104,31 +108,28 @@ impl Block {
 }
 
 /// An open file.
-pub struct Text {
-    reader: Box<dyn Read + Send>,
+pub struct Text<'a> {
+    reader: Bytes<'a>,
     current: Block,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     lines_read: u64,
+    comments: Vec<(u64, Box<[u8]>)>,
 }
 
-impl Text {
-    /// Opens a file, through gzip if its name ends in `.gz`.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
-        let mut bytes: Box<dyn Read + Send> = Box::new(File::open(path)?);
-        if has_extension(path, "gz") {
-            bytes = Box::new(MultiGzDecoder::new(bytes));
-        }
+impl<'a> Text<'a> {
+    pub fn new(bytes: Bytes<'a>) -> Self {
         let reader = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
             .build(bytes);
-        Ok(Self {
+        Self {
             reader: Box::new(reader),
             current: Block::default(),
             unfinished: Vec::new(),
             lines_read: 0,
-        })
+            comments: Vec::new(),
+        }
     }
 
     /// The next line that is not blank, which stays unconsumed.
@@ -142,8 +143,21 @@ impl Text {
         Ok(self.current.lines().next())
     }
 
-    /// Consumes the line that `peek` gave.
+    /// Consumes the line that `peek` gave, and remembers it if it is a comment.
     pub fn advance(&mut self) {
+        if let Some(line) = self.current.lines().next().filter(|line| line.is_comment()) {
+            self.comments.push((line.number, line.text.into()));
+        }
+        self.skip();
+    }
+
+    /// The comments that `advance` has passed.
+    pub fn comments(&self) -> impl Iterator<Item = Line<'_>> {
+        (self.comments.iter()).map(|(number, text)| Line::new(*number, text))
+    }
+
+    /// Consumes the line that `peek` gave.
+    pub fn skip(&mut self) {
         let peeked = self.current.lines().next().map_or(0, |line| line.number);
         while self.current.lines_before < peeked {
             self.current.skip_line();

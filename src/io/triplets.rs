@@ -12,6 +12,16 @@ pub struct Triplets<T> {
     pub entries: Vec<(usize, usize, T)>,
 }
 
+impl<T> Triplets<T> {
+    pub(super) fn map<U>(self, change: impl Fn(T) -> U) -> Triplets<U> {
+        let entries = self.entries.into_iter();
+        Triplets {
+            shape: self.shape,
+            entries: entries.map(|(i, j, value)| (i, j, change(value))).collect(),
+        }
+    }
+}
+
 impl<T: FileElement> Triplets<T> {
     /// Uploads the entries as a COO matrix, and sums those that share a position. An integer sum
     /// that overflows is an error.

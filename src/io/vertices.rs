@@ -51,13 +51,24 @@ impl Display for Name {
 ///
 /// A Matrix Market file's vertices are 1 to n. An edge list's are those that occur in it:
 /// numbers in ascending order, then text in the order of its bytes.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Vertices(Names);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Names {
     OneTo(usize),
     Sorted(Arc<[Name]>),
+}
+
+/// The number of vertices, and the first few names.
+impl fmt::Debug for Vertices {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first = (0..8).map_while(|index| Some(self.name(index)?.to_string()));
+        f.debug_struct("Vertices")
+            .field("len", &self.len())
+            .field("first", &first.collect::<Vec<_>>())
+            .finish()
+    }
 }
 
 impl Vertices {

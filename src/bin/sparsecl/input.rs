@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use sparsecl::io::{Graph, GraphReader, Vertices};
-use sparsecl::{Context, op};
+use sparsecl::io::{FileContents, Graph, GraphReader, Vertices};
+use sparsecl::op;
 
-use crate::Result;
+use crate::console::name_of;
+use crate::{Console, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// A Matrix Market file or an edge list (text or CSV), plain or .gz
+    /// A Matrix Market file or an edge list (text or CSV), plain or gzipped; `-` is standard input
     file: PathBuf,
 
     #[command(flatten)]
@@ -51,21 +52,22 @@ impl Reading {
     }
 
     /// A matrix of any shape, with the names of its rows and columns.
-    pub fn matrix(&self, ctx: &Context, file: &Path) -> Result<Graph<f64>> {
-        Ok(self.reader().rectangular(true).read(ctx, file)?)
+    pub fn matrix(&self, console: &mut Console, file: &Path) -> Result<Graph<f64>> {
+        let reader = self.reader().rectangular(true);
+        Ok(reader.read(&console.context()?, console.open(file)?)?)
     }
 }
 
 impl Input {
     /// The graph, for an algorithm that asks only where the edges are.
-    pub fn read_unweighted(&self, ctx: &Context) -> Result<Graph<bool>> {
-        let reader = self.reading.reader();
-        Ok(reader.read_with(ctx, &self.file, &op!(|a, b| a || b))?)
+    pub fn read_unweighted(&self, console: &mut Console) -> Result<Graph<bool>> {
+        let (ctx, input) = (console.context()?, console.open(&self.file)?);
+        Ok((self.reading.reader()).read_with(&ctx, input, &op!(|a, b| a || b))?)
     }
 
     /// A matrix of any shape, with the names of its rows and columns.
-    pub fn read_matrix(&self, ctx: &Context) -> Result<Graph<f64>> {
-        self.reading.matrix(ctx, &self.file)
+    pub fn read_matrix(&self, console: &mut Console) -> Result<Graph<f64>> {
+        self.reading.matrix(console, &self.file)
     }
 
     /// The index of the vertex called `name`.
@@ -76,7 +78,31 @@ impl Input {
                 Some((first, last)) => format!("its first is `{first}` and its last `{last}`"),
                 None => "it has none at all".into(),
             };
-            format!("{} has no vertex `{name}`; {known}", self.file.display()).into()
+            format!("{} has no vertex `{name}`; {known}", name_of(&self.file)).into()
         })
+    }
+}
+
+/// A file that is read on the host, in whatever type holds its values.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Input")]
+pub struct AnyInput {
+    #[command(flatten)]
+    input: Input,
+
+    /// Read only where the entries are, and ignore their values
+    #[arg(long)]
+    pattern: bool,
+}
+
+impl AnyInput {
+    pub fn read(&self, console: &mut Console) -> Result<FileContents> {
+        let reader = self.input.reading.reader().rectangular(true);
+        let input = console.open(&self.input.file)?;
+        Ok(match self.pattern {
+            true => reader.read_pattern(input),
+            false => reader.read_any(input),
+        }?)
     }
 }

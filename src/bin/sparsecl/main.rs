@@ -1,70 +1,40 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
-mod aggregate;
-mod bfs;
-mod devices;
-mod generate;
+mod command;
+mod console;
+mod export;
 mod input;
-mod kronecker;
-mod multiply;
 mod output;
-mod pagerank;
-mod triangles;
+mod progress;
+mod spy;
+mod value;
 
 use std::error::Error;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use command::Command;
+use console::Console;
+
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-const SETTINGS: &str = "\
-Environment:
-  SPARSECL_DEVICE    A device's index, or part of its name [default: the strongest GPU, else the CPU]
-  SPARSECL_SCHEDULE  The shape of the kernels, `cpu` or `gpu` [default: to suit the device]
-  SPARSECL_CACHE     The folder for compiled kernels";
-
-/// Graph algorithms and sparse algebra on any OpenCL device
-#[derive(Parser)]
-#[command(version, after_help = SETTINGS)]
-enum Command {
-    Devices(devices::Devices),
-    Bfs(bfs::Bfs),
-    Pagerank(pagerank::Pagerank),
-    Aggregate(aggregate::Aggregate),
-    Kronecker(kronecker::Kronecker),
-    Triangles(triangles::Triangles),
-    Multiply(multiply::Multiply),
-    Generate(generate::Generate),
-}
-
-impl Command {
-    fn run(self, out: &mut impl Write) -> Result {
-        match self {
-            Self::Devices(command) => command.run(out),
-            Self::Bfs(command) => command.run(out),
-            Self::Pagerank(command) => command.run(out),
-            Self::Aggregate(command) => command.run(out),
-            Self::Kronecker(command) => command.run(out),
-            Self::Triangles(command) => command.run(out),
-            Self::Multiply(command) => command.run(out),
-            Self::Generate(command) => command.run(out),
-        }?;
-        Ok(out.flush()?)
-    }
-}
-
 fn main() -> ExitCode {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let Err(error) = Command::parse().run(&mut out) else {
+    let command = Command::parse();
+    let mut console = Console::new();
+    let outcome = command.run(&mut console);
+    let Err(error) = outcome.and_then(|()| Ok(console.flush()?)) else {
         return ExitCode::SUCCESS;
     };
     // The library wraps its own I/O errors, so a bare one is from standard output.
-    match error.downcast_ref::<io::Error>() {
-        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Some(error) => output::tell(format_args!("error: cannot write the result: {error}")),
-        None => output::tell(format_args!("error: {error}")),
+    let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(cause), _) | (_, Some(sparsecl::Error::Io { cause, .. })) if is_closed(cause) => {
+            return ExitCode::SUCCESS;
+        }
+        (Some(cause), _) => console.tell(format_args!("error: cannot write the result: {cause}")),
+        _ => console.tell(format_args!("error: {error}")),
     }
     ExitCode::FAILURE
 }

@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use sparsecl::io::{MatrixMarketWriter, Vertices};
+use sparsecl::io::{MatrixMarketWriter, Vertices, write_file};
 use sparsecl::{ClMatrix, ClVector, Element};
 
-use crate::Result;
+use crate::console::is_standard;
+use crate::{Console, Result};
 
 /// Prints `vertex<TAB>value` for each entry. Floats get the fewest digits that read back exactly.
 pub fn vertex_values<T: Element + Display>(
@@ -36,16 +37,20 @@ fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
         .ok_or("the result has too many vertices")?)
 }
 
-/// Writes a Matrix Market file, or prints one if there is no `file` or it is `-`.
-pub fn matrix(out: &mut impl Write, file: Option<&Path>, matrix: &ClMatrix<f64>) -> Result {
+/// Writes a Matrix Market file, as [`file`] does.
+pub fn matrix(console: &mut Console, path: Option<&Path>, matrix: &ClMatrix<f64>) -> Result {
     let writer = MatrixMarketWriter::new(matrix)?;
-    match file.filter(|file| file.as_os_str() != "-") {
-        Some(file) => Ok(writer.write(file)?),
-        None => Ok(writer.write_to(out)?),
-    }
+    file(console, path, |out| writer.write_to(out))
 }
 
-/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed one.
-pub fn tell(message: impl Display) {
-    _ = writeln!(io::stderr(), "{message}");
+/// Replaces a file once the new one is complete, or prints it if there is no `path` or it is `-`.
+pub fn file(
+    console: &mut Console,
+    path: Option<&Path>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result {
+    match path.filter(|path| !is_standard(path)) {
+        Some(path) => Ok(write_file(path, fill)?),
+        None => Ok(fill(console).and_then(|()| console.flush())?),
+    }
 }

@@ -34,6 +34,16 @@ impl Separator {
         separators.into_iter().find(splits).unwrap_or(Self::Blanks)
     }
 
+    /// The separator that a line such as Excel's `sep=;` declares.
+    pub fn declared(line: &[u8]) -> Option<Self> {
+        match line {
+            b"sep=," => Some(Self::Comma),
+            b"sep=;" => Some(Self::Semicolon),
+            b"sep=" => Some(Self::Tab),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Blanks => "spaces",
@@ -78,6 +88,32 @@ impl Separator {
             fields.pop();
         }
         Ok(fields)
+    }
+}
+
+/// The columns that are empty in both of the first two rows, as spreadsheets have them for looks.
+#[derive(Default)]
+pub struct Spacers(Vec<usize>);
+
+impl Spacers {
+    pub fn of(first: &Fields, second: &Fields) -> Self {
+        let columns = first.iter().zip(second).enumerate();
+        let empty = columns.filter(|(_, (a, b))| a.is_empty() && b.is_empty());
+        Self(empty.map(|(column, _)| column).collect())
+    }
+
+    /// The row without them.
+    #[inline]
+    pub fn remove<'a>(&self, mut row: Fields<'a>) -> Result<Fields<'a>, String> {
+        for &column in self.0.iter().rev() {
+            if column < row.len() && !row.remove(column).is_empty() {
+                let column = column + 1;
+                return Err(format!(
+                    "column {column} has a value here, but is empty in the first two rows"
+                ));
+            }
+        }
+        Ok(row)
     }
 }
 

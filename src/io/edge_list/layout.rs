@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::fields::{Fields, Separator};
-use crate::io::FileElement;
+use super::fields::{Fields, Separator, Spacers};
+use crate::io::element::Parse;
 use crate::io::number::{is_number, leading_digits, real};
 use crate::io::text::{Line, quote};
 use crate::io::vertices::Name;
@@ -44,12 +44,11 @@ impl FirstRow {
         {
             return Self::Edge;
         }
-        let is_titled = titled_ends(first).iter().all(Option::is_some);
         let above_numbers = match second.len() {
             2 => second.iter().all(|field| is_number(field)),
             _ => has_number(second),
         };
-        if is_titled || above_numbers {
+        if has_titles(first) || above_numbers {
             Self::Header
         } else {
             Self::Unclear
@@ -82,11 +81,17 @@ fn titled_ends(header: &Fields) -> [Option<usize>; 2] {
         .unwrap_or(named)
 }
 
+/// Whether a row has known titles for both the source and the target.
+pub fn has_titles(row: &Fields) -> bool {
+    titled_ends(row).iter().all(Option::is_some)
+}
+
 /// Where each row keeps its edge.
 pub struct Layout {
-    pub separator: Separator,
+    separator: Separator,
+    spacers: Spacers,
     pub ends: [usize; 2],
-    weight: Option<usize>,
+    pub weight: Option<usize>,
     first_line: u64,
     width: usize,
     has_header: bool,
@@ -94,9 +99,9 @@ pub struct Layout {
 
 impl Layout {
     /// The layout that the row `first` sets. `second` is empty if there is no other row.
-    pub fn new<T: FileElement>(
+    pub fn new<T: Parse>(
         line: Line,
-        separator: Separator,
+        (separator, spacers): (Separator, Spacers),
         (first, second): (&Fields, &Fields),
         has_header: bool,
     ) -> Result<Self, String> {
@@ -117,6 +122,7 @@ impl Layout {
         };
         Ok(Self {
             separator,
+            spacers,
             ends,
             weight,
             first_line: line.number,
@@ -125,9 +131,22 @@ impl Layout {
         })
     }
 
+    #[inline]
+    pub fn fields<'a>(&self, line: Line<'a>) -> Result<Fields<'a>, String> {
+        self.spacers.remove(self.separator.split(line.indented)?)
+    }
+
+    /// The titles of the columns that `edge` passes over.
+    pub fn unread(&self, header: &Fields) -> Vec<String> {
+        let is_unread =
+            |column: &usize| !self.ends.contains(column) && self.weight != Some(*column);
+        let title = |column: usize| String::from_utf8_lossy(&header[column]).into_owned();
+        (0..self.width).filter(is_unread).map(title).collect()
+    }
+
     /// A row's two vertices and its weight.
     #[inline]
-    pub fn edge<T: FileElement>(&self, row: &Fields) -> Result<([Name; 2], T), String> {
+    pub fn edge<T: Parse>(&self, row: &Fields) -> Result<([Name; 2], T), String> {
         // Under a header, the last fields may be empty, as long as that shifts nothing.
         let may_be_short = self.has_header && self.separator != Separator::Blanks;
         if row.len() > self.width || row.len() < if may_be_short { 2 } else { self.width } {
@@ -159,7 +178,7 @@ impl Layout {
 }
 
 /// The columns of the two vertices and of the weight, by their titles or else by their order.
-fn titled_columns<T: FileElement>(
+fn titled_columns<T: Parse>(
     header: &Fields,
     sample: &Fields,
 ) -> Result<([usize; 2], Option<usize>), String> {

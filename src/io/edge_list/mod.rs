@@ -7,13 +7,20 @@ mod fields;
 mod layout;
 mod numbering;
 
+use super::Triplets;
+use super::element::Parse;
+use super::graph::{Facts, GraphFile};
 use super::parallel::parse_lines;
 use super::text::{Fault, Line, Text, quote};
 use super::vertices::Name;
-use super::{FileElement, Triplets, Vertices};
-use fields::{Fields, Separator};
-use layout::{FirstRow, Layout};
+use fields::{Fields, Separator, Spacers};
+use layout::{FirstRow, Layout, has_titles};
 use numbering::Numbering;
+
+/// What a failed formula leaves in a cell. At the start of a row it looks like a comment.
+const SPREADSHEET_ERRORS: [&str; 7] = [
+    "#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!",
+];
 
 /// What the caller knows about a file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,19 +30,23 @@ pub struct Hints {
 }
 
 /// Reads the edges in the file's order, repeats included.
-pub fn read<T: FileElement>(
-    text: &mut Text,
-    hints: Hints,
-) -> Result<(Triplets<T>, Vertices), Fault> {
+pub fn read<T: Parse>(text: &mut Text, hints: Hints) -> Result<GraphFile<T>, Fault> {
     let mut edges = Edges::default();
+    let declared = peek_row(text)?.and_then(|line| Separator::declared(line.text));
+    if declared.is_some() {
+        text.advance();
+    }
     if let Some(first) = peek_row(text)? {
+        let separator = declared.unwrap_or_else(|| Separator::of(first.text));
         let (number, owned) = (first.number, first.indented.to_vec());
         text.advance();
-        edges.read(text, Line::new(number, &owned), hints)?;
+        edges.read(text, Line::new(number, &owned), separator, hints)?;
     }
     let Edges {
         numbering,
         mut entries,
+        lacks_weights,
+        unread_columns,
         ..
     } = edges;
     let (vertices, final_indices) = numbering.finish(hints.text_names)?;
@@ -43,11 +54,18 @@ pub fn read<T: FileElement>(
         (*source, *target) = (final_indices[*source], final_indices[*target]);
     }
     let shape = (vertices.len(), vertices.len());
-    Ok((Triplets { shape, entries }, vertices))
+    let facts = Facts {
+        vertices,
+        symmetry: None,
+        lacks_weights,
+        unread_columns,
+    };
+    let edges = Triplets { shape, entries };
+    Ok(GraphFile { edges, facts })
 }
 
 /// The next line that is neither a comment nor bare separators.
-fn peek_row(text: &mut Text) -> Result<Option<Line<'_>>, Fault> {
+fn peek_row<'a>(text: &'a mut Text) -> Result<Option<Line<'a>>, Fault> {
     let is_row =
         |line: Line| !line.is_comment() && line.text.iter().any(|byte| !b",; \t".contains(byte));
     while text.peek()?.is_some_and(|line| !is_row(line)) {
@@ -68,6 +86,8 @@ struct Edges<T> {
     entries: Vec<(usize, usize, T)>,
     /// The first comment that would be an edge if `#` or `%` could start a name.
     doubtful_comment: Option<u64>,
+    lacks_weights: bool,
+    unread_columns: Vec<String>,
 }
 
 impl<T> Default for Edges<T> {
@@ -76,41 +96,54 @@ impl<T> Default for Edges<T> {
             numbering: Numbering::default(),
             entries: Vec::new(),
             doubtful_comment: None,
+            lacks_weights: true,
+            unread_columns: Vec::new(),
         }
     }
 }
 
-impl<T: FileElement> Edges<T> {
+impl<T: Parse> Edges<T> {
     /// Reads the row `first` and all that follows it.
-    fn read(&mut self, text: &mut Text, first: Line, hints: Hints) -> Result<(), Fault> {
-        let separator = Separator::of(first.text);
+    fn read(
+        &mut self,
+        text: &mut Text,
+        first: Line,
+        separator: Separator,
+        hints: Hints,
+    ) -> Result<(), Fault> {
         let first_fields = separator
             .split(first.indented)
             .map_err(|why| first.fault(why))?;
-        let mut skipped = None;
-        while let Some(comment) = text.peek()?.filter(|line| line.is_comment()) {
-            if skipped.is_none() && resembles_edge(comment) {
-                skipped = Some((comment.number, comment.text.to_vec()));
-            }
-            text.advance();
-        }
         let second = peek_row(text)?.and_then(|line| separator.split(line.indented).ok());
         let second_fields: Fields = second.unwrap_or_default();
+        let spacers = Spacers::of(&first_fields, &second_fields);
+        let first_fields = spacers.remove(first_fields).unwrap_or_default();
+        let second_fields = spacers.remove(second_fields).unwrap_or_default();
         let role = match hints.header {
             Some(true) => FirstRow::Header,
             Some(false) => FirstRow::Edge,
             None => FirstRow::guess(&first_fields, &second_fields),
         };
         let rows = (&first_fields, &second_fields);
-        let layout = Layout::new::<T>(first, separator, rows, role == FirstRow::Header)
+        let layout = Layout::new::<T>(first, (separator, spacers), rows, role == FirstRow::Header)
             .map_err(|reason| first.fault(reason))?;
         drop(second_fields);
 
+        self.lacks_weights = layout.weight.is_none();
+        if role == FirstRow::Header {
+            self.unread_columns = layout.unread(&first_fields);
+        }
+
+        // The comments above a header are no edges, and nor is a header behind a mark.
         let opening = (role != FirstRow::Header).then_some(first);
-        let skipped = skipped
-            .iter()
-            .map(|(number, text)| Line::new(*number, text));
-        for line in opening.into_iter().chain(skipped) {
+        let may_be_edge = |line: &Line| {
+            let is_header = || separator.split(line.text).is_ok_and(|row| has_titles(&row));
+            line.number > first.number || (opening.is_some() && !is_header())
+        };
+        for line in opening
+            .into_iter()
+            .chain(text.comments().filter(may_be_edge))
+        {
             let row = parse(&layout, line).map_err(|reason| line.fault(reason))?;
             self.add(row.into_iter())?;
         }
@@ -174,13 +207,19 @@ fn resembles_edge(comment: Line) -> bool {
 }
 
 #[inline]
-fn parse<T: FileElement>(layout: &Layout, line: Line) -> Result<Option<Row<T>>, String> {
-    let edge = match layout.separator.split(line.indented) {
+fn parse<T: Parse>(layout: &Layout, line: Line) -> Result<Option<Row<T>>, String> {
+    let edge = match layout.fields(line) {
         Ok(fields) if fields.is_empty() => return Ok(None),
         Ok(fields) => layout.edge(&fields),
-        Err(reason) => Err(reason.into()),
+        Err(reason) => Err(reason),
     };
     if line.is_comment() {
+        let mut errors = SPREADSHEET_ERRORS.iter();
+        if let Some(error) = errors.find(|error| line.text.starts_with(error.as_bytes())) {
+            return Err(format!(
+                "`{error}` is a spreadsheet's error, not a vertex or a comment"
+            ));
+        }
         let is_doubtful = edge.is_ok() && resembles_edge(line);
         return Ok(is_doubtful.then_some(Row::DoubtfulComment(line.number)));
     }

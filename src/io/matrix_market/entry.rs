@@ -1,18 +1,18 @@
 //! One line of entries.
 
 use super::header::{Field, Header, Symmetry};
-use crate::io::FileElement;
+use crate::io::element::Parse;
 use crate::io::number::{self, BadNumber};
 use crate::io::text::{quote, words};
 
 /// Parses a line. An array's lines hold no position, and get (0, 0).
 #[inline]
-pub fn parse<T: FileElement>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+pub fn parse<T: Parse>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
     parse_fields(header, line).map_err(|reason| wrong_field_count(header, line).unwrap_or(reason))
 }
 
 #[inline]
-fn parse_fields<T: FileElement>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
     let banner = &header.banner;
     let (mut row, mut column, mut rest) = (0, 0, line);
     if !banner.is_array {

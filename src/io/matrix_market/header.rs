@@ -36,10 +36,11 @@ impl Banner {
             let banner = comment_after(line, "matrixmarket")
                 .map(|rest| Self::parse(line.number, &rest).map_err(|reason| line.fault(reason)))
                 .transpose()?;
-            text.advance();
             if banner.is_some() {
+                text.skip();
                 return Ok(banner);
             }
+            text.advance();
         }
         Ok(None)
     }

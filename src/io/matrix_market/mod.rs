@@ -5,20 +5,19 @@ mod header;
 mod value;
 mod write;
 
-pub(super) use header::{Banner, Header, Symmetry};
+pub(super) use header::{Banner, Field, Header, Symmetry};
 pub(super) use value::Print;
 pub use write::{MatrixMarketWriter, write_matrix_market};
 
 use std::collections::HashSet;
-use std::path::Path;
 
+use super::element::Parse;
 use super::parallel::parse_lines;
 use super::text::{Fault, Line, Text};
-use super::{FileElement, Triplets};
+use super::{FileElement, Input, Triplets};
 use crate::Result;
-use header::Field;
 
-/// Reads a Matrix Market file, through gzip if its name ends in `.gz`.
+/// Reads a Matrix Market file, plain or gzipped, from a path or another [`Input`].
 ///
 /// The entries come in the file's order, repeats and zeros included, followed by those that
 /// its symmetry implies. A vector is one column.
@@ -29,18 +28,16 @@ use header::Field;
 /// assert_eq!(file.entries[0], (0, 1, 1.5));
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
-pub fn read_matrix_market<T: FileElement>(path: impl AsRef<Path>) -> Result<Triplets<T>> {
-    let read = || {
-        let mut text = Text::open(path.as_ref())?;
-        let banner = Banner::find(&mut text)?.ok_or_else(Banner::missing)?;
-        let header = Header::read(&mut text, banner)?;
-        read_entries(&mut text, &header)
-    };
-    read().map_err(|fault| fault.in_file(path.as_ref()))
+pub fn read_matrix_market<'a, T: FileElement>(input: impl Into<Input<'a>>) -> Result<Triplets<T>> {
+    input.into().read(|text, _| {
+        let banner = Banner::find(text)?.ok_or_else(Banner::missing)?;
+        let header = Header::read(text, banner)?;
+        read_entries(text, &header)
+    })
 }
 
 /// Reads all that follows the header.
-pub(super) fn read_entries<T: FileElement>(
+pub(super) fn read_entries<T: Parse>(
     text: &mut Text,
     header: &Header,
 ) -> Result<Triplets<T>, Fault> {
@@ -48,7 +45,7 @@ pub(super) fn read_entries<T: FileElement>(
     if banner.field == Field::Complex && !T::TAKES_COMPLEX {
         let reason = format!(
             "complex values do not fit in {}; read them as (f32, f32) or (f64, f64)",
-            std::any::type_name::<T>()
+            T::name()
         );
         return Err(Fault::Line(banner.line, reason));
     }
@@ -133,7 +130,7 @@ impl Triangles {
 
 /// Gives an array's values their positions: column by column, and only the lower triangle
 /// if there is a symmetry.
-fn place_array<T: FileElement>(
+fn place_array<T: Parse>(
     entries: &mut Vec<(usize, usize, T)>,
     header: &Header,
 ) -> Result<(), Fault> {
@@ -158,7 +155,7 @@ fn place_array<T: FileElement>(
 }
 
 /// Appends the other triangle.
-fn add_implied<T: FileElement>(
+fn add_implied<T: Parse>(
     entries: &mut Vec<(usize, usize, T)>,
     symmetry: Symmetry,
 ) -> Result<(), Fault> {

@@ -58,8 +58,18 @@ impl<T: FileElement> MatrixMarketWriter<T> {
     /// Fetches the entries from the device.
     pub fn new(matrix: &ClMatrix<T>) -> Result<Self> {
         let (shape, entries) = (matrix.shape(), matrix.to_triplets()?);
+        Self::from_triplets(Triplets { shape, entries })
+    }
+
+    /// Takes entries on the host, which are written in their order, repeats included.
+    pub fn from_triplets(matrix: Triplets<T>) -> Result<Self> {
+        let shape = matrix.shape;
+        let mut positions = matrix.entries.iter().map(|entry| (entry.0, entry.1));
+        if let Some(index) = positions.find(|index| index.0 >= shape.0 || index.1 >= shape.1) {
+            return Err(Error::IndexOutOfRange { index, shape });
+        }
         Ok(Self {
-            matrix: Triplets { shape, entries },
+            matrix,
             comments: Vec::new(),
         })
     }
@@ -80,11 +90,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
 
     /// Writes a file, as [`write_matrix_market`] does.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        write_file(path, |out| self.write_to(out)).map_err(|cause| Error::Io {
-            path: path.into(),
-            cause,
-        })
+        write_file(path, |out| self.write_to(out))
     }
 
     /// Writes the text to a stream, which need not be buffered.

@@ -40,6 +40,9 @@ fn messy_files_read_as_clean_ones() {
             "weight,id_2,id_1\n0.5,20,1\n2,3,20",
             "id,src,dst,kind,miles\n7,1,20,\"road, paved\",0.5\n8,20,3,,2",
             "target,whence,weight\n20\u{a0},1,0.5\n3,20,2",
+            "sep=;\r\nfrom, where;to;weight\n1;20;0.5\n20;3;2",
+            "source,,target,,weight\n1,,20,,0.5\n20,,3,,2",
+            ",1,,20,0.5\n,20,,3,2",
             ",a,b,weight\n0,1,20,0.5\n1,20,3,2",
             "note\tfrom\tto\tcost\tmore\n\t1\t20\t0.5\nsome text\t20\t3\t2\tx",
         ],
@@ -77,6 +80,8 @@ fn vertices_may_be_text() {
     );
     assert_all_read_as("node1>node2:1 node3>node4:1", &["node1 node2\nnode3 node4"]);
     assert_all_read_as("Zoë>zoë:1 Zoë>b:1", &["Zoë,zoë\nZoe\u{308},b"]);
+    let commented = ["#source,target\na,b\nb,c", "#made,today\nfrom,to\na,b\nb,c"];
+    assert_all_read_as("a>b:1 b>c:1", &commented);
     assert_all_read_as("a>b:inf c>d:2", &["a,b,inf\nc,d,2"]);
 }
 
@@ -127,6 +132,9 @@ fn a_faulty_row_is_refused_with_its_line_and_cause() {
         ("source\ttarget\tkind\n\t2\t3", 2, "the source is missing"),
         ("source;target;weight\n1;2;0,5", 2, "with a point"),
         ("1 2 0,5", 1, "with a point"),
+        ("1,,2\n2,,3\n3,4,5", 3, "column 2 has a value here"),
+        ("#N/A,2\n2,3", 1, "`#N/A` is a spreadsheet's error"),
+        ("1,2\n2,3\n#REF!,1", 3, "`#REF!` is a spreadsheet's error"),
         ("1,2,n/a", 1, "the weight `n/a` is not a number"),
         ("from,to\n\"a,b", 2, "not closed"),
         ("from,to\n\"a\"x,b", 2, "follows a closing quote"),
@@ -145,6 +153,12 @@ fn an_ambiguous_file_is_refused_with_the_way_out() {
         ("start,end\nend,bob", 1, "header or an edge"),
         ("1,2\n2,3\n3,4x", 3, "`4x` is not a 64-bit whole number"),
         ("1,2\n2,18446744073709551616", 2, "--text-names"),
+        ("#rust,ann\nann,bob\nbob,cy", 1, "comment or an edge"),
+        (
+            "from,to\n#note\n#rust,ann\nann,bob",
+            3,
+            "comment or an edge",
+        ),
         ("from,to\n#rust,ann", 2, "comment or an edge"),
         ("from,to\nann,#rust\n#rust,bob", 3, "comment or an edge"),
         (

@@ -1,11 +1,14 @@
 //! The readers, the writer and the generators.
 
+mod contents;
 mod edge_list;
 mod generate;
 mod graph;
 mod matrix_market;
 mod text;
 mod write;
+
+pub use text::gzip;
 
 use std::fmt::Debug;
 use std::path::Path;

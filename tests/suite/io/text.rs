@@ -1,11 +1,11 @@
 //! What both readers share: compression, encodings, line ends and blocks.
 
-use std::io::Write;
+use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
-use sparsecl::io::{GraphReader, Triplets, read_matrix_market};
+use sparsecl::io::{GraphReader, Input, Triplets, read_matrix_market};
 use sparsecl::{Error, Result};
 
 use super::{assert_refused, with_file};
@@ -19,7 +19,7 @@ fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Triplets<u32>> {
     with_file(name, content, |path| read_matrix_market(path))
 }
 
-fn gzip(text: &str) -> Vec<u8> {
+pub fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()
@@ -44,6 +44,8 @@ fn compression_encoding_and_line_ends_change_nothing() {
     let (start, end) = SMALL.split_at(20);
     let files = [
         ("a.mtx.gz", gzip(SMALL)),
+        ("a.mtx", gzip(SMALL)),
+        ("a.mtx.gz", SMALL.into()),
         ("A.MTX.GZ", [gzip(start), gzip(end)].concat()),
         (
             "a.mtx",
@@ -59,11 +61,32 @@ fn compression_encoding_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn a_stream_may_come_a_byte_at_a_time_and_is_named_in_errors() {
+    let zipped = gzip(SMALL);
+    let slow = zipped[..1].chain(&zipped[1..]);
+    let file = read_matrix_market(Input::stream("pipe", slow)).unwrap();
+    assert_eq!(file.entries, [(0, 1, 3), (1, 0, 4)]);
+    let error = read_matrix_market::<u8>(Input::stream("pipe", &b"1"[..])).unwrap_err();
+    assert!(error.to_string().starts_with("pipe, line 1: "), "{error}");
+}
+
+#[test]
+fn progress_rises_to_the_size_of_the_file() {
+    let (zipped, mut reports) = (gzip(&large("general", "\n", "1 2 9")), Vec::new());
+    with_file("a.gz", &zipped, |path| {
+        let input = Input::from(path).on_progress(|done, total| reports.push((done, total)));
+        read_matrix_market::<u32>(input).unwrap();
+    });
+    let size = zipped.len() as u64;
+    assert!(reports.is_sorted() && reports.len() > 3);
+    assert_eq!(reports.last(), Some(&(size, Some(size))));
+}
+
+#[test]
 fn a_missing_or_damaged_file_is_named() {
     let zipped = gzip(SMALL);
     let outcomes = [
         read("a.mtx.gz", &zipped[..zipped.len() - 4]),
-        read("a.mtx.gz", SMALL),
         read_matrix_market("nowhere/a.mtx.gz"),
     ];
     for outcome in outcomes {

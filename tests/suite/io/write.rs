@@ -97,6 +97,16 @@ fn a_comment_never_becomes_data() {
 }
 
 #[test]
+fn entries_on_the_host_must_lie_within_their_shape() {
+    let (shape, entries) = ((2, 3), vec![(1, 2, 1), (2, 0, 1)]);
+    let outcome = MatrixMarketWriter::from_triplets(sparsecl::io::Triplets { shape, entries });
+    assert!(matches!(
+        outcome,
+        Err(Error::IndexOutOfRange { index: (2, 0), .. })
+    ));
+}
+
+#[test]
 fn a_file_that_cannot_be_written_is_named() {
     let folder = tempfile::tempdir().unwrap();
     for wanted in [folder.path().join("missing/a.mtx"), folder.path().into()] {

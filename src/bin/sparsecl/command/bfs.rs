@@ -1,11 +1,9 @@
 //! `sparsecl bfs`
 
-use std::io::Write;
-
-use sparsecl::{Context, algorithm};
+use sparsecl::algorithm;
 
 use crate::input::Input;
-use crate::{Result, output};
+use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,10 +23,10 @@ pub struct Bfs {
 }
 
 impl Bfs {
-    pub fn run(self, out: &mut impl Write) -> Result {
-        let graph = self.input.read_unweighted(&Context::new()?)?;
+    pub fn run(self, console: &mut Console) -> Result {
+        let graph = self.input.read_unweighted(console)?;
         let source = self.input.find(&graph.vertices, &self.source)?;
         let levels = algorithm::bfs(&graph.adjacency, source)?;
-        output::vertex_values(out, &graph.vertices, &levels)
+        output::vertex_values(console, &graph.vertices, &levels)
     }
 }

@@ -1,12 +1,11 @@
 //! `sparsecl kronecker`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use sparsecl::{Context, op};
+use sparsecl::op;
 
 use crate::input::Reading;
-use crate::{Result, output};
+use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Kronecker {
-    /// The matrix that lays out the blocks: a Matrix Market file or an edge list, plain or .gz
+    /// The matrix that lays out the blocks: a Matrix Market file or an edge list, plain or gzipped, or `-`
     a: PathBuf,
 
     /// The matrix that each block is a multiple of
@@ -34,11 +33,10 @@ pub struct Kronecker {
 }
 
 impl Kronecker {
-    pub fn run(self, out: &mut impl Write) -> Result {
-        let ctx = Context::new()?;
-        let a = self.reading.matrix(&ctx, &self.a)?.adjacency;
-        let b = self.reading.matrix(&ctx, &self.b)?.adjacency;
+    pub fn run(self, console: &mut Console) -> Result {
+        let a = self.reading.matrix(console, &self.a)?.adjacency;
+        let b = self.reading.matrix(console, &self.b)?.adjacency;
         let product = a.kronecker(&b, &op!(|a, b| Some(a? * b?)))?;
-        output::matrix(out, self.output.as_deref(), &product)
+        output::matrix(console, self.output.as_deref(), &product)
     }
 }

@@ -1,12 +1,12 @@
 //! `sparsecl multiply`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sparsecl::{Context, Mask, Semiring, op};
+use sparsecl::{Mask, Semiring, op};
 
+use crate::console::name_of;
 use crate::input::Reading;
-use crate::{Result, output};
+use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Multiply {
-    /// The left matrix: a Matrix Market file or an edge list, plain or .gz
+    /// The left matrix: a Matrix Market file or an edge list, plain or gzipped, or `-`
     a: PathBuf,
 
     /// The right matrix
@@ -78,15 +78,14 @@ impl Stock {
 }
 
 impl Multiply {
-    pub fn run(self, out: &mut impl Write) -> Result {
-        let ctx = Context::new()?;
-        let a = self.reading.matrix(&ctx, &self.a)?;
-        let read_like_a = |file: &Path| -> Result<_> {
-            let other = self.reading.matrix(&ctx, file)?;
+    pub fn run(self, console: &mut Console) -> Result {
+        let a = self.reading.matrix(console, &self.a)?;
+        let mut read_like_a = |file: &Path| -> Result<_> {
+            let other = self.reading.matrix(console, file)?;
             if a.vertices.agrees_with(&other.vertices) {
                 return Ok(other.adjacency);
             }
-            let (a, file) = (self.a.display(), file.display());
+            let (a, file) = (name_of(&self.a), name_of(file));
             Err(format!("{a} and {file} have different vertices, so they do not line up").into())
         };
         let (b, semiring) = (read_like_a(&self.b)?, self.semiring.semiring());
@@ -96,6 +95,6 @@ impl Multiply {
             (_, Some(file)) => a.spgemm_masked(&b, &semiring, Mask::not(&read_like_a(file)?)),
             (None, None) => a.spgemm(&b, &semiring),
         };
-        output::matrix(out, self.output.as_deref(), &product?)
+        output::matrix(console, self.output.as_deref(), &product?)
     }
 }

@@ -1,17 +1,18 @@
 //! `sparsecl generate`
 
-use std::io::Write;
-
 use sparsecl::io::generate::{grid, rmat, uniform};
 
-use crate::Result;
+use crate::export::{Export, FileFormat};
+use crate::value::pattern_of;
+use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   sparsecl generate rmat --scale 18 > social.txt
-  sparsecl generate grid --rows 100 --columns 200 --weights | gzip > grid.txt.gz";
+  sparsecl generate grid --rows 100 --columns 200 --weights -o grid.mtx.gz
+  sparsecl generate uniform --vertices 1000 --edges 5000 --seed 7 --to csv";
 
-/// Print a generated graph as an edge list
+/// Generate a graph, and print it as an edge list or write it to a file
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Generate {
@@ -22,14 +23,18 @@ pub struct Generate {
     #[arg(long, global = true, default_value_t = 1)]
     seed: u64,
 
-    /// Add a third column of weights from 1 to 100
+    /// Give the edges weights from 1 to 100
     #[arg(long, global = true)]
     weights: bool,
+
+    #[command(flatten)]
+    export: Export,
 }
 
 #[derive(clap::Subcommand)]
 enum Kind {
     /// A skewed directed graph, with Graph500's parameters
+    #[command(after_help = EXAMPLES)]
     Rmat {
         /// The graph has 2^SCALE vertices
         #[arg(long)]
@@ -39,6 +44,7 @@ enum Kind {
         edge_factor: usize,
     },
     /// A lattice, with each edge in both directions
+    #[command(after_help = EXAMPLES)]
     Grid {
         /// The lattice's height
         #[arg(long)]
@@ -48,6 +54,7 @@ enum Kind {
         columns: usize,
     },
     /// A directed graph in which every edge is equally likely
+    #[command(after_help = EXAMPLES)]
     Uniform {
         /// The number of vertices
         #[arg(long)]
@@ -59,20 +66,18 @@ enum Kind {
 }
 
 impl Generate {
-    pub fn run(self, out: &mut impl Write) -> Result {
+    pub fn run(self, console: &mut Console) -> Result {
+        let format = self.export.format(FileFormat::Txt)?;
         let graph = match self.kind {
             Kind::Rmat { scale, edge_factor } => rmat::<u8>(scale, edge_factor, self.seed),
             Kind::Grid { rows, columns } => grid(rows, columns, self.seed),
             Kind::Uniform { vertices, edges } => uniform((vertices, vertices), edges, self.seed),
         }?;
         let (vertices, edges) = (graph.shape.0, graph.entries.len());
-        writeln!(out, "# Nodes: {vertices} Edges: {edges}")?;
-        for (source, target, weight) in graph.entries {
-            match self.weights {
-                true => writeln!(out, "{source}\t{target}\t{weight}")?,
-                false => writeln!(out, "{source}\t{target}")?,
-            }
+        let comments = [format!("Nodes: {vertices} Edges: {edges}")];
+        match self.weights {
+            true => (self.export).write(console, format, (graph, None), &comments),
+            false => (self.export).write(console, format, (pattern_of(graph), None), &comments),
         }
-        Ok(())
     }
 }

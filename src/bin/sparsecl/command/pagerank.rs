@@ -1,16 +1,15 @@
 //! `sparsecl pagerank`
 
-use std::io::Write;
-
+use sparsecl::ClVector;
 use sparsecl::algorithm::PageRank;
-use sparsecl::{ClVector, Context};
 
 use crate::input::Input;
-use crate::{Result, output};
+use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
   sparsecl pagerank links.txt.gz --iterations 20
+  sparsecl generate rmat --scale 16 | sparsecl pagerank -
   sparsecl pagerank links.csv --tolerance 1e-12 | sort -t$'\\t' -k2gr | head";
 
 /// Rank the vertices, and print `vertex<TAB>rank` for each
@@ -36,7 +35,7 @@ pub struct Pagerank {
 }
 
 impl Pagerank {
-    pub fn run(self, out: &mut impl Write) -> Result {
+    pub fn run(self, console: &mut Console) -> Result {
         let mut pagerank = PageRank::new().damping(self.damping);
         if let Some(iterations) = self.iterations {
             pagerank = pagerank.iterations(iterations);
@@ -46,15 +45,14 @@ impl Pagerank {
         }
         pagerank.validate()?;
 
-        let ctx = Context::new()?;
-        let graph = self.input.read_unweighted(&ctx)?;
-        if ctx.device().has_f64 {
+        let graph = self.input.read_unweighted(console)?;
+        if console.context()?.device().has_f64 {
             let ranks: ClVector<f64> = pagerank.run(&graph.adjacency)?;
-            output::vertex_values(out, &graph.vertices, &ranks)
+            output::vertex_values(console, &graph.vertices, &ranks)
         } else {
-            output::tell("note: this device has no f64, so the ranks are f32");
+            console.note("this device has no f64, so the ranks are f32");
             let ranks: ClVector<f32> = pagerank.run(&graph.adjacency)?;
-            output::vertex_values(out, &graph.vertices, &ranks)
+            output::vertex_values(console, &graph.vertices, &ranks)
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use sparsecl::{Context, algorithm};
+use sparsecl::algorithm;
 
-use crate::Result;
 use crate::input::Input;
+use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,9 +20,9 @@ pub struct Triangles {
 }
 
 impl Triangles {
-    pub fn run(self, out: &mut impl Write) -> Result {
-        let graph = self.input.read_unweighted(&Context::new()?)?;
+    pub fn run(self, console: &mut Console) -> Result {
+        let graph = self.input.read_unweighted(console)?;
         let count = algorithm::triangle_count(&graph.adjacency)?;
-        Ok(writeln!(out, "{count}")?)
+        Ok(writeln!(console, "{count}")?)
     }
 }

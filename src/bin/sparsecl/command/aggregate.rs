@@ -1,12 +1,9 @@
 //! `sparsecl aggregate`
 
-use std::io::Write;
-
 use clap::ValueEnum;
-use sparsecl::Context;
 
 use crate::input::Input;
-use crate::{Result, output};
+use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,11 +58,11 @@ enum Lines {
 }
 
 impl Aggregate {
-    pub fn run(self, out: &mut impl Write) -> Result {
+    pub fn run(self, console: &mut Console) -> Result {
         if self.sample && !matches!(self.op, Statistic::Variance | Statistic::StdDev) {
             return Err("--sample applies only to variance and std-dev".into());
         }
-        let file = self.input.read_matrix(&Context::new()?)?;
+        let file = self.input.read_matrix(console)?;
         let mut lines = match self.by {
             Lines::Columns => file.adjacency.columns(),
             Lines::Rows => file.adjacency.rows(),
@@ -78,9 +75,9 @@ impl Aggregate {
         }
         let names = &file.vertices;
         let values = match self.op {
-            Statistic::Argmin => return output::vertex_pairs(out, names, &lines.argmin()?),
-            Statistic::Argmax => return output::vertex_pairs(out, names, &lines.argmax()?),
-            Statistic::Count => return output::vertex_values(out, names, &lines.count()?),
+            Statistic::Argmin => return output::vertex_pairs(console, names, &lines.argmin()?),
+            Statistic::Argmax => return output::vertex_pairs(console, names, &lines.argmax()?),
+            Statistic::Count => return output::vertex_values(console, names, &lines.count()?),
             Statistic::Sum => lines.sum(),
             Statistic::Product => lines.product(),
             Statistic::Min => lines.min(),
@@ -89,6 +86,6 @@ impl Aggregate {
             Statistic::Variance => lines.variance(),
             Statistic::StdDev => lines.std_dev(),
         };
-        output::vertex_values(out, names, &values?)
+        output::vertex_values(console, names, &values?)
     }
 }

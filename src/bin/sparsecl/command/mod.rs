@@ -1,0 +1,59 @@
+//! The subcommands. Each is its arguments, with examples for `--help`, and a `run` method.
+
+mod aggregate;
+mod bfs;
+mod convert;
+mod devices;
+mod generate;
+mod info;
+mod kronecker;
+mod multiply;
+mod pagerank;
+mod triangles;
+
+use crate::{Console, Result};
+
+const MORE_HELP: &str = "\
+Examples:
+  sparsecl info roads.mtx.gz --spy roads.png
+  sparsecl bfs friends.csv --source alice --undirected
+  sparsecl generate rmat --scale 16 | sparsecl pagerank -
+  sparsecl help convert
+
+Environment:
+  SPARSECL_DEVICE    A device's index, or part of its name [default: the strongest GPU, else the CPU]
+  SPARSECL_SCHEDULE  The shape of the kernels, `cpu` or `gpu` [default: to suit the device]
+  SPARSECL_CACHE     The folder for compiled kernels";
+
+macro_rules! commands {
+    ($($module:ident::$name:ident,)*) => {
+        /// Graph algorithms and sparse algebra on any OpenCL device
+        #[derive(clap::Parser)]
+        #[command(version, after_help = MORE_HELP)]
+        pub enum Command {
+            $($name($module::$name),)*
+        }
+
+        impl Command {
+            pub fn run(self, console: &mut Console) -> Result {
+                match self {
+                    $(Self::$name(command) => command.run(console),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`.
+commands! {
+    info::Info,
+    convert::Convert,
+    generate::Generate,
+    bfs::Bfs,
+    pagerank::Pagerank,
+    triangles::Triangles,
+    aggregate::Aggregate,
+    multiply::Multiply,
+    kronecker::Kronecker,
+    devices::Devices,
+}

@@ -1,0 +1,84 @@
+//! What a subcommand runs in: the standard streams, the device, and the display of progress.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::mem;
+use std::path::Path;
+
+use sparsecl::Context;
+use sparsecl::io::Input;
+
+use crate::Result;
+use crate::progress::Progress;
+
+/// Writing to it prints the result, and ends the display of progress.
+pub struct Console {
+    out: BufWriter<StdoutLock<'static>>,
+    progress: Progress,
+    ctx: Option<Context>,
+    has_read_stdin: bool,
+}
+
+/// Whether a file's name stands for standard input or output.
+pub fn is_standard(file: &Path) -> bool {
+    file.as_os_str() == "-"
+}
+
+/// What messages call an input.
+pub fn name_of(file: &Path) -> String {
+    match is_standard(file) {
+        true => "standard input".into(),
+        false => file.display().to_string(),
+    }
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            progress: Progress::start(),
+            ctx: None,
+            has_read_stdin: false,
+        }
+    }
+
+    /// The run's one context, whose work shows as progress.
+    pub fn context(&mut self) -> Result<Context> {
+        let ctx = self.ctx.take().map_or_else(Context::new, Ok)?;
+        self.progress.watch(&ctx);
+        Ok(self.ctx.insert(ctx).clone())
+    }
+
+    /// A file, or standard input for `-`, whose reading shows as progress.
+    pub fn open(&mut self, file: &Path) -> Result<Input<'static>> {
+        let input = match is_standard(file) {
+            false => Input::from(file),
+            true if mem::replace(&mut self.has_read_stdin, true) => {
+                return Err("only one file can be `-`: standard input is read once".into());
+            }
+            true => Input::stream(name_of(file), io::stdin()),
+        };
+        Ok(input.on_progress(self.progress.reading(name_of(file))))
+    }
+
+    /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed one.
+    pub fn tell(&self, message: impl Display) {
+        (self.progress).suspend(|| _ = writeln!(io::stderr(), "{message}"));
+    }
+
+    /// Tells of something that the user may not expect, but that is no error.
+    pub fn note(&self, message: impl Display) {
+        self.tell(format_args!("note: {message}"));
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.progress.stop();
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,126 @@
+//! Where a reader's bytes come from.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+
+use super::text::{Fault, Text};
+use crate::Result;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
+type Report<'a> = Box<dyn FnMut(u64, Option<u64>) + Send + 'a>;
+
+/// A file or a stream for a reader, plain or gzipped. Any path converts into one.
+///
+/// ```
+/// use sparsecl::io::{Input, read_matrix_market};
+///
+/// let text = "%%MatrixMarket matrix coordinate integer general\n2 2 1\n2 1 7\n";
+/// let mut done = 0;
+/// let input = Input::stream("example", text.as_bytes()).on_progress(|bytes, _| done = bytes);
+/// assert_eq!(read_matrix_market(input)?.entries, [(1, 0, 7)]);
+/// assert_eq!(done, text.len() as u64);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+#[must_use]
+pub struct Input<'a> {
+    name: PathBuf,
+    stream: Option<Bytes<'a>>,
+    report: Option<Report<'a>>,
+}
+
+impl<P: AsRef<Path>> From<P> for Input<'_> {
+    fn from(path: P) -> Self {
+        Self {
+            name: path.as_ref().into(),
+            stream: None,
+            report: None,
+        }
+    }
+}
+
+impl<'a> Input<'a> {
+    /// A stream, which need not be buffered. `name` stands in for a file's name, in errors too.
+    pub fn stream(name: impl AsRef<Path>, stream: impl Read + Send + 'a) -> Self {
+        Self {
+            stream: Some(Box::new(stream)),
+            ..name.into()
+        }
+    }
+
+    /// Has `report` called with the bytes read so far, and with their total if that is known.
+    /// Both count the bytes before they are unzipped. The calls may come from other threads.
+    pub fn on_progress(self, report: impl FnMut(u64, Option<u64>) + Send + 'a) -> Self {
+        Self {
+            report: Some(Box::new(report)),
+            ..self
+        }
+    }
+
+    /// Gives `read` the text and its name, and puts that name on any fault.
+    pub(super) fn read<R>(
+        self,
+        read: impl FnOnce(&mut Text, &Path) -> Result<R, Fault>,
+    ) -> Result<R> {
+        let name = self.name.clone();
+        let text = self.open().map(Text::new).map_err(Fault::Io);
+        text.and_then(|mut text| read(&mut text, &name))
+            .map_err(|fault| fault.in_file(&name))
+    }
+
+    fn open(self) -> io::Result<Bytes<'a>> {
+        let (mut bytes, total): (Bytes, _) = match self.stream {
+            Some(stream) => (stream, None),
+            None => {
+                let file = File::open(self.name)?;
+                let facts = file.metadata()?;
+                (Box::new(file), facts.is_file().then_some(facts.len()))
+            }
+        };
+        if let Some(report) = self.report {
+            bytes = Box::new(Counted {
+                bytes,
+                done: 0,
+                total,
+                report,
+            });
+        }
+        let mut start = Vec::new();
+        bytes.by_ref().take(2).read_to_end(&mut start)?;
+        let is_zipped = start == GZIP_MAGIC;
+        let bytes = Cursor::new(start).chain(bytes);
+        Ok(match is_zipped {
+            true => Box::new(MultiGzDecoder::new(bytes)),
+            false => Box::new(bytes),
+        })
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
+    }
+}
+
+struct Counted<'a> {
+    bytes: Bytes<'a>,
+    done: u64,
+    total: Option<u64>,
+    report: Report<'a>,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.done += count as u64;
+        (self.report)(self.done, self.total);
+        Ok(count)
+    }
+}
