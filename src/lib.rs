@@ -22,6 +22,7 @@ pub use device::{
 };
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
+pub use ops::SortOrder;
 pub use ops::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub use ops::{Extremum, Mask, Semiring, SemiringBuilder};
 /// Makes an [`Op`]: a closure that runs on the device, and can still be called on the host.
@@ -44,6 +45,7 @@ pub use storage::{
 
 /// What most programs need.
 pub mod prelude {
+    pub use crate::SortOrder;
     pub use crate::{AtLeastOne, ClMatrix, ClVector, Context, Format, Mask, Op, Semiring, op};
 }
 

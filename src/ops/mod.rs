@@ -10,9 +10,11 @@ mod ordering;
 mod presence;
 mod product;
 mod semiring;
+mod sort;
 mod spgemm;
 
 pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub use extremum::Extremum;
 pub use mask::Mask;
 pub use semiring::{Semiring, SemiringBuilder};
+pub use sort::SortOrder;

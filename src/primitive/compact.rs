@@ -89,9 +89,8 @@ impl Slots {
             cells.values = cells.values.copied(ctx, len)?;
         }
         if spare.flags.is_none() && fresh.flags.is_none() {
-            let copy = |flags| Values::of(flags).copied(ctx, len);
-            let flags = cells.present().map(copy).transpose()?;
-            cells.flags = flags.and_then(|flags| Some(flags.array?.cast()));
+            let copy = |flags| Values::of(flags).copied(ctx, len)?.to_array(ctx, len);
+            cells.flags = cells.present().map(copy).transpose()?;
         }
         Ok(cells)
     }

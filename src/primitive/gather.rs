@@ -18,7 +18,7 @@ impl Values {
     /// The first `count` in an array of their own, even if these are a pattern.
     pub fn copied(&self, ctx: &Context, count: u32) -> Result<Self> {
         if self.array.is_none() {
-            return Ok(Self::of(&ctx.repeat::<bool>(1, count)?));
+            return Ok(Self::of(&self.to_array::<bool>(ctx, count)?));
         }
         let out = self.allocate_like(ctx, count)?;
         let program = self.declare_opaque(Source::new(&GATHER)).build(ctx)?;

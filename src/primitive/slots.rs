@@ -43,6 +43,11 @@ impl Values {
         }
     }
 
+    /// The array, which for a pattern of `len` values is made now.
+    pub fn to_array<T: Element>(&self, ctx: &Context, len: u32) -> Result<Buffer<T>> {
+        (self.array.as_ref()).map_or_else(|| ctx.repeat(1, len), |array| Ok(array.cast()))
+    }
+
     pub fn download<T: Element>(&self, ctx: &Context, len: u32) -> Result<Vec<T>> {
         match &self.array {
             Some(array) => ctx.download(&array.cast(), len as usize),
@@ -142,6 +147,16 @@ impl Cells {
             count: len,
             values,
             flags: None,
+        }
+    }
+
+    /// A pattern whose count is not known yet. Until it is set, the flags are taken to have gaps.
+    pub fn uncounted(len: u32, flags: Buffer<bool>) -> Self {
+        Self {
+            len,
+            count: 0,
+            values: Values::PATTERN,
+            flags: Some(flags),
         }
     }
 

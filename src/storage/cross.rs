@@ -1,9 +1,9 @@
 //! Transposition in memory: from a matrix's stored lines to those that run across them.
 
 use super::store::Store;
-use super::{Lines, convert::Coordinates};
+use super::{Lines, Matrix, convert::Coordinates};
 use crate::Result;
-use crate::device::{ClFile, Schedule, Source, cl_file};
+use crate::device::{ClFile, Context, Schedule, Source, cl_file};
 use crate::element::Type;
 use crate::primitive::{Cells, Entries, Outline, Slots, dwarfs, gather_indices, scan, sort};
 
@@ -13,6 +13,36 @@ static DENSE: ClFile = cl_file!("cross_dense.cl");
 /// A bucket of this many entries fits a core's own cache, and so do the ends of this many buckets.
 const BUCKET_ENTRIES: u32 = 16_384;
 const MOST_BUCKETS: u32 = 2048;
+
+impl Matrix {
+    /// The same sparse matrix, stored the other way. It keeps nothing, and never waits.
+    pub fn turned(&self) -> Result<Self> {
+        let (ctx, store, order) = (self.ctx(), &self.store, self.order.flipped());
+        if !dwarfs(store.height.max(store.width), self.count()) {
+            return Self::of_lines(ctx, order, self.shape(), store.cross()?);
+        }
+        let crossed = self.coordinates(self.order)?.cross(ctx, store.width)?;
+        Ok(crossed.into_matrix(ctx, order, self.shape()))
+    }
+}
+
+impl Coordinates {
+    /// By minor index, which is below `width`. The sort is stable, so each new line keeps its
+    /// indices in order.
+    fn cross(self, ctx: &Context, width: u32) -> Result<Self> {
+        let (Self { majors, entries }, largest) = (self, width.saturating_sub(1));
+        let count = entries.count;
+        let sorted = sort(ctx, entries.indices, None, count, largest)?;
+        Ok(Self {
+            majors: sorted.keys,
+            entries: Entries {
+                count,
+                indices: gather_indices(ctx, &majors, &sorted.order, count)?,
+                values: entries.values.gather(ctx, &sorted.order, count)?,
+            },
+        })
+    }
+}
 
 impl Store {
     pub(super) fn cross(&self) -> Result<Lines> {
@@ -73,23 +103,11 @@ impl Store {
         })
     }
 
-    /// The sort is stable, so each new line keeps its indices in order.
-    fn cross_by_sorting(&self, Coordinates { majors, entries }: Coordinates) -> Result<Lines> {
-        let (ctx, count) = (&self.ctx, entries.count);
-        let sorted = sort(
-            ctx,
-            entries.indices,
-            None,
-            count,
-            self.width.saturating_sub(1),
-        )?;
+    fn cross_by_sorting(&self, coordinates: Coordinates) -> Result<Lines> {
+        let Coordinates { majors, entries } = coordinates.cross(&self.ctx, self.width)?;
         Ok(Lines {
-            outline: Outline::of_sorted(ctx, &sorted.keys, count, self.width)?,
-            slots: Slots::Sparse(Entries {
-                count,
-                indices: gather_indices(ctx, &majors, &sorted.order, count)?,
-                values: entries.values.gather(ctx, &sorted.order, count)?,
-            }),
+            outline: Outline::of_sorted(&self.ctx, &majors, entries.count, self.width)?,
+            slots: Slots::Sparse(entries),
         })
     }
 

@@ -37,11 +37,19 @@ impl Argument for Majors {
 }
 
 impl Matrix {
+    /// For a visit to every entry.
     pub fn majors(&self) -> Result<Majors> {
+        self.majors_for(self.count())
+    }
+
+    /// For finding this many lines. If that is few, COO is searched rather than given offsets.
+    pub fn majors_for(&self, visits: u32) -> Result<Majors> {
         let (height, width) = (self.store.height, self.store.width);
         let (offsets, of_entries) = match &self.store.body {
             _ if height == 1 || self.is_dense() => (None, None),
-            Body::Coo { majors, entries } if dwarfs(height, entries.count) => {
+            Body::Coo { majors, entries }
+                if dwarfs(height, entries.count) || dwarfs(entries.count, visits) =>
+            {
                 (None, majors.clone())
             }
             _ => (Some(self.store.lines()?.outline.offsets), None),

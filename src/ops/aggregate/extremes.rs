@@ -60,6 +60,12 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         self.place_of(End::Greatest)
     }
 
+    /// The lowest and the highest `rank` of the present entries, in one pass.
+    pub(in crate::ops) fn bounds<R: Integer>(&self, rank: &Op<(T,), R>) -> Result<S::Of<(R, R)>> {
+        let merge = op!(|p: (R, R), q: (R, R)| (p.0.min(q.0), p.1.max(q.1)));
+        self.run(&Fold::new(&op!(|value| (rank(value), rank(value))), &merge))
+    }
+
     fn extreme(&self, end: End) -> Result<S::Of<T>> {
         let Ranking { rank, value, .. } = Ranking::<T>::new(end, true);
         if !self.has_zeros() {

@@ -2,7 +2,7 @@
 
 use super::ensure_in_range;
 use crate::primitive::{Slots, dwarfs};
-use crate::storage::Matrix;
+use crate::storage::{Matrix, Order};
 use crate::{ClVector, Element, Result};
 
 impl<T: Element> ClVector<T> {
@@ -29,7 +29,7 @@ impl<T: Element> ClVector<T> {
         let mut found = x.slots.look_up(ctx, &held, &status)?;
         found.count = status.count()?;
         if found.count < held.count {
-            ensure_in_range(indices, x.len)?;
+            ensure_in_range(indices, Order::Rows, (x.len, 1))?;
         }
         Ok(Matrix::column(chosen).with_cells(found)?.flatten()?.typed())
     }

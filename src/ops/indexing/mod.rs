@@ -1,22 +1,28 @@
 //! Operations that move entries by their indices, which stay on the device.
 
+mod chosen;
+mod extract;
 mod fill;
 mod gather;
+mod permute;
 mod scatter;
 
+use crate::storage::Order;
 use crate::{ClVector, Error, Result};
 
-/// Fails if an entry of `indices` is no position in a vector of `len`, and names the greatest.
-fn ensure_in_range(indices: &ClVector<u32>, len: u32) -> Result<()> {
+/// Fails unless each of `indices` is a row, or a column, of `shape`. It names the greatest.
+fn ensure_in_range(indices: &ClVector<u32>, order: Order, shape: (u32, u32)) -> Result<()> {
     match indices.max()? {
-        Some(greatest) if greatest >= len => Err(out_of_range((greatest, 0), (len, 1))),
+        Some(greatest) if greatest >= order.arrange(shape).0 => {
+            Err(out_of_range(order.arrange((greatest as usize, 0)), shape))
+        }
         _ => Ok(()),
     }
 }
 
-fn out_of_range(index: (u32, u32), shape: (u32, u32)) -> Error {
+fn out_of_range(index: (usize, usize), shape: (u32, u32)) -> Error {
     Error::IndexOutOfRange {
-        index: (index.0 as usize, index.1 as usize),
+        index,
         shape: (shape.0 as usize, shape.1 as usize),
     }
 }

@@ -7,10 +7,8 @@ use super::ensure_in_range;
 use crate::closure::Closure;
 use crate::device::{Argument, Arguments, ClFile, Program, Schedule, Source, Status, cl_file};
 use crate::ops::map::ensure_alike;
-use crate::primitive::{
-    Cells, Entries, Runs, Slots, Spare, Sum, dwarfs, sort, with_none_as_identity,
-};
-use crate::storage::{Matrix, Vector};
+use crate::primitive::{Cells, Entries, Runs, Slots, Sum, dwarfs, sort, with_none_as_identity};
+use crate::storage::{Matrix, Order, Vector};
 use crate::{ClVector, Context, Element, Error, Op, Result, op};
 
 static KEYS: ClFile = cl_file!("scatter_keys.cl");
@@ -48,7 +46,7 @@ impl<T: Element> ClVector<T> {
         // Kernels report an index out of range as a fault, which takes no wait of its own.
         let explain = |error| match error {
             Error::Closure { .. } => (indices.map2(&values.pattern(), &op!(|i, v| v.and(i))))
-                .and_then(|used| ensure_in_range(&used, len))
+                .and_then(|used| ensure_in_range(&used, Order::Rows, (len, 1)))
                 .err()
                 .unwrap_or(error),
             _ => error,
@@ -143,7 +141,7 @@ impl Pairs {
         let (count, keys) = (self.len(), ctx.allocate(self.len())?);
         let terms = Cells {
             values: self.values.values.clone(),
-            ..Spare::default().cells(ctx, None, count, None)?
+            ..Cells::uncounted(count, ctx.allocate(count)?)
         };
         program.launch_over("list_keys", count, (self, &keys, &terms.flags))?;
         let sorted = sort(ctx, keys, None, count, len.saturating_sub(1))?;

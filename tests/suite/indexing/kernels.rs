@@ -1,7 +1,10 @@
 //! Each kernel of these operations, on inputs that are small enough for a simulator.
 
+use sparsecl::prelude::*;
+
 use super::first_and_sum;
-use crate::model::{VAST, Vector};
+use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::{Layout, Storage, VAST, Vector};
 use crate::support::contexts;
 
 #[test]
@@ -18,5 +21,32 @@ fn gathering_and_scattering() {
             let done = x.scatter(&indices, &values, &first_and_sum());
             (model.scatter(&chosen, &given, &first_and_sum())).assert_is(done.map(|()| x), len);
         }
+    }
+}
+
+#[test]
+fn extracting_and_permuting() {
+    let model = skewed_square(40, 130, small_integer);
+    let chosen = Vector::from_fn(70, |k| (k % 9 > 0).then_some((k * k % 40) as u32));
+    let order = Vector::from_fn(40, |k| Some((7 * k % 40) as u32));
+    for ctx in contexts() {
+        for layout in [
+            Layout::BY_ROWS,
+            Layout::BY_COLUMNS,
+            Layout::Plain(Storage::Dense),
+        ] {
+            let a = model.upload(&ctx, layout);
+            (model.extract_rows(&chosen)).assert_is(a.extract_rows(&chosen.dense(&ctx)), layout);
+            (model.permute(&order)).assert_is(a.permute(&order.dense(&ctx)), layout);
+        }
+    }
+}
+
+#[test]
+fn sorting() {
+    let model = Vector::from_fn(90, |i| Some((i * 7 % 90) as i32 - 9));
+    for ctx in contexts() {
+        let sorted = model.dense(&ctx).sort(SortOrder::Ascending);
+        Vector::from_fn(90, |k| Some(k as i32 - 9)).assert_is(sorted, "sorted");
     }
 }

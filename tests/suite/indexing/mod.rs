@@ -1,13 +1,15 @@
 //! Operations that move entries by their indices.
 
+mod extract;
 mod gather_scatter;
 mod kernels;
+mod sort;
 
 use proptest::prelude::Strategy;
 use sparsecl::prelude::*;
 
-use crate::model::Vector;
 use crate::model::strategy::{Axis, vector};
+use crate::model::{Matrix, Vector};
 
 /// A vector along `axis` of indices below `len`. Half of them are among `likely`, so they repeat.
 fn indices(
@@ -47,5 +49,19 @@ impl<T: sparsecl::Element> Vector<T> {
                 .or_insert(value);
         }
         out
+    }
+}
+
+impl<T: sparsecl::Element> Matrix<T> {
+    fn extract_rows(&self, indices: &Vector<u32>) -> Self {
+        let triplets = indices.entries.iter().flat_map(|(&k, &i)| {
+            let row = self.entries.range((i as usize, 0)..(i as usize + 1, 0));
+            row.map(move |(at, &value)| (k, at.1, value))
+        });
+        Self::new((indices.len, self.shape.1), triplets)
+    }
+
+    fn permute(&self, order: &Vector<u32>) -> Self {
+        self.extract_rows(order).t().extract_rows(order).t()
     }
 }

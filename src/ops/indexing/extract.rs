@@ -1,0 +1,239 @@
+//! `C[k,j] = A[indices[k], j]`, and the same for columns.
+//!
+//! Stored lines are copied. For those that run across them, one pass keeps the entries that are
+//! wanted, and only these are transposed.
+
+use super::chosen::Chosen;
+use super::fill::filled;
+use super::out_of_range;
+use crate::device::{ClFile, Source, cl_file};
+use crate::primitive::{
+    Cells, Entries, Outline, Slots, Values, count_present, dwarfs, gather_indices, narrow, sort,
+};
+use crate::storage::{Body, MAJORS, Majors, Matrix, Order, Vector, cell_count};
+use crate::{ClMatrix, ClVector, Element, Result};
+
+static LINES: ClFile = cl_file!("extract_lines.cl");
+static CELLS: ClFile = cl_file!("extract_cells.cl");
+
+impl<T: Element> ClMatrix<T> {
+    /// One row, as a vector.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 1, 5), (1, 0, 6), (1, 2, 7)])?;
+    /// assert_eq!(a.row(1)?.to_pairs()?, [(0, 6), (2, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn row(&self, row: usize) -> Result<ClVector<T>> {
+        Ok(self.erased().line(Order::Rows, row)?.typed())
+    }
+
+    /// One column, as a vector.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 1, 5), (1, 0, 6), (1, 2, 7)])?;
+    /// assert_eq!(a.column(2)?.to_options()?, [None, Some(7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn column(&self, column: usize) -> Result<ClVector<T>> {
+        Ok(self.erased().line(Order::Columns, column)?.typed())
+    }
+
+    /// `C[k,j] = A[indices[k], j]`. The indices may come in any order, and may repeat. An absent
+    /// one gives an empty row, and one out of range is an error.
+    ///
+    /// If this matrix is stored by rows, the cost is that of the chosen entries. Otherwise it is
+    /// one pass over the column indices more.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (3, 2), [(0, 1, 5), (1, 0, 6), (2, 0, 7)])?;
+    /// let rows = ClVector::from_dense(&ctx, &[2, 0, 2])?;
+    /// assert_eq!(a.extract_rows(&rows)?.to_triplets()?, [(0, 0, 7), (1, 1, 5), (2, 0, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn extract_rows(&self, indices: &ClVector<u32>) -> Result<Self> {
+        Ok((self.erased().extract(Order::Rows, &indices.erased())?).typed())
+    }
+
+    /// `C[i,k] = A[i, indices[k]]`, on the terms of [`extract_rows`](Self::extract_rows).
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (1, 3), &[5, 6, 7])?;
+    /// let columns = ClVector::from_dense(&ctx, &[2, 0])?;
+    /// assert_eq!(a.extract_columns(&columns)?.to_options()?, [Some(7), Some(5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn extract_columns(&self, indices: &ClVector<u32>) -> Result<Self> {
+        Ok((self.erased().extract(Order::Columns, &indices.erased())?).typed())
+    }
+}
+
+impl Matrix {
+    /// One row or one column.
+    pub fn line(&self, order: Order, index: usize) -> Result<Vector> {
+        if index >= order.arrange(self.shape()).0 as usize {
+            return Err(out_of_range(order.arrange((index, 0)), self.shape()));
+        }
+        let index = Vector::dense(self.ctx(), filled(self.ctx(), 1, index as u32)?);
+        self.extract(order, &index)?.flatten()
+    }
+
+    /// The rows or the columns at `indices`, a vector of `u32`. A sparse result is stored in that
+    /// order, whatever is cached.
+    pub fn extract(&self, order: Order, indices: &Vector) -> Result<Self> {
+        let (ctx, shape) = (self.ctx(), self.shape_with(order, indices.len));
+        let operation = order.arrange(("extract_rows", "extract_columns")).0;
+        ctx.ensure_same(&indices.ctx, operation)?;
+        let present = match indices.is_full() {
+            true => None,
+            false => Some(indices.to_entries()?),
+        };
+        let values = (present.as_ref()).map_or(indices.slots.values(), |present| &present.values);
+        let chosen = Chosen::new(ctx, values, indices.count())?;
+        if self.count() == 0 || chosen.count == 0 {
+            chosen.ensure_within(self, order)?;
+            return Self::empty(ctx, order, shape, self.store.slots().values().ty);
+        }
+        let packed = match self.store.slots() {
+            Slots::Dense(cells) => self.extract_cells(&cells, order, &chosen)?,
+            Slots::Sparse(_) => self.facing(order, &chosen)?.extract_lines(&chosen, None)?,
+        };
+        let Some(present) = present else {
+            return Ok(packed);
+        };
+        // Each line moves to the position of its index, which leaves them in order.
+        let mut moved = packed.coordinates(order)?;
+        moved.majors = gather_indices(ctx, &present.indices, &moved.majors, packed.count())?;
+        Ok(moved.into_matrix(ctx, order, shape))
+    }
+
+    /// Its shape, with another number of rows or of columns.
+    fn shape_with(&self, order: Order, lines: u32) -> (u32, u32) {
+        order.arrange((lines, order.arrange(self.shape()).1))
+    }
+
+    /// A sparse matrix that is stored in `order`, and agrees with this one on the chosen lines.
+    fn facing(&self, order: Order, chosen: &Chosen) -> Result<Self> {
+        let (ctx, width) = (self.ctx(), self.store.width);
+        let is_vast = dwarfs(width, self.count());
+        if order == self.order || (self.has_lines(order) && !is_vast) {
+            return self.in_order(order);
+        }
+        let wanted = if is_vast {
+            let sorted = sort(ctx, chosen.indices.clone(), None, chosen.count, width - 1)?;
+            Slots::Sparse(Entries {
+                count: chosen.count,
+                indices: sorted.keys,
+                values: Values::PATTERN,
+            })
+        } else {
+            Slots::Dense(Cells::uncounted(width, chosen.marks(ctx, width)?))
+        };
+        let (entries, status) = (self.store.slots().to_entries(ctx)?, ctx.status(true)?);
+        let kept = wanted.look_up(ctx, &entries.positions(), &status)?;
+        let kept = Cells {
+            count: status.count()?,
+            values: entries.values,
+            ..kept
+        };
+        self.with_cells(kept)?.turned()
+    }
+
+    /// Some stored lines of a sparse matrix. It waits once, unless the caller knows that the
+    /// indices, of which there must be some, are in range and give `count` entries.
+    pub(super) fn extract_lines(&self, chosen: &Chosen, count: Option<u32>) -> Result<Self> {
+        let (ctx, lines) = (self.ctx(), chosen.count);
+        let all = self.store.slots().to_entries(ctx)?;
+        let source = Source::new(&MAJORS).file(&LINES);
+        let program = all.values.declare_opaque(source).build(ctx)?;
+        let groups = ctx.groups(lines);
+        let (starts, totals) = (ctx.allocate::<u32>(lines)?, ctx.allocate::<u64>(groups)?);
+        let offsets = ctx.allocate(u64::from(lines) + 1)?;
+        let input = (self.majors_for(lines)?, all.count, lines, &chosen.indices);
+        program.launch("measure_lines", groups, (input, &starts, &offsets, &totals))?;
+        if groups > 1 {
+            program.launch("join_shares", groups, (lines, &offsets, &totals))?;
+        }
+        let read_count = || {
+            let totals = ctx.download(&totals, groups as usize)?;
+            if totals.contains(&u64::MAX) {
+                chosen.ensure_within(self, self.order)?;
+            }
+            let total: u128 = totals.into_iter().map(u128::from).sum();
+            narrow("the number of entries", total)
+        };
+        let count = count.map_or_else(read_count, Ok)?;
+
+        let entries = Entries::allocate(ctx, &all.values, count)?;
+        let majors = Majors {
+            height: lines,
+            offsets: Some(offsets.clone()),
+            ..Majors::FLAT
+        };
+        let input = (&all.indices, &all.values, &starts, count, majors);
+        let arguments = (input, &entries.indices, &entries.values);
+        program.launch_over("copy_lines", count, arguments)?;
+        let outline = Outline::new(lines, None, offsets);
+        let (body, shape) = (
+            Body::Compressed { outline, entries },
+            self.shape_with(self.order, lines),
+        );
+        Ok(Self::new(ctx, self.order, shape, body))
+    }
+
+    fn extract_cells(&self, cells: &Cells, order: Order, chosen: &Chosen) -> Result<Self> {
+        chosen.ensure_within(self, order)?;
+        let mut out = self.copy_cells(cells, order, chosen)?;
+        if let Some(flags) = out.present() {
+            let status = self.ctx().status(true)?;
+            count_present(self.ctx(), flags, out.len, &status)?;
+            out.count = status.count()?;
+        }
+        let shape = self.shape_with(order, chosen.count);
+        Ok(Self::new(self.ctx(), self.order, shape, Body::Dense(out)))
+    }
+
+    /// The cells of the chosen lines, which are in range. If they have gaps, the caller sets
+    /// their count.
+    pub(super) fn copy_cells(&self, cells: &Cells, order: Order, chosen: &Chosen) -> Result<Cells> {
+        let (ctx, shape) = (self.ctx(), self.shape_with(order, chosen.count));
+        let (len, (height, width)) = (cell_count(shape)?, self.order.arrange(shape));
+        let majors = Majors {
+            height,
+            width,
+            ..Majors::FLAT
+        };
+        let copy = |values: &Values| -> Result<Values> {
+            let out = values.allocate_like(ctx, len)?;
+            if out.array.is_some() {
+                let source = values.declare_opaque(Source::new(&MAJORS).file(&CELLS));
+                let input = (
+                    values,
+                    self.store.width,
+                    order == self.order,
+                    &chosen.indices,
+                );
+                let program = source.build(ctx)?;
+                program.launch_over("extract_cells", len, (input, len, &majors, &out))?;
+            }
+            Ok(out)
+        };
+        let values = copy(&cells.values)?;
+        let Some(flags) = cells.present() else {
+            return Ok(Cells::full(len, values));
+        };
+        let flags = copy(&Values::of(flags))?.to_array(ctx, len)?;
+        Ok(Cells {
+            values,
+            ..Cells::uncounted(len, flags)
+        })
+    }
+}
