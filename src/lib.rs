@@ -25,6 +25,30 @@ pub use error::{Error, Result};
 pub use ops::SortOrder;
 pub use ops::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub use ops::{Extremum, Mask, Semiring, SemiringBuilder};
+/// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
+///
+/// Each field must be an element, and the struct must also derive `Clone`, `Copy`, `Debug` and
+/// `PartialEq`. Its `repr` does not matter: the device has a layout of its own.
+///
+/// ```
+/// use sparsecl::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Element)]
+/// struct Route {
+///     length: f32,
+///     hops: u8,
+/// }
+///
+/// let ctx = Context::new()?;
+/// let routes = ClVector::from_pairs(&ctx, 3, [(1, Route { length: 2.5, hops: 1 })])?;
+/// let longer = routes.map(&op!(|route| route.map(|old| Route { hops: old.hops + 1, ..old })))?;
+/// assert_eq!(longer.to_pairs()?, [(1, Route { length: 2.5, hops: 2 })]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+///
+/// The device cannot run the struct's own code. So a hand-written `PartialEq` and any `Deref` are
+/// compile errors, and so are its operators, order and methods within an [`op!`].
+pub use sparsecl_macros::Element;
 /// Makes an [`Op`]: a closure that runs on the device, and can still be called on the host.
 ///
 /// ```
@@ -46,7 +70,9 @@ pub use storage::{
 /// What most programs need.
 pub mod prelude {
     pub use crate::SortOrder;
-    pub use crate::{AtLeastOne, ClMatrix, ClVector, Context, Format, Mask, Op, Semiring, op};
+    pub use crate::{
+        AtLeastOne, ClMatrix, ClVector, Context, Element, Format, Mask, Op, Semiring, op,
+    };
 }
 
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use crate::method::{self, Device, Host};
 use crate::recorder::{Import, Recorder};
-use crate::{generated_at, ungrouped, ungrouped_mut, unsupported};
+use crate::{generated_at, pin, structure, ungrouped, ungrouped_mut, unsupported};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Lit, Path, Result, parse_quote_spanned};
@@ -64,14 +64,8 @@ impl Recorder {
         let Some(variant) = variant else {
             return unsupported(expr, "a function as a value");
         };
-        let span = generated_at(expr);
-        let pin = if variant == "None" || variant == "Some" {
-            "option"
-        } else {
-            "at_least_one"
-        };
-        let pin = Ident::new(pin, span);
-        *expr = Expr::Verbatim(quote_spanned!(span=> ::sparsecl::__private::#pin(#expr)));
+        let is_option = variant == "None" || variant == "Some";
+        pin(if is_option { "option" } else { "at_least_one" }, expr);
         Ok(quote!(Expr::Variant(Variant::#variant, &[#(#fields),*])))
     }
 
@@ -81,6 +75,11 @@ impl Recorder {
         };
         if variant(&call.func).is_some() {
             return self.construct(expr);
+        }
+        if let Some(literal) = structure::as_literal(call) {
+            let tree;
+            (tree, *expr) = self.literal(literal)?;
+            return Ok(tree);
         }
         if let Some((owner, name)) = associated(&call.func)
             && !call.args.is_empty()
@@ -146,7 +145,11 @@ impl Recorder {
             } else {
                 quote!(Contains)
             };
-            let value = self.exprs(&mut call.args)?;
+            let value = call
+                .args
+                .iter_mut()
+                .map(|value| self.pinned("ordered", value));
+            let value = value.collect::<Result<Vec<_>>>()?;
             return Ok(
                 quote!(Expr::Method(Method::Order(OrderMethod::#method), &[#start, #end, #(#value),*])),
             );
@@ -213,7 +216,10 @@ impl Recorder {
         });
         if name == "unwrap_or_default" {
             let probe = self.probe(&mut host);
-            operands.push(quote!(Expr::Default(#probe)));
+            let probe = &self.probes[probe];
+            let mut default = Expr::Verbatim(quote_spanned!(span=> #probe.default_value()));
+            let default = self.import(Import::Constant, &mut default);
+            operands.push(quote!(Expr::Import(#default)));
         }
         let tree = match method.device {
             Device::Method(method) => quote!(Expr::Method(#method, &[#(#operands),*])),

@@ -1,7 +1,7 @@
 //! Closures, blocks, branches, loops and jumps, and the macros that stand for them.
 
 use crate::recorder::{Recorder, Target, TargetKind, identity};
-use crate::{ungrouped_mut, unsupported};
+use crate::{pin, ungrouped_mut, unsupported};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
@@ -81,7 +81,6 @@ impl Recorder {
             ),
             Expr::Array(_) | Expr::Repeat(_) => unsupported(expr, "an array"),
             Expr::Index(_) => unsupported(expr, "indexing"),
-            Expr::Struct(_) => unsupported(expr, "a struct"),
             Expr::Reference(_) => unsupported(expr, "a mutable reference"),
             Expr::Range(_) => unsupported(expr, "a range outside `for` or `contains`"),
             _ => unsupported(expr, "this kind of expression"),
@@ -111,7 +110,7 @@ impl Recorder {
         })
     }
 
-    fn or_unit(&mut self, expr: Option<&mut Expr>) -> Result<TokenStream> {
+    pub fn or_unit(&mut self, expr: Option<&mut Expr>) -> Result<TokenStream> {
         expr.map_or(Ok(unit()), |expr| self.expr(expr))
     }
 
@@ -255,7 +254,7 @@ impl Recorder {
                 limits,
                 ..
             }) => Ok((
-                self.expr(start)?,
+                self.pinned("ordered", start)?,
                 self.expr(end)?,
                 matches!(limits, RangeLimits::Closed(_)),
             )),
@@ -284,6 +283,7 @@ impl Recorder {
                         Ok((input.parse::<Expr>()?, input.parse::<TokenStream>()?))
                     })?;
                 let holds = self.expr(&mut condition)?;
+                pin("operand", &mut condition);
                 invocation.tokens = quote!(#condition #message);
                 quote!(Expr::If(&#holds, &Expr::Tuple(&[]), &Expr::Panic))
             }

@@ -1,10 +1,10 @@
 //! Expressions: names, operators and casts here, and the rest by delegation.
 
 use crate::recorder::{Import, Recorder};
-use crate::{call, literal, ungrouped, unsupported};
+use crate::{call, generated_at, literal, pin, structure, ungrouped, unsupported};
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{BinOp, Expr, ExprBinary, Lit, Member, Result, UnOp};
+use quote::{quote, quote_spanned};
+use syn::{BinOp, Expr, ExprBinary, Lit, Result, UnOp};
 
 impl Recorder {
     /// Gives the tree of `expr`, and edits `expr` into its form for the host.
@@ -35,19 +35,34 @@ impl Recorder {
                 let fields = self.exprs(&mut tuple.elems)?;
                 Ok(quote!(Expr::Tuple(&[#(#fields),*])))
             }
+            Expr::Struct(literal) => {
+                let tree;
+                (tree, *expr) = self.literal(literal.clone())?;
+                Ok(tree)
+            }
             Expr::Field(field) => {
-                let (base, index) = (self.expr(&mut field.base)?, field_index(&field.member)?);
-                Ok(quote!(Expr::Field(&#base, #index)))
+                let (base, member) = (
+                    self.expr(&mut field.base)?,
+                    structure::member(&field.member),
+                );
+                Ok(quote!(Expr::Field(&#base, #member)))
             }
             Expr::Unary(unary) => {
-                let operand = self.expr(&mut unary.expr)?;
-                Ok(match unary.op {
-                    UnOp::Not(_) => quote!(Expr::Not(&#operand)),
-                    UnOp::Neg(_) => quote!(Expr::Negate(&#operand)),
-                    _ => operand,
-                })
+                let step = match unary.op {
+                    UnOp::Not(_) => quote!(Not),
+                    UnOp::Neg(_) => quote!(Negate),
+                    _ => return self.expr(&mut unary.expr),
+                };
+                let operand = self.pinned("operand", &mut unary.expr)?;
+                Ok(quote!(Expr::#step(&#operand)))
             }
-            Expr::Binary(binary) => self.binary(binary),
+            Expr::Binary(binary) => {
+                let (tree, host) = self.binary(binary)?;
+                if let Some(host) = host {
+                    *expr = Expr::Verbatim(host);
+                }
+                Ok(tree)
+            }
             Expr::Cast(cast) => {
                 let (operand, probe) = (self.expr(&mut cast.expr)?, self.probe(expr));
                 Ok(quote!(Expr::Cast(&#operand, #probe)))
@@ -69,6 +84,13 @@ impl Recorder {
         exprs: impl IntoIterator<Item = &'e mut Expr>,
     ) -> Result<Vec<TokenStream>> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// [`expr`](Self::expr), with the host's value passed through a [`pin`].
+    pub fn pinned(&mut self, function: &str, expr: &mut Expr) -> Result<TokenStream> {
+        let tree = self.expr(expr)?;
+        pin(function, expr);
+        Ok(tree)
     }
 
     /// The closure's own variable that `expr` names.
@@ -98,23 +120,46 @@ impl Recorder {
         }
     }
 
-    fn binary(&mut self, binary: &mut ExprBinary) -> Result<TokenStream> {
-        let (operator, assigns) = match binary.op {
-            BinOp::And(_) | BinOp::Or(_) => {
-                let (left, right) = (self.expr(&mut binary.left)?, self.expr(&mut binary.right)?);
-                return Ok(match binary.op {
-                    BinOp::And(_) => quote!(Expr::If(&#left, &#right, &Expr::Bool(false))),
-                    _ => quote!(Expr::If(&#left, &Expr::Bool(true), &#right)),
-                });
-            }
-            other => operator(other)?,
-        };
-        if assigns {
-            let (place, right) = (self.place(&binary.left)?, self.expr(&mut binary.right)?);
-            return Ok(quote!(Expr::Update(Operator::#operator, #place, &#right)));
+    /// The tree of an operator, and what stands for it on the host if its own form cannot.
+    fn binary(&mut self, binary: &mut ExprBinary) -> Result<(TokenStream, Option<TokenStream>)> {
+        let span = generated_at(&binary.op);
+        let ExprBinary {
+            left, op, right, ..
+        } = binary;
+        if let BinOp::And(_) | BinOp::Or(_) = op {
+            let (left, right) = (self.expr(left)?, self.expr(right)?);
+            let tree = match op {
+                BinOp::And(_) => quote!(Expr::If(&#left, &#right, &Expr::Bool(false))),
+                _ => quote!(Expr::If(&#left, &Expr::Bool(true), &#right)),
+            };
+            return Ok((tree, None));
         }
-        let (left, right) = (self.expr(&mut binary.left)?, self.expr(&mut binary.right)?);
-        Ok(quote!(Expr::Binary(Operator::#operator, &#left, &#right)))
+        let (operator, assigns) = operator(*op)?;
+        if assigns {
+            let (place, value) = (self.place(left)?, self.pinned("operand", right)?);
+            let mut old = left.clone();
+            pin("operand", &mut old);
+            let host = quote_spanned!(span=> { #old; #left #op #right });
+            return Ok((
+                quote!(Expr::Update(Operator::#operator, #place, &#value)),
+                Some(host),
+            ));
+        }
+        let (first, second) = (self.expr(left)?, self.expr(right)?);
+        let tree = quote!(Expr::Binary(Operator::#operator, &#first, &#second));
+        let function = match op {
+            BinOp::Eq(_) | BinOp::Ne(_) => {
+                let (left, right) = (ungrouped(left), ungrouped(right));
+                let not = matches!(op, BinOp::Ne(_)).then(|| quote_spanned!(span=> !));
+                let host = quote_spanned!(span=> #not ::sparsecl::__private::equal(#left, #right));
+                return Ok((tree, Some(host)));
+            }
+            BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_) => "ordered",
+            _ => "operand",
+        };
+        pin(function, left);
+        pin(function, right);
+        Ok((tree, None))
     }
 
     /// The left side of `=`, as a pattern.
@@ -135,7 +180,7 @@ impl Recorder {
     fn place(&self, target: &Expr) -> Result<TokenStream> {
         let (mut root, mut path) = (ungrouped(target), Vec::new());
         while let Expr::Field(field) = root {
-            path.insert(0, &field.member);
+            path.insert(0, structure::member(&field.member));
             root = ungrouped(&field.base);
         }
         let Some(local) = self.local(root).filter(|&local| local >= self.copied) else {
@@ -144,10 +189,6 @@ impl Recorder {
                 "an assignment to anything but the closure's own variables",
             );
         };
-        let path = path
-            .into_iter()
-            .map(field_index)
-            .collect::<Result<Vec<_>>>()?;
         Ok(quote!(Place(#local, &[#(#path),*])))
     }
 }
@@ -155,13 +196,6 @@ impl Recorder {
 /// A lone capital may well be a variable, so it is captured, which suits a constant too.
 fn is_constant_name(name: &str) -> bool {
     name.len() > 1 && name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
-}
-
-fn field_index(member: &Member) -> Result<usize> {
-    match member {
-        Member::Unnamed(field) => Ok(field.index as usize),
-        Member::Named(name) => unsupported(name, "a struct"),
-    }
 }
 
 /// The tree's `Operator`, and whether this is its assigning form.

@@ -1,16 +1,18 @@
-//! The `op!` macro of `sparsecl`: closure syntax in, a typed tree out.
+//! The macros of `sparsecl`: `#[derive(Element)]`, and `op!`, which takes closure syntax to a typed tree.
 //!
 //! One walk over the closure gives the tree, as constant data, and edits the closure in place.
 //! The edits move its imports out in front of it, wrap probes around the expressions whose types
-//! only rustc knows, and pin each method to the meaning that the device gives it.
+//! only rustc knows, and pin each method and operator to the meaning that the device gives it.
 
 mod call;
 mod control;
+mod derive;
 mod expr;
 mod literal;
 mod method;
 mod pattern;
 mod recorder;
+mod structure;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -26,6 +28,14 @@ pub fn op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     syn::parse(input)
         .and_then(|closure| expand(closure, &text))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+#[proc_macro_derive(Element)]
+pub fn derive_element(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    syn::parse(input)
+        .and_then(|input| derive::element(&input))
         .unwrap_or_else(Error::into_compile_error)
         .into()
 }
@@ -100,6 +110,13 @@ fn reject_cfg(tokens: TokenStream) -> Result<()> {
 /// A span for generated code: errors point at `syntax`, but lints know that the user did not write it.
 fn generated_at(syntax: &impl Spanned) -> Span {
     Span::mixed_site().located_at(syntax.span())
+}
+
+/// Passes `expr` through one of `sparsecl`'s identity functions, whose signature pins its type.
+fn pin(function: &str, expr: &mut Expr) {
+    let (span, value) = (generated_at(expr), ungrouped(expr));
+    let function = Ident::new(function, span);
+    *expr = Expr::Verbatim(quote_spanned!(span=> ::sparsecl::__private::#function(#value)));
 }
 
 fn unsupported<T>(syntax: impl ToTokens, what: &str) -> Result<T> {

@@ -1,11 +1,13 @@
 //! Patterns, which the host keeps as written.
 
 use crate::recorder::{Import, Recorder};
-use crate::{call, generated_at, literal, ungrouped, unsupported};
+use crate::{call, generated_at, literal, structure, ungrouped, unsupported};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, Pat, PatIdent, RangeLimits, Result, Token, parse_quote_spanned};
+use syn::{
+    Expr, ExprPath, Lit, Member, Pat, PatIdent, RangeLimits, Result, Token, parse_quote_spanned,
+};
 
 impl Recorder {
     /// Gives the tree of `pattern`, and brings its variables into scope.
@@ -22,7 +24,7 @@ impl Recorder {
             Pat::Reference(inner) => self.subpattern(&inner.pat, first),
             Pat::Ident(name) => self.name(name, first),
             Pat::Lit(literal) => self.compare(quote!(Eq), &Expr::Lit(literal.clone())),
-            Pat::Path(path) => self.path(&Expr::Path(path.clone())),
+            Pat::Path(path) => self.path(path),
             Pat::Or(cases) => {
                 let cases = cases.cases.iter().map(|case| self.subpattern(case, first));
                 let cases = cases.collect::<Result<Vec<_>>>()?;
@@ -45,11 +47,32 @@ impl Recorder {
             }
             Pat::Tuple(tuple) => self.fields(&tuple.elems, first),
             Pat::TupleStruct(tuple) => {
-                let Some(variant) = call::variant_of(&tuple.path) else {
-                    return unsupported(&tuple.path, "an enum other than `Option` or `AtLeastOne`");
-                };
                 let fields = self.fields(&tuple.elems, first)?;
+                let Some(variant) = call::variant_of(&tuple.path) else {
+                    self.check_is_struct(&tuple.path);
+                    return Ok(fields);
+                };
                 Ok(quote!(Pattern::Variant(Variant::#variant, &#fields)))
+            }
+            Pat::Struct(whole) => {
+                // No variant on the device has a named field.
+                if !whole
+                    .fields
+                    .iter()
+                    .any(|field| matches!(field.member, Member::Named(_)))
+                {
+                    self.check_is_struct(&whole.path);
+                }
+                let members = whole
+                    .fields
+                    .iter()
+                    .map(|field| structure::member(&field.member));
+                let fields = whole
+                    .fields
+                    .iter()
+                    .map(|field| self.subpattern(&field.pat, first));
+                let fields = fields.collect::<Result<Vec<_>>>()?;
+                Ok(quote!(Pattern::Struct(&[#((#members, #fields)),*])))
             }
             _ => unsupported(pattern, "this kind of pattern"),
         }
@@ -83,10 +106,18 @@ impl Recorder {
         Ok(quote!(Pattern::Both(&#bind, &#rest)))
     }
 
-    fn path(&mut self, path: &Expr) -> Result<TokenStream> {
-        match call::variant(path) {
-            Some(variant) => Ok(quote!(Pattern::Variant(Variant::#variant, &Pattern::Wild))),
-            None => self.compare(quote!(Eq), path),
+    /// `None`, or a constant, which a struct may have by that name too.
+    fn path(&mut self, path: &ExprPath) -> Result<TokenStream> {
+        let mut names = path
+            .path
+            .segments
+            .iter()
+            .rev()
+            .map(|segment| &segment.ident);
+        let is_none = names.next().is_some_and(|name| name == "None");
+        match is_none && names.next().is_none_or(|owner| owner == "Option") {
+            true => Ok(quote!(Pattern::Variant(Variant::None, &Pattern::Wild))),
+            false => self.compare(quote!(Eq), &syn::parse_quote!(#path)),
         }
     }
 

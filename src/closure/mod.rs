@@ -11,6 +11,7 @@ mod graph;
 mod lower;
 mod op;
 mod outcome;
+mod pin;
 pub mod site;
 mod table;
 #[cfg(test)]

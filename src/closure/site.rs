@@ -5,12 +5,13 @@
 use super::code::{self, Import, Key, Source};
 use super::op::Parameters;
 use super::{Captures, Closure, Op, Table, TableLayout, Tables, tree};
-use crate::element::{AtLeastOne, Type, Value};
+use crate::element::Value;
 use smallvec::SmallVec;
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-pub use crate::element::methods::*;
+pub use super::pin::*;
+pub use crate::element::{Type, methods::*};
 pub use std::sync::Arc;
 
 /// A closure's body, with the types of its probes.
@@ -172,6 +173,13 @@ impl<T: Value> Probe<T> {
         value
     }
 
+    pub fn default_value(self) -> T
+    where
+        T: Default,
+    {
+        T::default()
+    }
+
     pub fn inferred(self) -> Type {
         T::TYPE
     }
@@ -188,25 +196,3 @@ impl<T: Value> Receiver for T {}
 
 /// No constant has this type, so a pattern of this type that is a bare name is a variable.
 pub struct Variable;
-
-// These pin a type, so that a name cannot mean one thing on the host and another on the device.
-
-pub fn typed<T>(value: T) -> T {
-    value
-}
-
-pub fn option<T>(value: Option<T>) -> Option<T> {
-    value
-}
-
-pub fn nested_option<T>(value: Option<Option<T>>) -> Option<Option<T>> {
-    value
-}
-
-pub fn at_least_one<L, R>(value: AtLeastOne<L, R>) -> AtLeastOne<L, R> {
-    value
-}
-
-pub fn convert<T: Primitive, U: Primitive + From<T>>(value: T) -> U {
-    U::from(value)
-}

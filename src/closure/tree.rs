@@ -17,12 +17,12 @@ pub type Probe = usize;
 pub enum Expr {
     Bool(bool),
     Literal(Literal, Probe),
-    /// The `Default` value of a type.
-    Default(Probe),
     Local(Local),
     Import(Import),
     Tuple(&'static [Expr]),
-    Field(&'static Expr, usize),
+    /// The fields as written, and the `..base`, which is `()` if there is none.
+    Struct(Probe, &'static [(Member, Expr)], &'static Expr),
+    Field(&'static Expr, Member),
     Variant(Variant, &'static [Expr]),
     Not(&'static Expr),
     Negate(&'static Expr),
@@ -61,7 +61,14 @@ pub enum Literal {
 }
 
 /// A variable, and the path to a field within it.
-pub struct Place(pub Local, pub &'static [usize]);
+pub struct Place(pub Local, pub &'static [Member]);
+
+/// A field of a tuple or a struct.
+#[derive(Clone, Copy)]
+pub enum Member {
+    Index(usize),
+    Name(&'static str),
+}
 
 pub enum Pattern {
     Wild,
@@ -69,8 +76,9 @@ pub enum Pattern {
     /// `name @ pattern`.
     Both(&'static Pattern, &'static Pattern),
     Or(&'static [Pattern]),
-    /// The fields before and after a `..`.
+    /// The fields of a tuple or a tuple struct, before and after a `..`.
     Tuple(&'static [Pattern], &'static [Pattern]),
+    Struct(&'static [(Member, Pattern)]),
     /// A variant, and a tuple pattern for its fields.
     Variant(Variant, &'static Pattern),
     /// Matches where `value operator bound` holds.

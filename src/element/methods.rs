@@ -101,8 +101,27 @@ pub trait Primitive: Value {}
 impl Primitive for bool {}
 impl<T: NumberMethods> Primitive for T {}
 
+/// What the arithmetic and bit operators apply to. A struct's own operators exist only on the host.
+#[diagnostic::on_unimplemented(
+    message = "on the device, this operator is for numbers and `bool`, and `{Self}` is neither",
+    note = "compute with a struct's fields; in generic code, add the bound `sparsecl::Number`"
+)]
+pub trait Operand {}
+
+/// What `<` and its like apply to. Nothing tells whether a struct's order goes field by field.
+#[diagnostic::on_unimplemented(
+    message = "on the device, `{Self}` has no order",
+    note = "compare a tuple of a struct's fields; in generic code, add the bound `sparsecl::Number`"
+)]
+pub trait Ordered {}
+
+impl Operand for bool {}
+impl<T: Operand> Operand for &T {}
+impl Ordered for () {}
+impl<T: Ordered> Ordered for &T {}
+
 /// A number, with the unsigned integer of its size.
-pub trait Magnitude {
+pub trait Magnitude: Operand + Ordered {
     type Unsigned: Value + IntegerMethods;
 }
 
@@ -128,7 +147,7 @@ pub trait OrderMethods: Sized {
     message = "on the device, this method is for numbers, and `{Self}` is not one",
     note = "in generic code, add the bound `sparsecl::Number`"
 )]
-pub trait NumberMethods: Value + num_traits::Zero {
+pub trait NumberMethods: Value + Operand + Ordered + num_traits::Zero {
     fn saturating_add(self, other: Self) -> Self;
     fn div_euclid(self, other: Self) -> Self;
     fn rem_euclid(self, other: Self) -> Self;
@@ -152,7 +171,9 @@ pub fn signum<T: NumberMethods + num_traits::Signed>(value: T) -> T {
 
 macro_rules! order_methods {
     ($owner:ident for $ty:ty $(, $generic:ident)*) => {
-        impl<$($generic: Ord),*> OrderMethods for $ty {
+        impl<$($generic: Ordered),*> Ordered for $ty {}
+
+        impl<$($generic: Ord + Ordered),*> OrderMethods for $ty {
             #[inline]
             fn min(self, other: Self) -> Self {
                 $owner::min(self, other)
@@ -182,6 +203,8 @@ for_each_tuple!(tuple_order);
 
 macro_rules! number_methods {
     ($ty:ty, $unsigned:ty, $saturating_add:path, $cast_from:ident) => {
+        impl Operand for $ty {}
+
         impl Magnitude for $ty {
             type Unsigned = $unsigned;
         }

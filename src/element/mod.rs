@@ -12,12 +12,16 @@ pub use value::{AtLeastOne, Value};
 use std::fmt::Debug;
 
 /// What a matrix or vector can hold: `bool`, the 8 to 64-bit integers, `f32`, `f64`,
-/// and tuples of up to eight of these, nested or not.
+/// tuples of up to eight elements, and structs of elements with [`#[derive(Element)]`](macro@crate::Element).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a matrix or vector",
-    note = "elements are `bool`, the 8 to 64-bit integers, `f32`, `f64`, and tuples of these"
+    note = "elements are `bool`, the 8 to 64-bit integers, `f32`, `f64`, and tuples of these or structs that derive `Element`"
 )]
 pub trait Element: Value + PartialEq + Debug {
+    /// Some value, for use in constants.
+    #[doc(hidden)]
+    const BLANK: Self;
+
     /// Writes the device's form of `self` to the start of `bytes`.
     #[doc(hidden)]
     fn store(self, bytes: &mut [u8]);
@@ -28,6 +32,8 @@ pub trait Element: Value + PartialEq + Debug {
 }
 
 impl Element for bool {
+    const BLANK: Self = false;
+
     #[inline]
     fn store(self, bytes: &mut [u8]) {
         bytes[0] = self.into();
@@ -42,6 +48,8 @@ impl Element for bool {
 macro_rules! number_elements {
     ($($number:ty),*) => {$(
         impl Element for $number {
+            const BLANK: Self = 0 as Self;
+
             #[inline]
             fn store(self, bytes: &mut [u8]) {
                 bytes[..size_of::<Self>()].copy_from_slice(&self.to_ne_bytes());
@@ -59,6 +67,8 @@ number_elements!(u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
 macro_rules! tuple_element {
     ($($field:tt $name:ident),+) => {
         impl<$($name: Element),+> Element for ($($name,)+) {
+            const BLANK: Self = ($($name::BLANK,)+);
+
             #[inline]
             fn store(self, bytes: &mut [u8]) {
                 $(self.$field.store(&mut bytes[const { Self::TYPE.offset_of($field) }..]);)+

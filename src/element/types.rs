@@ -87,12 +87,14 @@ impl Scalar {
 }
 
 /// The type of a [`Value`](super::Value). On the device a tuple is a C struct with the fields
-/// `f0`, `f1`, …, and an `Option` is the tuple of a flag and a payload.
+/// `f0`, `f1`, …, a struct is the tuple of its fields, and an `Option` is that of a flag and a payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Type {
     Scalar(Scalar),
     Tuple(&'static [Type]),
+    /// The fields as declared, and their names, which a tuple struct lacks. Only the host sees names.
+    Struct(&'static [Type], &'static [&'static str]),
     Option(&'static Type),
 }
 
@@ -101,7 +103,9 @@ impl Type {
 
     const fn field(self, index: usize) -> Option<Self> {
         match self {
-            Self::Tuple(fields) if index < fields.len() => Some(fields[index]),
+            Self::Tuple(fields) | Self::Struct(fields, _) if index < fields.len() => {
+                Some(fields[index])
+            }
             Self::Option(_) if index == 0 => Some(Self::FLAG),
             Self::Option(payload) if index == 1 => Some(*payload),
             _ => None,
@@ -111,6 +115,14 @@ impl Type {
     /// The members of the C struct; none for a scalar.
     pub fn fields(self) -> impl Iterator<Item = Self> {
         (0..).map_while(move |index| self.field(index))
+    }
+
+    /// The names of a struct's fields.
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Struct(_, names) => names,
+            _ => &[],
+        }
     }
 
     /// The alignment in device memory.

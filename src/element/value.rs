@@ -6,7 +6,7 @@ use super::{Scalar, Type};
 /// and any `Option`, [`AtLeastOne`] or tuple of values.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used on the device",
-    note = "closures work with `bool`, integers of up to 64 bits, floats, and `Option`s and tuples of these"
+    note = "closures work with `bool`, integers of up to 64 bits, floats, structs that derive `Element`, and `Option`s and tuples of these"
 )]
 pub trait Value: Copy + Send + Sync + 'static {
     #[doc(hidden)]

@@ -85,9 +85,18 @@ fn listing<T: Element>(
 
 fn show(ty: Type, bytes: &[u8], decimals: Option<u8>) -> String {
     let Type::Scalar(scalar) = ty else {
-        let field = |(index, field)| show(field, &bytes[ty.offset_of(index)..], decimals);
+        let field = |(index, field)| {
+            let value = show(field, &bytes[ty.offset_of(index)..], decimals);
+            match ty.names().get(index) {
+                Some(name) => format!("{name}: {value}"),
+                None => value,
+            }
+        };
         let fields: Vec<_> = ty.fields().enumerate().map(field).collect();
-        return format!("({})", fields.join(", "));
+        return match ty.names() {
+            [] => format!("({})", fields.join(", ")),
+            _ => format!("{{ {} }}", fields.join(", ")),
+        };
     };
     match scalar {
         Scalar::Bool => bool::load(bytes).to_string(),

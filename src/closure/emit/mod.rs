@@ -74,7 +74,7 @@ impl Function {
         // Oclgrind cannot run what inlining a returned struct leaves behind, so that is left to
         // the optimiser, which it runs without.
         *source += match self.signature.last() {
-            Some(Type::Tuple(_)) => "static inline\n",
+            Some(Type::Tuple(_) | Type::Struct(..)) => "static inline\n",
             _ => "static inline __attribute__((always_inline))\n",
         };
         *source += &format!("{returns} {name}({parameters})\n{{\n{body}}}\n");

@@ -18,7 +18,7 @@ pub use value::Symbolic;
 use super::ClosureFault;
 use super::code::{Import, Source};
 use super::graph::{Graph, Node};
-use super::tree::{Expr, Literal, Place, Variant};
+use super::tree::{Expr, Literal, Member, Place, Variant};
 use crate::element::{Scalar, Type};
 use control::Scope;
 use std::collections::BTreeSet;
@@ -170,13 +170,11 @@ impl Frame<'_> {
         Some(match *expr {
             Expr::Bool(value) => Symbolic::Scalar(Node::of(value)),
             Expr::Literal(literal, probe) => self.literal(literal, probes[probe].leaves()[0]),
-            Expr::Default(probe) => Symbolic::build(probes[probe], "", &mut |scalar, _| {
-                self.graph.constant(scalar, 0)
-            }),
             Expr::Local(local) => self.locals[local].clone(),
             Expr::Import(import) => self.imported(import)?,
             Expr::Tuple(fields) => Symbolic::Tuple(self.evaluate_all(fields)?),
-            Expr::Field(tuple, index) => self.evaluate(tuple)?.field(index).clone(),
+            Expr::Struct(probe, fields, base) => self.structure(probes[probe], fields, base)?,
+            Expr::Field(whole, member) => self.evaluate(whole)?.member(member).clone(),
             Expr::Variant(variant, fields) => construct(variant, self.evaluate_all(fields)?),
             Expr::Not(operand) => {
                 let operand = self.scalar(operand)?;
@@ -278,12 +276,23 @@ impl Frame<'_> {
         })
     }
 
+    fn structure(&mut self, ty: Type, fields: &[(Member, Expr)], base: &Expr) -> Option<Symbolic> {
+        let written = fields
+            .iter()
+            .map(|(member, value)| Some((*member, self.evaluate(value)?)));
+        let written: Vec<_> = written.collect::<Option<_>>()?;
+        let base = self.evaluate(base)?;
+        let inherited = (0..ty.fields().count()).map(|index| base.field(index).clone());
+        let mut whole = Symbolic::Struct(inherited.collect(), ty.names());
+        for (member, value) in written {
+            *whole.member_mut(member)? = value;
+        }
+        Some(whole)
+    }
+
     fn place(&mut self, &Place(local, path): &Place) -> Option<&mut Symbolic> {
-        path.iter()
-            .try_fold(&mut self.locals[local], |value, &index| match value {
-                Symbolic::Tuple(fields) => fields.get_mut(index),
-                _ => None,
-            })
+        let mut path = path.iter().copied();
+        path.try_fold(&mut self.locals[local], Symbolic::member_mut)
     }
 }
 

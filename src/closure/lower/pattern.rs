@@ -90,14 +90,20 @@ impl Frame<'_> {
                 .flat_map(|case| self.alternatives(case, value))
                 .collect(),
             Pattern::Tuple(head, tail) => {
-                let length = match value {
-                    Symbolic::Tuple(fields) => fields.len(),
-                    _ => head.len() + tail.len(),
-                };
+                let length = value.fields().len().max(head.len() + tail.len());
                 let fields = (0..).zip(*head).chain((length - tail.len()..).zip(*tail));
                 fields.fold(only(Node::TRUE), |so_far, (index, field)| {
                     self.extend(so_far, field, value.field(index))
                 })
+            }
+            Pattern::Struct(fields) => fields
+                .iter()
+                .fold(only(Node::TRUE), |so_far, (member, field)| {
+                    self.extend(so_far, field, value.member(*member))
+                }),
+            // A tuple struct that has a variant's name.
+            Pattern::Variant(_, fields) if matches!(value, Symbolic::Struct(..)) => {
+                self.alternatives(fields, value)
             }
             Pattern::Variant(variant, pattern) => {
                 let (matches, fields) = self.deconstruct(*variant, value);

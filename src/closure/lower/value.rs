@@ -1,7 +1,7 @@
 //! Symbolic values: Rust values whose scalars are nodes of the graph.
 
 use crate::closure::graph::{Graph, Node};
-use crate::closure::tree::Operator;
+use crate::closure::tree::{Member, Operator};
 use crate::element::{Scalar, Type};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,8 @@ pub enum Symbolic {
     Undefined,
     Scalar(Node),
     Tuple(Vec<Symbolic>),
+    /// The fields in the order of their declaration, and their names if they have any.
+    Struct(Vec<Symbolic>, &'static [&'static str]),
     /// A flag and a payload.
     Option(Node, Box<Symbolic>),
 }
@@ -36,12 +38,14 @@ impl Symbolic {
 
     /// A value of type `ty`. `leaf` gives each scalar in turn, from its type and its C member path.
     pub fn build(ty: Type, path: &str, leaf: &mut impl FnMut(Scalar, String) -> Node) -> Self {
+        let mut fields = || {
+            let field = |(index, ty)| Self::build(ty, &format!("{path}.f{index}"), leaf);
+            ty.fields().enumerate().map(field).collect()
+        };
         match ty {
             Type::Scalar(scalar) => Self::Scalar(leaf(scalar, path.into())),
-            Type::Tuple(fields) => {
-                let field = |(index, &ty)| Self::build(ty, &format!("{path}.f{index}"), leaf);
-                Self::Tuple(fields.iter().enumerate().map(field).collect())
-            }
+            Type::Tuple(_) => Self::Tuple(fields()),
+            Type::Struct(_, names) => Self::Struct(fields(), names),
             Type::Option(&payload) => {
                 let flag = leaf(Scalar::Bool, format!("{path}.f0"));
                 Self::option(flag, Self::build(payload, &format!("{path}.f1"), leaf))
@@ -64,10 +68,45 @@ impl Symbolic {
         }
     }
 
-    pub fn field(&self, index: usize) -> &Self {
+    /// Those of a tuple or a struct.
+    pub fn fields(&self) -> &[Self] {
         match self {
-            Self::Tuple(fields) => fields.get(index).unwrap_or(&Self::Undefined),
-            _ => &Self::Undefined,
+            Self::Tuple(fields) | Self::Struct(fields, _) => fields,
+            _ => &[],
+        }
+    }
+
+    fn with_fields(&self, fields: Vec<Self>) -> Self {
+        match self {
+            Self::Struct(_, names) => Self::Struct(fields, names),
+            _ => Self::Tuple(fields),
+        }
+    }
+
+    pub fn field(&self, index: usize) -> &Self {
+        self.fields().get(index).unwrap_or(&Self::Undefined)
+    }
+
+    fn position(&self, member: Member) -> Option<usize> {
+        match (member, self) {
+            (Member::Index(index), _) => Some(index),
+            (Member::Name(name), Self::Struct(_, names)) => {
+                names.iter().position(|&own| own == name)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn member(&self, member: Member) -> &Self {
+        self.position(member)
+            .map_or(&Self::Undefined, |index| self.field(index))
+    }
+
+    pub fn member_mut(&mut self, member: Member) -> Option<&mut Self> {
+        let index = self.position(member)?;
+        match self {
+            Self::Tuple(fields) | Self::Struct(fields, _) => fields.get_mut(index),
+            _ => None,
         }
     }
 
@@ -84,8 +123,8 @@ impl Symbolic {
         match self {
             Self::Undefined => Self::Undefined,
             Self::Scalar(node) => Self::Scalar(change(*node)),
-            Self::Tuple(fields) => {
-                Self::Tuple(fields.iter().map(|field| field.map(change)).collect())
+            Self::Tuple(fields) | Self::Struct(fields, _) => {
+                self.with_fields(fields.iter().map(|field| field.map(change)).collect())
             }
             Self::Option(flag, payload) => Self::option(change(*flag), payload.map(change)),
         }
@@ -97,9 +136,10 @@ impl Symbolic {
             (Self::Scalar(left), Self::Scalar(right)) => {
                 Self::Scalar(join(*left, Side::Beside(*right)))
             }
-            (Self::Tuple(left), Self::Tuple(right)) => {
+            (Self::Tuple(left), Self::Tuple(right))
+            | (Self::Struct(left, _), Self::Struct(right, _)) => {
                 let pairs = left.iter().zip(right);
-                Self::Tuple(pairs.map(|(left, right)| left.zip(right, join)).collect())
+                self.with_fields(pairs.map(|(left, right)| left.zip(right, join)).collect())
             }
             (Self::Option(left_flag, left), Self::Option(right_flag, right)) => Self::option(
                 join(*left_flag, Side::Beside(*right_flag)),
@@ -162,14 +202,14 @@ impl Graph {
     fn same(&mut self, left: &Symbolic, right: &Symbolic) -> Node {
         match (left, right) {
             (&Symbolic::Scalar(left), &Symbolic::Scalar(right)) => self.equal(left, right),
-            (Symbolic::Tuple(left), Symbolic::Tuple(right)) => {
-                left.iter()
-                    .zip(right)
-                    .fold(Node::TRUE, |so_far, (left, right)| {
-                        let same = self.same(left, right);
-                        self.and(so_far, same)
-                    })
-            }
+            (Symbolic::Tuple(left), Symbolic::Tuple(right))
+            | (Symbolic::Struct(left, _), Symbolic::Struct(right, _)) => left
+                .iter()
+                .zip(right)
+                .fold(Node::TRUE, |so_far, (left, right)| {
+                    let same = self.same(left, right);
+                    self.and(so_far, same)
+                }),
             (Symbolic::Option(left_flag, left), Symbolic::Option(right_flag, right)) => {
                 let payloads = self.same(left, right);
                 let if_present = self.and(*right_flag, payloads);

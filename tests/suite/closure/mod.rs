@@ -9,6 +9,7 @@ mod integers;
 mod lookups;
 mod options;
 mod source;
+mod structs;
 
 use crate::support::contexts;
 use sparsecl::{ClVector, Element, Number, Op, Result, op};
