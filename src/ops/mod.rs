@@ -1,6 +1,7 @@
 //! The operations. Each module has one: its equation, its choice of plan, and its launches.
 
 mod aggregate;
+mod equals;
 mod extremum;
 mod indexing;
 mod kronecker;

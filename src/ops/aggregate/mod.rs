@@ -1,11 +1,14 @@
 //! Aggregates: one value for each row, for each column, or for all entries.
 //!
-//! Each is a [`fold`] made of `op!` closures, in [`totals`], [`extremes`] or [`moments`]. Absent
-//! entries that count as zeros are never visited: the fold's last step accounts for them.
+//! Each is a [`fold`] made of `op!` closures, in [`totals`], [`extremes`], [`moments`], [`logic`]
+//! or [`mode`]. Absent entries that count as zeros are never visited: the fold's last step
+//! accounts for them.
 
 mod by_line;
 mod extremes;
 mod fold;
+mod logic;
+mod mode;
 mod moments;
 mod parts;
 mod scope;

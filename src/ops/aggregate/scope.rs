@@ -21,6 +21,12 @@ pub trait Scope: Copy + sealed::Sealed {
     #[doc(hidden)]
     fn length(self, shape: (u32, u32)) -> u64;
 
+    /// Which lines have a result each, if any do.
+    #[doc(hidden)]
+    fn lines(self) -> Option<EachLine> {
+        None
+    }
+
     #[doc(hidden)]
     fn run<T: Element, R: Element>(of: &Aggregate<T, Self>, fold: &Fold) -> Result<Self::Of<R>>;
 
@@ -60,6 +66,10 @@ impl Scope for EachLine {
 
     fn length(self, shape: (u32, u32)) -> u64 {
         self.0.arrange(shape).1.into()
+    }
+
+    fn lines(self) -> Option<Self> {
+        Some(self)
     }
 
     fn run<T: Element, R: Element>(of: &Aggregate<T, Self>, fold: &Fold) -> Result<ClVector<R>> {

@@ -44,6 +44,7 @@ impl<T: Number> ClVector<T> {
         product -> T = "5.0";
         min -> T = "1.0";
         max -> T = "5.0";
+        mode -> T = "1.0";
         argmin -> u32 = "7";
         argmax -> u32 = "2";
         mean -> T::Real = "3.0";

@@ -1,6 +1,8 @@
 //! Operations that move entries by their indices, which stay on the device.
 
+mod assign;
 mod chosen;
+mod entry;
 mod extract;
 mod fill;
 mod gather;

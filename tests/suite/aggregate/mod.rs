@@ -2,6 +2,7 @@
 
 mod cases;
 mod cost;
+mod mode;
 mod properties;
 
 use std::fmt::Debug;

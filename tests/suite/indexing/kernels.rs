@@ -2,6 +2,7 @@
 
 use sparsecl::prelude::*;
 
+use super::assign::mask;
 use super::first_and_sum;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Layout, Storage, VAST, Vector};
@@ -48,5 +49,21 @@ fn sorting() {
     for ctx in contexts() {
         let sorted = model.dense(&ctx).sort(SortOrder::Ascending);
         Vector::from_fn(90, |k| Some(k as i32 - 9)).assert_is(sorted, "sorted");
+    }
+}
+
+#[test]
+fn assigning_and_reading() {
+    let [model, given, kept] = [90, 70, 60].map(|count| skewed_square(12, count, small_integer));
+    for ctx in contexts() {
+        let [source, of] = [&given, &kept].map(|a| a.upload(&ctx, Layout::BY_ROWS));
+        for negated in [false, true] {
+            let mut a = model.upload(&ctx, Layout::Plain(Storage::Dense));
+            a.assign(&source, mask(&of, negated)).unwrap();
+            let expected = model.assigned(&given, &kept, negated);
+            assert_eq!(a.get(4, 11).unwrap(), expected.get((4, 11)));
+            expected.assert_is(Ok(a), negated);
+        }
+        assert_eq!(source.get(11, 11).unwrap(), given.get((11, 11)));
     }
 }

@@ -1,5 +1,6 @@
 //! Operations that move entries by their indices.
 
+mod assign;
 mod extract;
 mod gather_scatter;
 mod kernels;

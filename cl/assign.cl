@@ -1,0 +1,52 @@
+// target[i] = source[i] wherever a mask keeps i, in place. A scalar source has a single value.
+
+// At the listed `cells`. Reports the change in the number present, and unless it `writes`,
+// does only that.
+KERNEL assign_listed(uint count, global const uint *cells, uint is_scalar, uint form,
+                     SLOTS_PARAMS(source, Value), uint writes, global uchar *present,
+                     global Value *values, global uint *status) {
+    GROUP_SCRATCH;
+    ulong at = 0;
+    uint change = 0;
+    FOR_EACH(k, count) {
+        uint cell = cells[k];
+        bool had = !present || present[cell], has = is_scalar || SEEK(source, form, cell, &at);
+        if (writes && has) values[cell] = read_Value(source_values, at);
+        if (writes && present) present[cell] = has;
+        change += (uint)has - had;
+    }
+    report_count(status, change, group_scratch);
+}
+
+#define KEEPS(i) (mask[i] != negated)
+
+// By a flag for each cell, from a dense source. Reports the number present, if the target has
+// flags. Each case has a loop of its own, so that no null test slows its vector instructions.
+KERNEL assign_flagged(uint len, global const uchar *restrict mask, uint negated, uint is_scalar,
+                      global const uchar *restrict source_present,
+                      global const Value *restrict source_values, global uchar *restrict present,
+                      global Value *restrict values, global uint *status) {
+    GROUP_SCRATCH;
+    if (is_scalar) {
+        Value scalar = read_Value(source_values, 0);
+        FOR_EACH(i, len) {
+            Value old = values[i];
+            values[i] = KEEPS(i) ? scalar : old;
+        }
+    } else {
+        FOR_EACH(i, len) {
+            Value old = values[i], given = read_Value(source_values, i);
+            values[i] = KEEPS(i) ? given : old;
+        }
+    }
+    uint count = 0;
+    if (source_present) {
+        FOR_EACH(i, len) {
+            uchar had = present[i], has = source_present[i];
+            count += present[i] = KEEPS(i) ? has : had;
+        }
+    } else if (present) {
+        FOR_EACH(i, len) count += present[i] |= KEEPS(i);
+    }
+    report_count(status, count, group_scratch);
+}

@@ -1,0 +1,21 @@
+// For each of the `values`, which are sorted within their lines, its key and how often its line
+// has held that key up to there.
+
+KERNEL tally_sorted(OUTLINE_PARAMS, uint count, global const In *values, global Tally *out,
+                    CLOSURE_PARAMS) {
+    uint line = 0;
+    FOR_EACH(k, count) {
+        line = line_of(offsets, line, lines, k);
+        Tally own = {key(values[k]), 1};
+        // The run begins in [low, high].
+        uint low = offsets[line], high = k;
+        while (low < high) {
+            uint middle = low + (high - low) / 2;
+            bool is_in_run = key(values[middle]) == own.f0;
+            low = is_in_run ? low : middle + 1;
+            high = is_in_run ? middle : high;
+        }
+        own.f1 += k - low;
+        out[k] = own;
+    }
+}

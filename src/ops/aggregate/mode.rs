@@ -1,0 +1,119 @@
+//! The most frequent value.
+//!
+//! Each entry first becomes a tally: its value's rank, and how often that has occurred in its line
+//! so far. A CPU counts with hash tables, and a GPU after sorting. A fold then takes the best.
+
+use std::marker::PhantomData;
+
+use super::{Aggregate, Fold, Scope};
+use crate::device::{ClFile, Schedule, Source, cl_file};
+use crate::ops::ordering::{End, Ranking};
+use crate::ops::sort::sorted_positions;
+use crate::primitive::{Outline, Values, gather_indices, sort};
+use crate::storage::{Matrix, Order};
+use crate::{Number, Op, Result, SortOrder, Value, op};
+
+static HASHED: ClFile = cl_file!("cpu/tally.cl");
+static SORTED: ClFile = cl_file!("tally_sorted.cl");
+
+/// A rank that is highest for the least value, and a count.
+type Tally<T> = (<T as Number>::Rank, u32);
+
+impl<T: Number, S: Scope> Aggregate<T, S> {
+    /// The most frequent value, and the least of those in a tie. NaN is skipped unless there is
+    /// nothing else, and -0 counts as 0.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (2, 4), &[7, 3, 7, 5, 9, 4, 4, 9])?;
+    /// assert_eq!(a.rows().mode()?.to_pairs()?, [(0, 7), (1, 4)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn mode(&self) -> Result<S::Of<T>> {
+        let Ranking { rank, value, .. } = Ranking::<T>::new(End::Least, true);
+        let key = op!(|value: T| rank(value + T::zero()));
+        let tallies = Aggregate::<Tally<T>, S> {
+            matrix: tallies(&self.matrix, self.scope.lines().map(|lines| lines.0), &key)?,
+            scope: self.scope,
+            absent_as_zero: self.absent_as_zero,
+            is_sample: false,
+            element: PhantomData,
+        };
+        let lift = op!(|(rank, count): Tally<T>| {
+            let is_nan = value(rank).cast::<f32>().is_nan();
+            (rank, if is_nan { 0 } else { count })
+        });
+        let better = op!(|p: Tally<T>, q: Tally<T>| {
+            let takes_q = q.1 > p.1 || (q.1 == p.1 && q.0 > p.0);
+            if takes_q { q } else { p }
+        });
+        if !self.has_zeros() {
+            let finish = op!(|best: Option<Tally<T>>| best.map_or(T::zero(), |best| value(best.0)));
+            return tallies.run(&Fold::new(&lift, &better).finishing(&finish));
+        }
+        // Every position is a zero but those that hold something else, which a state counts too.
+        let (zero, length) = (rank(T::zero()), self.length());
+        let lift = op!(|tally: Tally<T>| (lift(tally), u32::from(tally.0 != zero)));
+        let merge = op!(|p: (Tally<T>, u32), q: (Tally<T>, u32)| (better(p.0, q.0), p.1 + q.1));
+        let finish = op!(|state: Option<(Tally<T>, u32)>| {
+            let Some(((best, count), others)) = state else {
+                return T::zero();
+            };
+            let (zeros, count) = (length - u64::from(others), u64::from(count));
+            let takes_zero = zeros > count || (zeros == count && count > 0 && zero > best);
+            value(if takes_zero { zero } else { best })
+        });
+        tallies.run(&Fold::new(&lift, &merge).finishing(&finish))
+    }
+}
+
+/// A matrix with as many tallies in each row, in each column, or else in all, as `a` has entries.
+fn tallies<T: Number>(a: &Matrix, lines: Option<Order>, key: &Op<(T,), T::Rank>) -> Result<Matrix> {
+    let (ctx, count, order) = (a.ctx(), a.count(), lines.unwrap_or(a.order));
+    if count == 0 {
+        return Matrix::empty(ctx, order, a.shape(), Tally::<T>::TYPE);
+    }
+    let a = match a.is_dense() {
+        true => a.to_compressed(order)?,
+        false => a.in_order(order)?,
+    };
+    let outline = match lines {
+        Some(_) => a.store.lines()?.outline,
+        None => Outline::even(ctx, 1, count)?,
+    };
+    let entries = a.store.slots().to_entries(ctx)?;
+    let out = Values::allocate(ctx, Tally::<T>::TYPE, count)?;
+    let build = |file| {
+        let source = Source::new(file)
+            .element("In", T::TYPE)
+            .element("Tally", out.ty);
+        source.closure("key", key.closure()).build(ctx)
+    };
+    let no_status = ctx.status(false)?;
+
+    if ctx.schedule() == Schedule::Cpu {
+        let capacity = 2 * u64::from(outline.profile(ctx)?.longest).next_power_of_two();
+        let workers = ctx.workers(count.into(), 4 * capacity, a.store.slots().data_bytes());
+        if workers > 0 {
+            let (program, tables) = (
+                build(&HASHED)?,
+                ctx.repeat::<u32>(0, capacity * u64::from(workers))?,
+            );
+            let closures = program.closures(&no_status);
+            let arguments = (outline, &entries.values, capacity, tables, &out, closures);
+            program.launch("tally", workers, arguments)?;
+            return Ok(a.with_values(out));
+        }
+    }
+    let mut order = sorted_positions::<T>(ctx, &entries, SortOrder::Ascending)?;
+    if outline.lines > 1 {
+        let numbered = Outline::new(outline.lines, None, outline.offsets.clone());
+        let lines = gather_indices(ctx, &numbered.expand(ctx, count)?, &order, count)?;
+        order = sort(ctx, lines, Some(order), count, outline.lines - 1)?.order;
+    }
+    let (program, values) = (build(&SORTED)?, entries.values.gather(ctx, &order, count)?);
+    let arguments = (outline, count, values, &out, program.closures(&no_status));
+    program.launch_over("tally_sorted", count, arguments)?;
+    Ok(a.with_values(out))
+}

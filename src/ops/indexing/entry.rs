@@ -1,0 +1,115 @@
+//! Reading and setting one entry.
+
+use super::assign::Given;
+use super::fill::filled;
+use super::out_of_range;
+use crate::device::{ClFile, Source, cl_file};
+use crate::primitive::{Entries, Values};
+use crate::storage::{Body, MAJORS, Matrix};
+use crate::{ClMatrix, ClVector, Element, Result};
+
+static READ: ClFile = cl_file!("read_entry.cl");
+
+impl<T: Element> ClVector<T> {
+    /// The entry at `index`. It waits for the device, and reads only that entry back.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 9, [(4, 0.5)])?;
+    /// assert_eq!((x.get(4)?, x.get(5)?), (Some(0.5), None));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn get(&self, index: usize) -> Result<Option<T>> {
+        read(&Matrix::column(self.erased()), (index, 0))
+    }
+
+    /// Sets the entry at `index`, or removes it. That takes constant time if this vector is dense
+    /// and unshared, but for a removal from a full one. Otherwise it copies the entries.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::fill(&ctx, 3, 1)?;
+    /// x.set(0, Some(5))?;
+    /// x.set(1, None)?;
+    /// assert_eq!(x.to_pairs()?, [(0, 5), (2, 1)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn set(&mut self, index: usize, value: Option<T>) -> Result<()> {
+        let (given, mask) = setting(&Matrix::column(self.erased()), (index, 0), value)?;
+        self.assign_at(given, mask, false)
+    }
+}
+
+impl<T: Element> ClMatrix<T> {
+    /// The entry at one position. It waits for the device, and reads only that entry back.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 1, 5)])?;
+    /// assert_eq!((a.get(0, 1)?, a.get(1, 0)?), (Some(5), None));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn get(&self, row: usize, column: usize) -> Result<Option<T>> {
+        read(&self.erased(), (row, column))
+    }
+
+    /// Sets the entry at one position, or removes it, on the terms of [`ClVector::set`].
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut a = ClMatrix::empty(&ctx, (2, 2))?;
+    /// a.set(1, 0, Some(5))?;
+    /// assert_eq!(a.to_triplets()?, [(1, 0, 5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn set(&mut self, row: usize, column: usize, value: Option<T>) -> Result<()> {
+        let (given, mask) = setting(&self.erased(), (row, column), value)?;
+        self.assign_at(given, mask, false)
+    }
+}
+
+/// The major and minor index of a position, if it is in range.
+fn locate(a: &Matrix, (row, column): (usize, usize)) -> Result<(u32, u32)> {
+    let shape = a.shape();
+    if row >= shape.0 as usize || column >= shape.1 as usize {
+        return Err(out_of_range((row, column), shape));
+    }
+    Ok(a.order.arrange((row as u32, column as u32)))
+}
+
+fn read<T: Element>(a: &Matrix, position: (usize, usize)) -> Result<Option<T>> {
+    let (ctx, position, size) = (a.ctx(), locate(a, position)?, T::TYPE.size());
+    let out = ctx.allocate::<u8>(size as u64 + 1)?;
+    let program = Source::new(&MAJORS).file(&READ).build(ctx)?;
+    let operand = (a.store.slots(), a.majors_for(1)?);
+    program.launch("read_entry", 1, (operand, position, size as u32, &out))?;
+    let bytes = ctx.download(&out, size + 1)?;
+    Ok((bytes[size] != 0).then(|| T::load(&bytes)))
+}
+
+/// What to assign, and the mask of one entry. Neither is uploaded, which would wait.
+fn setting<T: Element>(
+    a: &Matrix,
+    position: (usize, usize),
+    value: Option<T>,
+) -> Result<(Given<T>, Matrix)> {
+    let (ctx, (major, minor)) = (a.ctx(), locate(a, position)?);
+    let one = |index| filled(ctx, 1, index)?.values.to_array(ctx, 1);
+    let body = Body::Coo {
+        majors: (a.store.height > 1).then(|| one(major)).transpose()?,
+        entries: Entries {
+            count: 1,
+            indices: one(minor)?,
+            values: Values::PATTERN,
+        },
+    };
+    let given = match value {
+        Some(value) => Given::Scalar(value),
+        None => Given::Entries(Matrix::empty(ctx, a.order, a.shape(), T::TYPE)?),
+    };
+    Ok((given, Matrix::new(ctx, a.order, a.shape(), body)))
+}
