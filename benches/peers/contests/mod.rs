@@ -3,6 +3,7 @@
 mod aggregates;
 mod element_wise;
 mod formats;
+mod indexing;
 mod pagerank;
 mod products;
 mod spgemm;
@@ -66,6 +67,7 @@ pub const OPERATIONS: &[Operation] = &[
     operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
     operation("column sums of CSR", 1.5, aggregates::column_sums),
+    operation("extract 1% of rows", 1.0, indexing::extract_rows),
     operation("spgemm A·A", 2.5, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
     operation("pagerank, an iteration", 1.0, pagerank::iteration),
