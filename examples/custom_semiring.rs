@@ -15,50 +15,29 @@ fn main() -> sparsecl::Result<()> {
         ..paths
     });
     // A sum must be associative and commutative. It needs no zero: that is an absent entry.
-    let shortest = op!(|p: Paths, q: Paths| match (p.length, q.length) {
-        (left, right) if left < right => p,
-        (left, right) if left > right => q,
-        (length, _) => Paths {
-            length,
-            count: p.count + q.count
-        },
+    let shortest = op!(|mut p: Paths, q: Paths| {
+        if p.length == q.length {
+            p.count += q.count;
+        }
+        if p.length <= q.length { p } else { q }
     });
     let semiring = Semiring::multiply(extend).reduce(shortest.clone());
-    let merge = op!(
-        |known: Option<Paths>, found: Option<Paths>| match (known, found) {
-            (Some(known), Some(found)) => Some(shortest(known, found)),
-            _ => known.or(found),
-        }
-    );
+    let merge = op!(|p: Option<Paths>, q: Option<Paths>| match (p, q) {
+        (Some(p), Some(q)) => Some(shortest(p, q)),
+        _ => p.or(q),
+    });
     // Longer paths lead to no shortest one. With positive lengths, this empties the frontier.
     let still_shortest = op!(|found: Option<Paths>, best: Option<Paths>| {
         (found?.length == best?.length).then_some(found?)
     });
 
     let ctx = Context::new()?;
-    let roads = [
-        (0, 1, 1),
-        (0, 2, 2),
-        (0, 3, 5),
-        (1, 2, 1),
-        (1, 3, 3),
-        (2, 3, 2),
-        (3, 0, 1),
-    ];
+    let roads = [(0, 1, 1), (0, 2, 2), (1, 2, 1), (1, 3, 3), (2, 3, 2)];
     let roads = ClMatrix::from_triplets(&ctx, (5, 5), roads)?;
+    let paths = |length, count| Paths { length, count };
 
     // Round k finds the paths of k roads.
-    let mut best = ClVector::from_pairs(
-        &ctx,
-        5,
-        [(
-            0,
-            Paths {
-                length: 0,
-                count: 1,
-            },
-        )],
-    )?;
+    let mut best = ClVector::from_pairs(&ctx, 5, [(0, paths(0, 1))])?;
     let mut frontier = best.clone();
     while frontier.nnz() > 0 {
         let found = frontier.spmspv(&roads, &semiring)?;
@@ -67,7 +46,7 @@ fn main() -> sparsecl::Result<()> {
     }
 
     print!("{}", best.snapshot()?);
-    let expected = [(0, 1), (1, 1), (2, 2), (4, 3)].map(|(length, count)| Paths { length, count });
+    let expected = [paths(0, 1), paths(1, 1), paths(2, 2), paths(4, 3)];
     assert_eq!(best.to_pairs()?, (0..).zip(expected).collect::<Vec<_>>());
     Ok(())
 }
