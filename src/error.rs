@@ -105,6 +105,13 @@ pub enum Error {
         shape: (usize, usize),
     },
 
+    /// Paths have no least length.
+    #[error("a cycle of negative weight can be reached from vertex {from}")]
+    NegativeCycle {
+        /// The source of the search.
+        from: usize,
+    },
+
     /// A position lies outside a shape. A vector counts as n×1.
     #[error("position {index:?} is out of range for the shape {}×{}", shape.0, shape.1)]
     IndexOutOfRange {

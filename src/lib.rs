@@ -24,7 +24,7 @@ pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
 pub use ops::SortOrder;
 pub use ops::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
-pub use ops::{Extremum, Mask, Semiring, SemiringBuilder};
+pub use ops::{Extremum, Mask, Propagated, Propagation, Semiring, SemiringBuilder};
 /// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
 ///
 /// Each field must be an element, and the struct must also derive `Clone`, `Copy`, `Debug` and

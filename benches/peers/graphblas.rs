@@ -85,12 +85,16 @@ impl Object {
 
     pub fn from_pairs(len: usize, pairs: &[(usize, f32)], storage: Storage) -> Self {
         let vector = Self::vector(len).filled(pairs.iter().map(|&(i, value)| (i, 0, value)));
+        vector.hold_as(storage);
+        vector
+    }
+
+    pub fn hold_as(&self, storage: Storage) {
         call!(GrB_Vector_set_INT32(
-            vector.0,
+            self.0,
             storage as i32,
             SPARSITY_CONTROL
         ));
-        vector
     }
 
     fn filled(self, triplets: impl Iterator<Item = (usize, usize, f32)>) -> Self {

@@ -8,6 +8,7 @@ use graph::prelude::{CsrLayout, DirectedCsrGraph, GraphBuilder, UndirectedCsrGra
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use sparsecl::Result;
+use sparsecl::algorithm::bfs;
 use sparsecl::io::{GraphReader, Triplets, generate};
 use sparsecl::prelude::*;
 
@@ -111,6 +112,17 @@ impl Input {
         entries.dedup_by_key(|&mut (i, j, _)| (i, j));
         let input = Self::of(self.ours.context(), self.name, self.ours.shape(), &entries)?;
         Ok(self.symmetrised.get_or_init(|| Box::new(input)))
+    }
+
+    /// A random vertex that reaches at least half of the graph.
+    pub fn source(&self) -> Result<usize> {
+        let mut random = Pcg64::seed_from_u64(5);
+        loop {
+            let source = random.random_range(0..self.size);
+            if 2 * bfs(&self.ours, source)?.nnz() >= self.size {
+                return Ok(source);
+            }
+        }
     }
 
     /// For the `graph` crate, with both orientations. `value` gives `()`, or the weight.

@@ -1,5 +1,5 @@
-//! Breadth-first search. Each level is one masked boolean product, which pushes from a small
-//! frontier and pulls into the few vertices that a large one leaves.
+//! Breadth-first search: a propagation in which a vertex keeps the first value that reaches it.
+//! So the state is a mask, and a large round pulls into the few vertices that are left.
 
 use super::vertex_count;
 use crate::prelude::*;
@@ -16,18 +16,83 @@ use crate::{Element, Result};
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn bfs<T: Element>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<u32>> {
-    let (ctx, vertices) = (graph.context(), vertex_count("bfs", graph)?);
-    let mut frontier = ClVector::from_pairs(ctx, vertices, [(source, true)])?.pattern();
-    let mut levels = ClVector::from_pairs(ctx, vertices, [(source, 0)])?;
-    // Dense levels are updated at the frontier's cost, but must be in proportion to the graph.
-    if vertices / 16 <= graph.nnz() {
-        levels = levels.to_dense()?;
-    }
-    let mut depth = 0_u32;
+    bfs_from_any(graph, &[source])
+}
+
+/// The number of edges on a shortest path from the nearest of the `sources`.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let path = ClMatrix::from_triplets(&ctx, (4, 4), [(0, 1, true), (1, 2, true), (2, 3, true)])?;
+/// let levels = sparsecl::algorithm::bfs_from_any(&path, &[0, 2])?;
+/// assert_eq!(levels.to_pairs()?, [(0, 0), (1, 1), (2, 0), (3, 1)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn bfs_from_any<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClVector<u32>> {
+    let sources = std::collections::BTreeSet::from_iter(sources);
+    let start = sources.into_iter().map(|&source| (source, 0));
+    search(
+        graph,
+        start,
+        Semiring::multiply(op!(|level, _| level + 1)).first(),
+    )
+}
+
+/// The vertex before each on a shortest path from `source`: the lowest, if there are several.
+/// The source is its own parent.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let diamond = [(0, 1, true), (0, 2, true), (1, 3, true), (2, 3, true)];
+/// let graph = ClMatrix::from_triplets(&ctx, (4, 4), diamond)?;
+/// let parents = sparsecl::algorithm::bfs_parents(&graph, 0)?;
+/// assert_eq!(parents.to_pairs()?, [(0, 0), (1, 0), (2, 0), (3, 1)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn bfs_parents<T: Element>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<u32>> {
+    let parent = Semiring::multiply_indexed(op!(|_, from, _, _, _| from)).first();
+    search(graph, [(source, source as u32)], parent)
+}
+
+fn search<T: Element>(
+    graph: &ClMatrix<T>,
+    start: impl IntoIterator<Item = (usize, u32)>,
+    step: Semiring<u32, T, u32>,
+) -> Result<ClVector<u32>> {
+    let start = ClVector::from_pairs(graph.context(), vertex_count("bfs", graph)?, start)?;
+    let mut reached = start.clone();
+    reached.propagate(&start, graph, &step, &op!(|old, new| old.xor(Some(new))))?;
+    Ok(reached)
+}
+
+/// A search from each of the `sources` at once. Row `s` holds the levels from `sources[s]`.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let path = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, true), (1, 2, true)])?;
+/// let levels = sparsecl::algorithm::bfs_from_each(&path, &[2, 1])?;
+/// assert_eq!(levels.to_triplets()?, [(0, 2, 0), (1, 1, 0), (1, 2, 1)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn bfs_from_each<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClMatrix<u32>> {
+    let shape = (sources.len(), vertex_count("bfs", graph)?);
+    let start = sources
+        .iter()
+        .enumerate()
+        .map(|(row, &source)| (row, source, 0));
+    let mut frontier = ClMatrix::from_triplets(graph.context(), shape, start)?;
+    let mut levels = frontier.clone();
+    let step = Semiring::multiply(op!(|level: u32, _| level + 1)).first();
     while frontier.nnz() > 0 {
-        depth += 1;
-        frontier = frontier.spmspv_masked_bool(graph, &op!(|_, _| true), Mask::not(&levels))?;
-        levels.map2_in_place(&frontier, &op!(|level, new| level.or(new.map(|_| depth))))?;
+        // Dense levels are updated at the frontier's cost, once they are in proportion.
+        if shape.0 * shape.1 <= (16 * levels.nnz()).min(u32::MAX as usize) {
+            levels = levels.to_dense()?;
+        }
+        frontier = frontier.spgemm_masked(graph, &step, Mask::not(&levels))?;
+        levels.map2_in_place(&frontier, &op!(|old, new| old.or(new)))?;
     }
     Ok(levels)
 }

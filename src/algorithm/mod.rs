@@ -4,10 +4,12 @@
 
 mod bfs;
 mod pagerank;
+mod shortest_paths;
 mod triangles;
 
-pub use bfs::bfs;
+pub use bfs::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 pub use pagerank::PageRank;
+pub use shortest_paths::shortest_paths;
 pub use triangles::triangle_count;
 
 use crate::{ClMatrix, Element, Error, Result};

@@ -89,6 +89,11 @@ impl Context {
         self.0.pool.clear();
     }
 
+    /// The fewest entries that are worth a work-group of their own.
+    pub(crate) fn grain(&self) -> u64 {
+        self.0.settings.grain
+    }
+
     /// How many work-groups should share `work` entries.
     pub(crate) fn groups(&self, work: impl Into<u64>) -> u32 {
         let most = match self.schedule() {

@@ -20,6 +20,7 @@ mod kronecker;
 mod matrix_map;
 mod model;
 mod product;
+mod propagate;
 mod spgemm;
 mod storage;
 mod support;

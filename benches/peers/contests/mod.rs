@@ -1,11 +1,13 @@
 //! Each benchmarked operation, as each side would best write it.
 
 mod aggregates;
+mod bfs;
 mod element_wise;
 mod formats;
 mod indexing;
 mod pagerank;
 mod products;
+mod shortest_paths;
 mod spgemm;
 mod triangles;
 
@@ -32,7 +34,6 @@ const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Ti
     }
 }
 
-#[allow(dead_code, reason = "for rows with one target for each kind of graph")]
 impl Operation {
     const fn on_low_diameters(mut self) -> Self {
         self.suits = |input| !input.is_road_or_grid();
@@ -70,6 +71,9 @@ pub const OPERATIONS: &[Operation] = &[
     operation("extract 1% of rows", 1.0, indexing::extract_rows),
     operation("spgemm A·A", 2.5, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
+    operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
+    operation("bfs, roads and grids", 3.0, bfs::levels).on_roads_and_grids(),
+    operation("shortest paths", 0.6, shortest_paths::from_one_source),
     operation("pagerank, an iteration", 1.0, pagerank::iteration),
     operation("triangle count", 1.0, triangles::count),
 ];

@@ -2,11 +2,11 @@ use std::collections::VecDeque;
 
 use proptest::strategy::Strategy;
 use sparsecl::Error;
-use sparsecl::algorithm::bfs;
+use sparsecl::algorithm::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 use sparsecl::prelude::*;
 
 use super::graphs;
-use crate::model::strategy::{any_axis, check, skewed_square, small_integer};
+use crate::model::strategy::{any_axis, check, skewed_square, small_axis, small_integer};
 use crate::model::{Layout, Matrix, Vector};
 use crate::support::{assert_error, contexts};
 
@@ -50,6 +50,54 @@ fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
 }
 
 #[test]
+fn a_parent_is_the_lowest_vertex_one_level_up() {
+    let with_a_vertex = graphs(small_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
+    check(24, with_a_vertex, |graph| {
+        let source = graph.shape.0 / 2;
+        let levels = sequential_bfs(&graph, source);
+        let mut expected = Vector::new(graph.shape.0, [(source, source as u32)]);
+        for &(from, to) in graph.entries.keys() {
+            if levels
+                .get(from)
+                .is_some_and(|level| levels.get(to) == Some(level + 1))
+            {
+                expected.entries.entry(to).or_insert(from as u32);
+            }
+        }
+        for ctx in contexts() {
+            for layout in Layout::BOTH_WAYS {
+                expected.assert_is(bfs_parents(&graph.upload(&ctx, layout), source), layout);
+            }
+        }
+    });
+}
+
+#[test]
+fn many_sources_give_the_nearest_or_a_row_each() {
+    check(16, graphs(small_axis()), |graph| {
+        let vertices = graph.shape.0;
+        let sources: Vec<_> = (0..vertices)
+            .rev()
+            .step_by(29)
+            .chain(0..vertices.min(1))
+            .collect();
+        let mut nearest = Vector::new(vertices, []);
+        let mut each = Matrix::new((sources.len(), vertices), []);
+        for (row, &source) in sources.iter().enumerate() {
+            let levels = sequential_bfs(&graph, source);
+            nearest = nearest.map2(&levels, |old, new| old.into_iter().chain(new).min());
+            each.entries
+                .extend(levels.entries.iter().map(|(&j, &level)| ((row, j), level)));
+        }
+        for ctx in contexts() {
+            let graph = graph.upload(&ctx, Layout::BY_ROWS);
+            nearest.assert_is(bfs_from_any(&graph, &sources), &sources);
+            each.assert_is(bfs_from_each(&graph, &sources), &sources);
+        }
+    });
+}
+
+#[test]
 fn bad_arguments_are_errors() {
     let [ctx, _] = contexts();
     let [square, wide] = [2, 3].map(|columns| ClMatrix::<i32>::empty(&ctx, (2, columns)).unwrap());
@@ -59,4 +107,9 @@ fn bad_arguments_are_errors() {
         "bfs needs a square matrix, not one of 2×3"
     );
     assert_error!(bfs(&square, 2), Error::IndexOutOfRange { .. });
+    assert_error!(bfs_parents(&square, 1 << 32), Error::IndexOutOfRange { .. });
+    assert_error!(
+        bfs_from_each(&square, &[0, 2]),
+        Error::IndexOutOfRange { .. }
+    );
 }

@@ -2,6 +2,7 @@
 
 mod bfs;
 mod pagerank;
+mod shortest_paths;
 
 use proptest::strategy::Strategy;
 

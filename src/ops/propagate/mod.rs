@@ -1,0 +1,225 @@
+//! The frontier loop. From a frontier, repeat: `c = frontier·A`; where `update(state[j], c[j])`
+//! gives a value, store it and put `j` in the next frontier.
+//!
+//! [`small`] rounds run in one work-group, many to a launch. A [`large`] round is an ordinary
+//! product. Both need a dense state, so a graph that dwarfs its entries is [`renumbered`] first.
+
+mod large;
+mod renumbered;
+mod small;
+mod state;
+
+use state::State;
+
+use crate::closure::Presence;
+use crate::primitive::{dwarfs, narrow};
+use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring};
+
+type Update<S, C> = Op<(Option<S>, C), Option<S>>;
+
+/// A frontier loop that has yet to run, made by [`ClVector::propagation`].
+#[derive(Debug)]
+#[must_use = "a propagation does nothing until `run`"]
+pub struct Propagation<'a, S: Element, A: Element, C: Element> {
+    state: &'a mut ClVector<S>,
+    start: &'a ClVector<S>,
+    rules: Rules<'a, S, A, C>,
+}
+
+/// How a frontier loop ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Propagated<S: Element> {
+    /// The number of rounds that ran.
+    pub rounds: usize,
+    /// What was still waiting when the limit on rounds was reached, and otherwise empty.
+    /// A propagation that starts from it carries on where this one stopped.
+    pub frontier: ClVector<S>,
+}
+
+#[derive(Debug)]
+struct Rules<'a, S: Element, A: Element, C: Element> {
+    a: &'a ClMatrix<A>,
+    semiring: &'a Semiring<S, A, C>,
+    update: &'a Update<S, C>,
+    bucket: Option<&'a Op<(S,), u32>>,
+    max_rounds: usize,
+}
+
+impl<S: Element> ClVector<S> {
+    /// From the frontier `start`, repeats `c = frontier·A`. Wherever `c` is present and
+    /// `update(self[j], c[j])` gives a value, that is stored here, and is the next frontier's
+    /// entry `j`. It ends when the frontier is empty. On an error, this vector is unchanged.
+    ///
+    /// If `update` never changes a present entry, this vector acts as a mask.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let pipes = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 9), (1, 2, 5), (0, 2, 2)])?;
+    /// let source = ClVector::from_pairs(&ctx, 3, [(0, 99)])?;
+    /// let wider = op!(|old: Option<i32>, new| old.is_none_or(|old| new > old).then_some(new));
+    ///
+    /// let mut widest = source.clone();
+    /// widest.propagate(&source, &pipes, &Semiring::max_min(), &wider)?;
+    /// assert_eq!(widest.to_pairs()?, [(0, 99), (1, 9), (2, 5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn propagate<A: Element, C: Element>(
+        &mut self,
+        start: &Self,
+        a: &ClMatrix<A>,
+        semiring: &Semiring<S, A, C>,
+        update: &Op<(Option<S>, C), Option<S>>,
+    ) -> Result<Propagated<S>> {
+        self.propagation(start, a, semiring, update).run()
+    }
+
+    /// [`propagate`](Self::propagate) in the order of priorities. Of the entries that wait, each
+    /// round takes only those whose value is in the lowest `bucket`. A new value for a waiting
+    /// entry replaces the old one.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let roads = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 4_u32), (1, 2, 3), (0, 2, 25)])?;
+    /// let source = ClVector::from_pairs(&ctx, 3, [(0, 0)])?;
+    /// let nearer = op!(|old: Option<u32>, new| old.is_none_or(|old| new < old).then_some(new));
+    ///
+    /// let mut distances = source.clone();
+    /// distances.propagate_by(&source, &roads, &Semiring::min_plus(), &nearer, &op!(|d| d / 10))?;
+    /// assert_eq!(distances.to_pairs()?, [(0, 0), (1, 4), (2, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn propagate_by<A: Element, C: Element>(
+        &mut self,
+        start: &Self,
+        a: &ClMatrix<A>,
+        semiring: &Semiring<S, A, C>,
+        update: &Op<(Option<S>, C), Option<S>>,
+        bucket: &Op<(S,), u32>,
+    ) -> Result<Propagated<S>> {
+        let propagation = self.propagation(start, a, semiring, update);
+        propagation.by(bucket).run()
+    }
+
+    /// [`propagate`](Self::propagate) with settings, such as a limit on the rounds.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let ring = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 1, 2), (1, 0, 3)])?;
+    /// let start = ClVector::from_pairs(&ctx, 2, [(0, 1)])?;
+    /// let (times, always) = (Semiring::plus_times(), op!(|_, new| Some(new)));
+    ///
+    /// let mut state = start.clone();
+    /// let end = state.propagation(&start, &ring, &times, &always).max_rounds(3).run()?;
+    /// assert_eq!(state.to_pairs()?, [(0, 6), (1, 12)]);
+    /// assert_eq!(end.frontier.to_pairs()?, [(1, 12)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn propagation<'a, A: Element, C: Element>(
+        &'a mut self,
+        start: &'a Self,
+        a: &'a ClMatrix<A>,
+        semiring: &'a Semiring<S, A, C>,
+        update: &'a Op<(Option<S>, C), Option<S>>,
+    ) -> Propagation<'a, S, A, C> {
+        let rules = Rules {
+            a,
+            semiring,
+            update,
+            bucket: None,
+            max_rounds: usize::MAX,
+        };
+        Propagation {
+            state: self,
+            start,
+            rules,
+        }
+    }
+}
+
+impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
+    /// Runs the lowest bucket first, as [`ClVector::propagate_by`] does.
+    pub fn by(mut self, bucket: &'a Op<(S,), u32>) -> Self {
+        self.rules.bucket = Some(bucket);
+        self
+    }
+
+    /// Stops after this many rounds, even if the frontier is not empty.
+    pub fn max_rounds(mut self, rounds: usize) -> Self {
+        self.rules.max_rounds = rounds;
+        self
+    }
+
+    /// Runs the loop. On an error, the state is unchanged.
+    pub fn run(self) -> Result<Propagated<S>> {
+        let Self {
+            state,
+            start,
+            rules,
+        } = self;
+        rules.ensure_fits(state, "a state as long as the matrix is tall")?;
+        rules.ensure_fits(start, "a frontier as long as the matrix is tall")?;
+        let held = rules.a.erased().store.slots().len() as u64
+            + u64::from(state.erased().slots.len())
+            + start.nnz() as u64;
+        let ended;
+        (*state, ended) = if dwarfs(narrow("a length", state.len())?, held) {
+            rules.run_renumbered(state, start)?
+        } else {
+            rules.run_dense(state, start)?
+        };
+        Ok(ended)
+    }
+}
+
+impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
+    fn ensure_fits(&self, vector: &ClVector<S>, expected: &'static str) -> Result<()> {
+        let (operation, shape) = ("propagate", self.a.shape());
+        self.a.context().ensure_same(vector.context(), operation)?;
+        if shape.0 != shape.1 {
+            return Err(Error::NotSquare { operation, shape });
+        }
+        if vector.len() == shape.0 {
+            return Ok(());
+        }
+        Err(Error::ShapeMismatch {
+            operation,
+            expected,
+            left: (1, vector.len()),
+            right: shape,
+        })
+    }
+
+    /// Whether `update` leaves every present entry alone.
+    fn masks(&self) -> bool {
+        let when_present = self.update.closure().outcome(&[true]);
+        when_present.presence == Presence::Never && !when_present.can_fail
+    }
+
+    /// Gives the new state.
+    fn run_dense(
+        &self,
+        state: &ClVector<S>,
+        start: &ClVector<S>,
+    ) -> Result<(ClVector<S>, Propagated<S>)> {
+        let mut state = State::copy_of(&state.erased())?;
+        let small = self.small_rounds();
+        let (mut waiting, mut rounds) = (start.clone(), 0);
+        while waiting.nnz() > 0 && rounds < self.max_rounds {
+            if let Some(small) = &small {
+                let (left, ran) =
+                    small.run(&mut state, waiting.erased(), self.max_rounds - rounds)?;
+                (waiting, rounds) = (left.typed(), rounds + ran);
+            }
+            if waiting.nnz() > 0 && rounds < self.max_rounds {
+                waiting = self.large_round(&mut state, &waiting)?;
+                rounds += 1;
+            }
+        }
+        let frontier = waiting;
+        Ok((state.vector().typed(), Propagated { rounds, frontier }))
+    }
+}

@@ -1,0 +1,159 @@
+//! Rounds that are too small for the whole device. One work-group runs many in each launch, with
+//! no trip to the host between them, and with frontiers that are lists in no order.
+
+use super::{Rules, State};
+use crate::closure::{Closure, Presence};
+use crate::device::{ClFile, Context, Program, Schedule, Source, cl_file};
+use crate::primitive::{Entries, Slots, Sum, sort};
+use crate::storage::{Lines, Matrix, Order, Vector};
+use crate::{Element, Result, op};
+
+static CANDIDATES: ClFile = cl_file!("propagate_candidates.cl");
+static EXPAND: ClFile = cl_file!(scheduled "propagate_expand.cl");
+static SHELF: ClFile = cl_file!("propagate_shelf.cl");
+static SMALL: ClFile = cl_file!("propagate_small.cl");
+
+/// The work of one launch, in grains. It keeps a launch well below a display driver's watchdog.
+const GRAINS_FOR_A_LAUNCH: u64 = 512;
+
+pub(super) struct SmallRounds<'a> {
+    a: Matrix,
+    /// From the source, the target, the frontier's value and the edge's to an option.
+    multiply: Closure,
+    sum: Sum<'a>,
+    update: &'a Closure,
+    bucket: Option<&'a Closure>,
+    masks: bool,
+}
+
+impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
+    /// `None` if edges from outside the frontier count too, which makes every round a large one.
+    pub(super) fn small_rounds(&self) -> Option<SmallRounds<'_>> {
+        let multiply = &self.semiring.multiply;
+        let from_outside = multiply.closure().outcome(&[false, true]);
+        let along = op!(|source: u32, target: u32, x: S, a: A| {
+            multiply(Some(x), Some(a), 0, source, target)
+        });
+        (from_outside.presence == Presence::Never && !from_outside.can_fail).then(|| SmallRounds {
+            a: self.a.erased(),
+            multiply: along.closure().clone(),
+            sum: self.semiring.sum(),
+            update: self.update.closure(),
+            bucket: self.bucket.map(|bucket| bucket.closure()),
+            masks: self.masks(),
+        })
+    }
+}
+
+impl SmallRounds<'_> {
+    /// Runs until nothing waits, the next round is large, or `most_rounds` have run.
+    /// Gives what still waits, and the number of rounds.
+    pub fn run(
+        &self,
+        state: &mut State,
+        waiting: Vector,
+        most_rounds: usize,
+    ) -> Result<(Vector, usize)> {
+        let (ctx, len) = (&waiting.ctx, waiting.len);
+        // No smaller than a `Candidate` and a `Shelved`, which have two words beside their value.
+        let record = |size: usize| size.next_multiple_of(8) as u64 + 8;
+        let (candidate, shelved) = (record(self.sum.ty.size()), record(state.values.ty.size()));
+        let most_edges = self.most_edges(candidate + 4 * shelved);
+        let room = most_edges.min(len).min(u32::MAX / 2);
+        if waiting.count() > room {
+            return Ok((waiting, 0));
+        }
+
+        let rows = self.a.lines(Order::Rows)?;
+        let mut start = waiting.to_entries()?;
+        if start.values.array.is_none() {
+            start.values.array = Some(ctx.repeat(1, start.count)?);
+        }
+        let program = self.program(ctx, &rows, &start)?;
+        let mut frontier = Entries::allocate(ctx, &state.values, 2 * room)?;
+        let edges_before = ctx.allocate::<u32>(room + 1)?;
+        let records = |count: u32, size: u64| ctx.allocate::<u8>(u64::from(count) * size);
+        let candidates = (ctx.allocate::<u32>(len)?, records(room, candidate)?);
+        let shelf = match self.bucket {
+            Some(_) => (ctx.allocate::<u32>(len)?, records(2 * room, shelved)?),
+            None => candidates.clone(),
+        };
+        let (report, mut rounds) = (ctx.allocate::<u32>(4_u32)?, 0);
+        loop {
+            let rounds_left = u32::try_from(most_rounds - rounds).unwrap_or(u32::MAX);
+            let budget = GRAINS_FOR_A_LAUNCH.saturating_mul(ctx.grain());
+            let status = program.status(false)?;
+            let arguments = (
+                (Slots::Sparse(start), &rows, &*state),
+                (&frontier.indices, &frontier.values, &edges_before),
+                (&candidates, &shelf),
+                (rounds_left, most_edges, room, budget),
+                (&report, program.closures(&status)),
+            );
+            program.launch("small_rounds", 1, arguments)?;
+            let words = ctx.download(&report, 4)?;
+            status.read()?;
+            let [count, added, ran, next_edges] = std::array::from_fn(|word| words[word]);
+            frontier.count = count;
+            state.count += added;
+            rounds += ran as usize;
+            if rounds == 0 {
+                return Ok((waiting, 0));
+            }
+            if count == 0 || count > room || next_edges > most_edges || rounds == most_rounds {
+                return Ok((
+                    Vector::sparse(ctx, len, sorted(ctx, frontier, len)?),
+                    rounds,
+                ));
+            }
+            start = frontier.clone();
+        }
+    }
+
+    /// The size up to which one work-group beats a product, if each edge needs `scratch_bytes`.
+    fn most_edges(&self, scratch_bytes: u64) -> u32 {
+        let (ctx, vertices) = (self.a.ctx(), u64::from(self.a.shape().0));
+        // On a CPU, a product passes over all vertices for each core. A mask lets it pull.
+        let worthwhile = match ctx.schedule() {
+            Schedule::Gpu => ctx.grain().saturating_mul(8),
+            Schedule::Cpu if self.masks => vertices / 16,
+            Schedule::Cpu => 4 * vertices / ctx.device().compute_units.max(1) as u64,
+        };
+        let fitting = ctx.scratch_allowance(self.a.store.slots().data_bytes()) / scratch_bytes;
+        let edges = worthwhile.max(ctx.grain()).min(fitting);
+        edges.min((u32::MAX / 2).into()) as u32
+    }
+
+    fn program<'c>(&self, ctx: &'c Context, rows: &Lines, start: &Entries) -> Result<Program<'c>> {
+        let takes_first = self.sum.add.outcome(&[true, true]).passes_through == Some(0);
+        let source = Source::new(&CANDIDATES)
+            .file(&EXPAND)
+            .file(&SHELF)
+            .file(&SMALL)
+            .element("State", start.values.ty)
+            .define("A_FORM", rows.slots.form())
+            .define("MASKS", self.masks)
+            .define("TAKES_FIRST", takes_first)
+            .define("SUM_DROPS", !self.sum.never_drops())
+            .define("BUCKETS", self.bucket.is_some())
+            .closure("multiply", &self.multiply)
+            .closure("update", self.update);
+        let source = self.sum.declare(rows.slots.values().declare("A", source));
+        match self.bucket {
+            Some(bucket) => source.closure("bucket", bucket).build(ctx),
+            None => source.build(ctx),
+        }
+    }
+}
+
+fn sorted(ctx: &Context, list: Entries, len: u32) -> Result<Entries> {
+    if list.count == 0 {
+        return Entries::empty(ctx, list.values.ty);
+    }
+    let sorted = sort(ctx, list.indices, None, list.count, len - 1)?;
+    Ok(Entries {
+        count: list.count,
+        indices: sorted.keys,
+        values: list.values.gather(ctx, &sorted.order, list.count)?,
+    })
+}

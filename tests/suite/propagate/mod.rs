@@ -1,0 +1,91 @@
+//! The frontier loop against its definition, round by round.
+
+mod errors;
+mod kernels;
+mod properties;
+
+use sparsecl::prelude::*;
+
+use crate::model::{Algebra, Matrix, Vector};
+
+/// Everything about a propagation but its operands.
+struct Rules {
+    algebra: Algebra<i32, i32, i32>,
+    update: Op<(Option<i32>, i32), Option<i32>>,
+    bucket: Option<Op<(i32,), u32>>,
+}
+
+#[derive(Clone, Debug)]
+struct Operands {
+    a: Matrix<i32>,
+    state: Vector<i32>,
+    start: Vector<i32>,
+}
+
+/// The state, the frontier that is left, and the number of rounds.
+type End = (Vector<i32>, Vector<i32>, usize);
+
+impl Rules {
+    /// The state is a mask, and the order of terms shows.
+    fn masking() -> Self {
+        Self {
+            algebra: Algebra::first_above(-3),
+            update: op!(|old: Option<i32>, new| old.is_none().then_some(new % 7)),
+            bucket: None,
+        }
+    }
+
+    /// Sums can vanish, values change again and again, and buckets go down as well as up.
+    fn churning(buckets: u32) -> Self {
+        Self {
+            algebra: Algebra::dropping_zeros(),
+            update: op!(|old: Option<i32>, new| Some(new % 9).filter(|new| old != Some(*new))),
+            bucket: Some(op!(|value: i32| match buckets {
+                0 => u32::MAX,
+                _ => value as u32 % buckets,
+            })),
+        }
+    }
+
+    fn on_host(&self, operands: &Operands, max_rounds: usize) -> End {
+        let (mut state, mut waiting) = (operands.state.clone(), operands.start.clone());
+        let bucket = |value| self.bucket.as_ref().map_or(0, |bucket| bucket(value));
+        for round in 0..max_rounds {
+            let Some(lowest) = waiting.entries.values().map(|&value| bucket(value)).min() else {
+                return (state, waiting, round);
+            };
+            let frontier = waiting.map(|value| value.filter(|&value| bucket(value) == lowest));
+            waiting = waiting.masked(&frontier, true);
+            for (j, c) in frontier.spmspv(&operands.a, &self.algebra).entries {
+                if let Some(value) = (self.update)(state.get(j), c) {
+                    state.entries.insert(j, value);
+                    waiting.entries.insert(j, value);
+                }
+            }
+        }
+        (state, waiting, max_rounds)
+    }
+
+    #[track_caller]
+    fn assert_on_device(
+        &self,
+        (state, frontier, rounds): &End,
+        (mut found, start, a): (ClVector<i32>, &ClVector<i32>, &ClMatrix<i32>),
+        max_rounds: usize,
+    ) {
+        let case = format!("{found:?} from {start:?} over {a:?}");
+        let mut propagation = found.propagation(start, a, &self.algebra.semiring, &self.update);
+        if let Some(bucket) = &self.bucket {
+            propagation = propagation.by(bucket);
+        }
+        let ended = propagation.max_rounds(max_rounds).run().unwrap();
+        state.assert_is(Ok(found), &case);
+        frontier.assert_is(Ok(ended.frontier), &case);
+        assert_eq!(ended.rounds, *rounds, "{case}");
+    }
+}
+
+/// `0 → 1 → … → len - 1`, with weights of 1.
+fn path(len: usize) -> Matrix<i32> {
+    Matrix::new((len, len), (1..len).map(|to| (to - 1, to, 1)))
+}
