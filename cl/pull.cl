@@ -10,7 +10,7 @@
 // Gathers from x stall the processor's own prefetching of the matrix.
 #define PREFETCH_TERMS(k)                                  \
     if (A_FORM == SPARSE) PREFETCH(a_indices + (k) + 256); \
-    if (A_STORED) PREFETCH(a_values + (k) + 256)
+    if (A_IS_READ) PREFETCH(a_values + (k) + 256)
 
 INLINE bool row_term(uint row, ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
     const Sum zero = {0};

@@ -7,11 +7,17 @@
 #define EXTENT(name, id) line_extent(id, name##_lines, name##_ids, name##_offsets)
 #define ID_OF(name, line) (name##_ids ? name##_ids[line] : (uint)(line))
 
-// A mask is sparse rows. With none, `mask_offsets` is null and `mask_negated` is set.
-#define MASK_PARAMS                                                                  \
-    uint mask_lines, global const uint *mask_ids, global const uint *mask_offsets,   \
-        global const uint *mask_indices, uint mask_negated
-#define MASK_ARGS mask_lines, mask_ids, mask_offsets, mask_indices, mask_negated
+// A mask is sparse rows or, if negated, may be a dense matrix's flags, `mask_cells`. With none,
+// `mask_offsets` and `mask_cells` are null and `mask_negated` is set.
+#define MASK_PARAMS                                                                      \
+    uint mask_lines, global const uint *mask_ids, global const uint *mask_offsets,       \
+        global const uint *mask_indices, uint mask_negated, global const uchar *mask_cells, \
+        uint mask_row_step, uint mask_column_step
+#define MASK_ARGS                                                                  \
+    mask_lines, mask_ids, mask_offsets, mask_indices, mask_negated, mask_cells,    \
+        mask_row_step, mask_column_step
+#define MASK_CELL(id, column) \
+    mask_cells[(ulong)(id) * mask_row_step + (ulong)(column) * mask_column_step]
 
 #define FACTOR_PARAMS LINES_PARAMS(a, A), LINES_PARAMS(b, B), MASK_PARAMS
 #define FACTOR_ARGS LINES_ARGS(a), LINES_ARGS(b), MASK_ARGS
@@ -48,5 +54,6 @@ INLINE uint partner(uint row, uint k, uint at, uint *column, FACTOR_PARAMS) {
         return locate(b_indices, met, *column);
     }
     *column = b_indices[at];
+    if (mask_cells) return MASK_CELL(ID_OF(a, row), *column) ? NOWHERE : at;
     return (locate(mask_indices, masked, *column) == NOWHERE) == (mask_negated != 0) ? at : NOWHERE;
 }

@@ -54,7 +54,7 @@ KERNEL accumulate(OUTLINE_PARAMS, SLOTS_PARAMS(a, A), SLOTS_PARAMS(x, X), FILTER
             PREFETCH(offsets + x_indices[i + 16]);
             ulong ahead = offsets[x_indices[i + 8]];
             if (A_FORM == SPARSE) PREFETCH(a_indices + ahead);
-            if (A_STORED) PREFETCH(a_values + ahead);
+            if (A_IS_READ) PREFETCH(a_values + ahead);
         }
         uint column = x_indices[i];
         uint2 extent = line_extent(column, OUTLINE_ARGS);

@@ -20,12 +20,12 @@ KERNEL count_rows(FACTOR_PARAMS, CLAIM_PARAMS, SCRATCH_PARAMS, global uint *coun
             uint2 blocked = mask_row(ID_OF(a, row), MASK_ARGS);
             for (ulong e = blocked.x; e < blocked.y; e++) last_row[mask_indices[e]] = row;
         }
-        uint count = 0;
+        uint id = ID_OF(a, row), count = 0;
         for (ulong k = a_offsets[row], end = a_offsets[row + 1]; k < end; k++) {
             uint2 met = ROW_MET(k, false);
             for (ulong q = met.x; q < met.y; q++) {
                 ulong column = b_indices[q];
-                count += last_row[column] != (uint)row;
+                count += (last_row[column] != (uint)row) & !(CELLS_MASKED && MASK_CELL(id, column));
                 last_row[column] = row;
             }
         }
@@ -52,6 +52,7 @@ INLINE ulong add_up_row(ulong row, global Sum *sums, global uchar *live, global 
         for (ulong q = met.x; q < met.y; q++) {
             ulong column = b_indices[q], word = touched[column / 64];
             if (MASKED && blocked[column / 64] >> column % 64 & 1) continue;
+            if (CELLS_MASKED && MASK_CELL(id, column)) continue;
             bool seen = word >> column % 64 & 1;
             Sum sum;
             bool has_term = multiply(true, a, true, read_B(b_values, q), id, inner, column, &sum);

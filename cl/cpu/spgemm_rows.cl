@@ -1,16 +1,19 @@
 // How CPU workers walk A·B. A row's cost is unknown beforehand, so each worker claims one chunk
 // of rows after another. One worker computes a whole row, so timing never shows in the result.
 
-INLINE uint chunk_begin(uint chunk, uint chunks, uint lines, global const uint *offsets) {
-    return lines_after(offsets, lines, ((ulong)lines + offsets[lines]) * chunk / chunks);
-}
-
 #define CLAIM_PARAMS uint chunks, global uint *claimed
-#define FOR_EACH_CLAIMED(line, name)                                                           \
-    for (uint chunk; (chunk = atomic_inc(claimed)) < chunks;)                                  \
-        for (ulong line = chunk_begin(chunk, chunks, name##_lines, name##_offsets),            \
-                   line##_end = chunk_begin(chunk + 1, chunks, name##_lines, name##_offsets);  \
-             line < line##_end; line++)
+
+// Whether a chunk was left. Its lines are [x, y).
+INLINE bool claim(uint2 *chunk, uint lines, global const uint *offsets, CLAIM_PARAMS) {
+    ulong next = atomic_inc(claimed), steps = (ulong)lines + offsets[lines];
+    *chunk = (uint2)(lines_after(offsets, lines, steps * next / chunks),
+                     lines_after(offsets, lines, steps * (next + 1) / chunks));
+    return next < chunks;
+}
+#define CLAIM(name, chunk) claim(chunk, name##_lines, name##_offsets, chunks, claimed)
+#define FOR_EACH_CLAIMED(line, name)       \
+    for (uint2 chunk; CLAIM(name, &chunk);) \
+        for (ulong line = chunk.x; line < chunk.y; line++)
 
 // The row of B that A's entry k meets. Those of later entries lie far away, so fetch them early.
 INLINE uint2 row_met(ulong k, bool with_values, LINES_PARAMS(a, A), LINES_PARAMS(b, B)) {
@@ -19,8 +22,8 @@ INLINE uint2 row_met(ulong k, bool with_values, LINES_PARAMS(a, A), LINES_PARAMS
         ulong ahead = b_offsets[a_indices[k + 3]];
         PREFETCH(b_indices + ahead);
         PREFETCH(b_indices + ahead + 16);
-        if (B_STORED && with_values) PREFETCH(b_values + ahead);
-        if (B_STORED && with_values) PREFETCH(b_values + ahead + 16);
+        if (B_IS_READ && with_values) PREFETCH(b_values + ahead);
+        if (B_IS_READ && with_values) PREFETCH(b_values + ahead + 16);
     }
     return EXTENT(b, a_indices[k]);
 }

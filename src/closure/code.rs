@@ -41,6 +41,8 @@ pub struct Code {
     pub can_fail: bool,
     pub rounds: bool,
     pub uses_f64: bool,
+    /// For each parameter, whether its value can matter.
+    pub reads: Vec<bool>,
     /// One for each combination of present and absent parameters.
     outcomes: Vec<OnceLock<Outcome>>,
 }
@@ -81,6 +83,12 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
         .chain(steps.iter().map(|&step| lowered.graph.scalar(step)))
         .any(|scalar| scalar == Scalar::F64);
 
+    let values = lowered
+        .arguments
+        .iter()
+        .map(|argument| argument.as_entry().1.nodes());
+    let reads = values.map(|nodes| nodes.iter().any(|node| steps.contains(node)));
+
     let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
     let unused_id = registry.ids.len();
     let code = Code {
@@ -89,6 +97,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
         can_fail: lowered.fault.is_some(),
         rounds: steps.iter().any(|&step| lowered.graph.rounds(step)),
         uses_f64,
+        reads: reads.collect(),
         outcomes: vec![OnceLock::new(); 1 << source.parameters.len()],
         source,
     };

@@ -86,6 +86,11 @@ impl Closure {
         self.code.can_fail
     }
 
+    /// Whether the value of a parameter can matter, rather than at most its presence.
+    pub fn reads(&self, parameter: usize) -> bool {
+        self.code.reads[parameter]
+    }
+
     /// Whether any step rounds, so that the grouping of a sum shows in its bits.
     pub fn rounds(&self) -> bool {
         self.code.rounds

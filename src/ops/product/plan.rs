@@ -53,11 +53,14 @@ impl Product<'_> {
         (f64::from(self.entries()) * self.x_density()).ceil() as u64
     }
 
-    /// Declares the types `A` and `X`, the form `A_FORM`, and `multiply`.
+    /// Declares the types `A` and `X`, the form `A_FORM`, `A_IS_READ` and `multiply`.
     pub fn declare<'s>(&'s self, a: &Slots, source: Source<'s>) -> Source<'s> {
         let source = a.values().declare("A", source).define("A_FORM", a.form());
         let source = self.x.slots.values().declare("X", source);
-        source.closure("multiply", &self.multiply)
+        let is_read = a.values().array.is_some() && self.multiply.reads(0);
+        source
+            .define("A_IS_READ", is_read)
+            .closure("multiply", &self.multiply)
     }
 
     /// Takes from `spare` only if the result is written there.

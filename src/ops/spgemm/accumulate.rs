@@ -1,7 +1,7 @@
 //! Products on a CPU: each core adds up whole rows in a dense accumulator of its own.
 
 use super::factors::Factors;
-use super::plan::Product;
+use super::plan::{Product, mean_length};
 use crate::Result;
 use crate::device::{Buffer, ClFile, Program, cl_file};
 use crate::primitive::{Spare, Values};
@@ -14,13 +14,23 @@ static AT_MASK: ClFile = cl_file!("cpu/spgemm_at_mask.cl");
 /// Enough that the last chunk leaves the other cores idle only briefly.
 const CHUNKS_FOR_A_WORKER: u32 = 256;
 
+/// Up to this mean length, rows of B are compared with the mask's rather than accumulated.
+const THIN_ROW: f64 = 3.5;
+
 impl Product<'_> {
     fn row_program(&self, factors: &Factors, file: &'static ClFile) -> Result<Program<'_>> {
         let source = self
             .source(&factors.a.slots, &factors.b.slots)
             .file(&ROWS)
             .file(file);
-        let source = source.define("MASKED", self.mask.is_some());
+        let is_read = factors.b.slots.values().array.is_some() && self.multiply.reads(1);
+        let source = source
+            .define("B_IS_READ", is_read)
+            .define("MASKED", factors.mask.is_some())
+            .define(
+                "CELLS_MASKED",
+                factors.mask.is_none() && self.mask.is_some(),
+            );
         self.sum
             .declare(source.define("DROPS", self.drops()))
             .build(self.ctx())
@@ -89,6 +99,7 @@ impl Product<'_> {
             factors,
             claims,
             scratch,
+            mean_length(&self.b, Order::Rows)? <= THIN_ROW,
             &sums,
             &status,
             program.closures(&status),

@@ -17,7 +17,7 @@ pub(super) const PRODUCT_ENTRIES: &str = "the number of entries in the product";
 pub(super) struct Factors {
     pub a: Lines,
     pub b: Lines,
-    /// In sparse storage, by rows.
+    /// In sparse storage, by rows. `None` also for a dense, negated one, which is tested in place.
     pub mask: Option<Matrix>,
     /// `MASK_PARAMS`.
     mask_arguments: Arguments,
@@ -34,13 +34,23 @@ pub(super) fn by_sparse_rows(matrix: &Matrix) -> Result<Matrix> {
 impl Factors {
     pub fn of(product: &Product) -> Result<Self> {
         let rows = |matrix: &Matrix| by_sparse_rows(matrix)?.lines(Order::Rows);
-        let mask = product.mask.as_ref().map(by_sparse_rows).transpose()?;
+        let cells = product
+            .mask
+            .as_ref()
+            .filter(|_| product.negated)
+            .and_then(|mask| {
+                let flags = mask.store.slots().present()?.clone();
+                Some((flags, mask.order.arrange((mask.store.width, 1))))
+            });
+        let mask = product.mask.as_ref().filter(|_| cells.is_none());
+        let mask = mask.map(by_sparse_rows).transpose()?;
         let none = None::<Buffer<u32>>;
         let mut mask_arguments = match mask.as_ref().map(rows).transpose()? {
             Some(mask) => Arguments::of((&mask.outline, mask.slots.indices())),
             None => Arguments::of((0_u32, &none, &none, &none)),
         };
-        mask_arguments.push(&product.negated);
+        let (flags, steps) = cells.unzip();
+        mask_arguments.push(&(product.negated, flags, steps.unwrap_or((0, 0))));
         Ok(Self {
             a: rows(&product.a)?,
             b: rows(&product.b)?,

@@ -70,7 +70,11 @@ impl<A: Element> ClMatrix<A> {
         }
         let stored = mask.of.erased();
         // A negated mask that leaves few positions is as selective as a mask of those.
-        let mask = if mask.negated && 2 * u64::from(stored.count()) > stored.positions() {
+        let leaves_few = mask.negated && 2 * u64::from(stored.count()) > stored.positions();
+        // Listing them visits every position, which must not cost more than the products do.
+        let inner = self.shape().1.max(1) as f64;
+        let products = self.nnz() as f64 * other.nnz() as f64 / inner;
+        let mask = if leaves_few && (!stored.is_dense() || products > stored.positions() as f64) {
             let others = mask
                 .of
                 .pattern()

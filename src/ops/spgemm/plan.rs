@@ -29,7 +29,7 @@ pub(super) struct Product<'a> {
     /// Also set if there is no mask, which rules nothing out.
     pub negated: bool,
     /// A `Multiplication`, which is absent if either side is.
-    multiply: &'a Closure,
+    pub multiply: &'a Closure,
     pub sum: Sum<'a>,
 }
 
@@ -59,7 +59,7 @@ pub(super) fn best_order(a: &Matrix, b: &Matrix, mask: Option<&Matrix>) -> Order
 }
 
 /// The mean length of the lines that have entries, or a guess at it if they are not stored.
-fn mean_length(matrix: &Matrix, order: Order) -> Result<f64> {
+pub(super) fn mean_length(matrix: &Matrix, order: Order) -> Result<f64> {
     let occupied = if order == matrix.order {
         matrix.lines(order)?.outline.profile(matrix.ctx())?.occupied
     } else {
@@ -131,7 +131,10 @@ impl<'a> Product<'a> {
 
     pub fn run(&self) -> Result<Matrix> {
         let operands = [&self.a, &self.b].into_iter().chain(self.wanted());
-        if operands.map(Matrix::count).any(|count| count == 0) {
+        let is_full = |mask: &Matrix| u64::from(mask.count()) == mask.positions();
+        if operands.map(Matrix::count).any(|count| count == 0)
+            || self.mask.as_ref().is_some_and(is_full)
+        {
             return Matrix::empty(self.ctx(), Order::Rows, self.shape(), self.sum.ty);
         }
         let is_selective = |mask: &Matrix| 16 * u64::from(mask.count()) < mask.positions();

@@ -84,3 +84,38 @@ fn dense_operands() {
         }
     }
 }
+
+/// Rows of the mask and of B are on both sides of the lengths that fit a vector register.
+#[test]
+fn thin_rows_are_compared() {
+    let band = |lengths: &'static [usize]| {
+        let has = move |i: usize, j: usize| (i..i + lengths[i % lengths.len()]).contains(&j);
+        Matrix::from_fn((60, 60), |i, j| {
+            has(i, j).then(|| small_integer((i * j) as u32))
+        })
+    };
+    let operands = Operands {
+        a: band(&[3, 0, 5, 2]),
+        b: band(&[1, 4, 0, 5, 2, 3, 1]),
+        mask: band(&[8, 9, 1, 0, 3]),
+    };
+    let [ctx, _] = contexts();
+    for algebra in [Algebra::placed(1), Algebra::dropping_zeros()] {
+        operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &algebra);
+    }
+}
+
+#[test]
+fn a_dense_negated_mask_is_tested_in_place() {
+    let a = Matrix::from_fn((9, 12), |i, k| ((i + k) % 5 == 0).then_some(k as i32));
+    let b = Matrix::from_fn((12, 14), |k, j| ((k + j) % 4 == 0).then_some(j as i32));
+    let layouts = [DENSE, Layout::Transposed(Storage::Dense)];
+    let layouts = layouts.map(|mask| [Layout::BY_ROWS, Layout::BY_ROWS, mask]);
+    for ctx in contexts() {
+        for stored in [2, 5, 7] {
+            let mask = Matrix::from_fn((9, 14), |i, j| ((3 * i + j) % 7 < stored).then_some(0));
+            let (a, b) = (a.clone(), b.clone());
+            Operands { a, b, mask }.check(&ctx, &layouts, &Algebra::placed(1));
+        }
+    }
+}
