@@ -1,5 +1,8 @@
 //! PageRank by power iteration. Edge values play no part, and the rank of a vertex with no
 //! edge out is spread evenly over all.
+//!
+//! A rank is `base + damping · received`, and is not stored until the end. So an iteration is one
+//! pass to share the ranks out and one product, and waits only for the rank of dangling vertices.
 
 use super::vertex_count;
 use crate::prelude::*;
@@ -28,6 +31,15 @@ pub struct PageRank {
 enum Stop {
     After(usize),
     Within(f64),
+}
+
+impl Stop {
+    fn tolerance(self) -> Option<f64> {
+        match self {
+            Self::After(_) => None,
+            Self::Within(tolerance) => Some(tolerance),
+        }
+    }
 }
 
 impl Default for PageRank {
@@ -75,34 +87,42 @@ impl PageRank {
         let real = |value: f64| num_traits::cast(value).unwrap_or_else(R::zero);
         let (damping, even_share) = (real(self.damping), real(1.0 / vertices as f64));
 
-        let nothing = ClVector::<R>::empty(graph.context(), vertices)?;
-        let mut ranks = nothing.map(&op!(|_| Some(even_share)))?;
-        let degrees: ClVector<R> = graph.spmv(&ranks, &Semiring::plus_pair())?.to_dense()?;
-        let dangling = degrees.map(&op!(|degree| degree.is_none().then_some(true)))?;
+        let degrees = graph.rows().count()?.to_dense()?;
+        let dangling = degrees.map(&op!(|out| out.is_none().then_some(true)))?;
         let dangling = dangling.to_sparse()?;
+        let degrees = degrees.map(&op!(|out| Some(out.unwrap_or(1).cast::<R>())))?;
 
+        let mut base = even_share;
+        let mut received = ClVector::fill(graph.context(), vertices, R::zero())?;
+        let mut shares = received.clone();
+        let rank = |base: R| op!(|sum: Option<R>| base + damping * sum.unwrap_or(R::zero()));
         for _ in 0..iterations {
-            let stranded = ranks
-                .map2(&dangling, &op!(|rank, is| is.and(rank)))?
-                .sum()?;
-            let base =
-                (R::one() - damping + damping * stranded.unwrap_or_else(R::zero)) * even_share;
-            let shares = ranks.map2(
+            let old = rank(base);
+            received.map2_into(
                 &degrees,
-                &op!(|rank, out| Some(rank? / out.unwrap_or(R::one()))),
+                &op!(|sum, out| Some(old(sum) / out?)),
+                &mut shares,
             )?;
-            let received = shares.spmspv(graph, &Semiring::plus_first())?;
-            let next = received.map(&op!(|sum| Some(base + damping * sum.unwrap_or(R::zero()))))?;
+            let stranded = dangling.map2(&shares, &op!(|is, share| is.and(share)))?;
+            let stranded = stranded.sum()?.unwrap_or_else(R::zero);
+            base = (R::one() - damping + damping * stranded) * even_share;
 
-            let previous = std::mem::replace(&mut ranks, next);
-            if let Stop::Within(tolerance) = self.stop {
-                let change = ranks.map2(&previous, &op!(|new, old| Some((new? - old?).abs())))?;
-                if change.sum()?.is_none_or(|change| change <= real(tolerance)) {
+            let tested = self
+                .stop
+                .tolerance()
+                .map(|tolerance| (tolerance, received.clone()));
+            (graph.t()).spmv_into(&shares, &Semiring::plus_second(), &mut received)?;
+            if let Some((tolerance, previous)) = tested {
+                let new = rank(base);
+                let distance = op!(|now, before| Some((new(now) - old(before)).abs()));
+                received.map2_into(&previous, &distance, &mut shares)?;
+                if shares.sum()?.is_none_or(|change| change <= real(tolerance)) {
                     break;
                 }
             }
         }
-        Ok(ranks)
+        let rank = rank(base);
+        received.map(&op!(|sum| Some(rank(sum))))
     }
 
     fn iteration_limit(self) -> Result<usize> {
