@@ -2,15 +2,21 @@
 //!
 //! A graph is a square matrix whose stored entry (i, j) is an edge from i to j.
 
+mod betweenness;
 mod bfs;
+mod clustering;
 mod pagerank;
 mod shortest_paths;
 mod triangles;
+mod truss;
 
+pub use betweenness::{betweenness, betweenness_from};
 pub use bfs::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
+pub use clustering::clustering_coefficients;
 pub use pagerank::PageRank;
 pub use shortest_paths::shortest_paths;
-pub use triangles::triangle_count;
+pub use triangles::{triangle_count, triangle_count_symmetric};
+pub use truss::k_truss;
 
 use crate::{ClMatrix, Element, Error, Result};
 

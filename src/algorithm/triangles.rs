@@ -1,9 +1,15 @@
-//! Triangle counting. With L the strictly lower half of the undirected graph, L·L masked by L
-//! counts each triangle once, at the edge between its highest and its lowest vertex.
+//! The number of triangles. With each edge pointing one way and no cycles, U·U masked by U counts
+//! each triangle once, at the edge from its first vertex to its last.
+//!
+//! Where there are hubs, edges point to the end of higher degree, which leaves every row short.
+//! A closure looks the degrees up, so nothing is sorted or relabelled.
 
 use super::vertex_count;
 use crate::prelude::*;
 use crate::{Element, Result};
+
+/// A degree must exceed twice the mean by this much before ordering by degree pays.
+const HUB: usize = 32;
 
 /// The number of triangles, ignoring direction and self-loops.
 ///
@@ -17,12 +23,52 @@ use crate::{Element, Result};
 /// ```
 pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
     vertex_count("triangle_count", graph)?;
-    let edges = graph.pattern().to_sparse()?;
-    let lower = edges
-        .tril(-1)?
-        .map2(&edges.triu(1)?.t(), &op!(|down, up| down.or(up)))?;
-    let lower = lower.pattern();
+    count_in(&undirected(graph)?)
+}
+
+/// [`triangle_count`] of a graph that stores each edge both ways, which saves a transposition.
+///
+/// That is not checked. For any other graph, the count may be too low.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let complete = ClMatrix::from_dense(&ctx, (4, 4), &[true; 16])?;
+/// assert_eq!(sparsecl::algorithm::triangle_count_symmetric(&complete)?, 4);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn triangle_count_symmetric<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
+    vertex_count("triangle_count_symmetric", graph)?;
+    count_in(&graph.pattern().to_sparse()?)
+}
+
+fn count_in(symmetric: &ClMatrix<bool>) -> Result<u64> {
+    let forward = oriented(symmetric, &symmetric.rows().count()?)?;
     let closing: ClMatrix<u32> =
-        lower.spgemm_masked(&lower, &Semiring::plus_pair(), Mask::of(&lower))?;
+        forward.spgemm_masked(&forward, &Semiring::plus_pair(), Mask::of(&forward))?;
     Ok(closing.entries().sum_as::<u64>()?.unwrap_or(0))
+}
+
+/// The pattern of the graph with each edge both ways.
+pub(super) fn undirected<T: Element>(graph: &ClMatrix<T>) -> Result<ClMatrix<bool>> {
+    let edges = graph.pattern().to_sparse()?;
+    Ok(edges
+        .map2(&edges.t(), &op!(|out, back| out.or(back)))?
+        .pattern())
+}
+
+/// Each edge of a symmetric matrix in one direction, so that no cycles or self-loops are left.
+pub(super) fn oriented<T: Element>(
+    symmetric: &ClMatrix<T>,
+    degrees: &ClVector<u32>,
+) -> Result<ClMatrix<T>> {
+    let mean = symmetric.nnz() / degrees.nnz().max(1);
+    if degrees.max()?.unwrap_or(0) as usize <= 2 * mean + HUB {
+        return symmetric.tril(-1);
+    }
+    let degree = degrees.lookup();
+    symmetric.map_indexed(&op!(|i, j, edge| {
+        let (from, to) = (degree(i).unwrap_or(0), degree(j).unwrap_or(0));
+        (from < to || (from == to && i > j)).then_some(edge)
+    }))
 }

@@ -1,8 +1,9 @@
 //! Triangle counting. Both sides are given the undirected graph, and any reordering is timed.
+//! Ours is the call that trusts the matrix to be symmetric.
 
 use graph::prelude::{global_triangle_count, relabel_graph};
 use sparsecl::Result;
-use sparsecl::algorithm::triangle_count;
+use sparsecl::algorithm::triangle_count_symmetric;
 
 use crate::inputs::Input;
 use crate::timing::{Contest, Peer, Times};
@@ -15,7 +16,7 @@ pub fn count(input: &Input) -> Result<Times> {
         relabel_graph(graph);
         global_triangle_count(graph)
     };
-    Contest::of(ours, || triangle_count(ours))
+    Contest::of(ours, || triangle_count_symmetric(ours))
         .peer(Peer::Graph, || global_triangle_count(&theirs), check)
         .peer_given(Peer::Graph, || input.undirected_graph(), relabelled, check)
         .run()

@@ -1,8 +1,11 @@
 //! Graph algorithms against sequential references.
 
+mod betweenness;
 mod bfs;
+mod clustering;
 mod pagerank;
 mod shortest_paths;
+mod triangles;
 
 use proptest::strategy::Strategy;
 

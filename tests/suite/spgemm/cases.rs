@@ -1,12 +1,10 @@
 //! Products that other libraries have got wrong, and errors.
 
-use sparsecl::algorithm::triangle_count;
 use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error};
 
 use super::frugal_contexts;
-use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage};
+use crate::model::{Algebra, Layout, Matrix};
 use crate::support::{contexts, fresh_context};
 
 fn identity(side: usize) -> Matrix<i32> {
@@ -108,20 +106,4 @@ fn operands_that_do_not_go_together_are_named() {
     spgemm_masked needs a mask with the shape of the result, but the shapes are 2×4 and 2×3
     the operands of spgemm_masked belong to different contexts
     ");
-}
-
-#[test]
-fn triangles_ignore_direction_and_self_loops() {
-    let graph = skewed_square(40, 300, small_integer);
-    let joined = |i, j| graph.get((i, j)).or(graph.get((j, i))).is_some();
-    let corners = (0..40).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| (i, j, k))));
-    let expected = corners.filter(|&(i, j, k)| joined(i, j) && joined(j, k) && joined(i, k));
-    let expected = expected.count() as u64;
-    assert!(expected > 100);
-    for ctx in contexts() {
-        let count =
-            |model: &Matrix<i32>| triangle_count(&model.upload(&ctx, Layout::Plain(Storage::Coo)));
-        assert_eq!(count(&graph).unwrap(), expected);
-        assert_eq!(count(&identity(2)).unwrap(), 0);
-    }
 }

@@ -1,0 +1,137 @@
+//! Betweenness centrality by Brandes's method, with a row of a matrix for each source of a batch.
+//! A sweep outwards counts the shortest paths σ to each vertex, one masked product for each level.
+//! A sweep back gives each vertex its dependency, δ(v) = σ(v) · Σ (1 + δ(w)) / σ(w), over the w
+//! that follow it in the next level.
+//!
+//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries. So a
+//! level costs no more than its edges, however many levels there are.
+
+use std::any::type_name;
+
+use super::vertex_count;
+use crate::prelude::*;
+use crate::{Element, Error, Float, Result};
+
+/// A batch has at most this many sources and, unless it has one, this many cells.
+const BATCH_SOURCES: usize = 64;
+const BATCH_CELLS: usize = 1 << 23;
+
+/// For every vertex v, the sum over all ordered pairs (s, t) of other vertices of the share of
+/// the shortest paths from s to t that pass through v. Every edge has length 1.
+///
+/// A graph that stores each edge both ways counts each pair twice. It is an error if a number of
+/// shortest paths is too large for `R`, as it is for `f32` across a grid of 70×70.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let diamond = [(0, 1, true), (0, 2, true), (1, 3, true), (2, 3, true)];
+/// let graph = ClMatrix::from_triplets(&ctx, (4, 4), diamond)?;
+/// let centrality: ClVector<f32> = sparsecl::algorithm::betweenness(&graph)?;
+/// assert_eq!(centrality.to_pairs()?, [(0, 0.0), (1, 0.5), (2, 0.5), (3, 0.0)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn betweenness<R: Float, T: Element>(graph: &ClMatrix<T>) -> Result<ClVector<R>> {
+    sum_over(graph, 0..vertex_count("betweenness", graph)?)
+}
+
+/// [`betweenness`] over only the paths from `sources`. One that is listed twice counts twice.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let path = ClMatrix::from_triplets(&ctx, (4, 4), [(0, 1, true), (1, 2, true), (2, 3, true)])?;
+/// let centrality: ClVector<f32> = sparsecl::algorithm::betweenness_from(&path, &[1])?;
+/// assert_eq!(centrality.to_pairs()?, [(0, 0.0), (1, 0.0), (2, 1.0), (3, 0.0)]);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn betweenness_from<R: Float, T: Element>(
+    graph: &ClMatrix<T>,
+    sources: &[usize],
+) -> Result<ClVector<R>> {
+    let vertices = vertex_count("betweenness_from", graph)?;
+    // Refuses a source that is no vertex, before any work is done.
+    ClVector::from_pairs(
+        graph.context(),
+        vertices,
+        sources.iter().max().map(|&last| (last, true)),
+    )?;
+    sum_over(graph, sources.iter().copied())
+}
+
+fn sum_over<R: Float, T: Element>(
+    graph: &ClMatrix<T>,
+    mut sources: impl ExactSizeIterator<Item = usize>,
+) -> Result<ClVector<R>> {
+    let (ctx, vertices) = (graph.context(), graph.shape().0);
+    let mut centrality = ClVector::fill(ctx, vertices, R::zero())?;
+    let forward = graph.pattern().to_format(Format::Csr)?;
+    let backward = forward.t().to_format(Format::Csr)?;
+    let most = (BATCH_CELLS / vertices.max(1)).clamp(1, BATCH_SOURCES);
+    while sources.len() > 0 {
+        let rows = sources.len().min(most);
+        let starts = (0..rows)
+            .zip(&mut sources)
+            .map(|(row, source)| (row, source, R::one()));
+        let starts = ClMatrix::from_triplets(ctx, (rows, vertices), starts)?;
+        let batch = dependencies(&starts, &forward, &backward)?
+            .columns()
+            .sum()?;
+        centrality.map2_in_place(
+            &batch,
+            &op!(|sum, new| Some(sum? + new.unwrap_or(R::zero()))),
+        )?;
+    }
+    Ok(centrality)
+}
+
+/// δ for each source and each other vertex that it reaches.
+fn dependencies<R: Float>(
+    starts: &ClMatrix<R>,
+    forward: &ClMatrix<bool>,
+    backward: &ClMatrix<bool>,
+) -> Result<ClMatrix<R>> {
+    let (sum, store) = (
+        Semiring::plus_first(),
+        op!(|old: Option<R>, new: Option<R>| new.or(old)),
+    );
+    let (mut reached, mut levels) = (starts.to_dense()?, Vec::new());
+    loop {
+        let last = levels.last().unwrap_or(starts);
+        let paths = last.spgemm_masked(forward, &sum, Mask::not(&reached))?;
+        if paths.nnz() == 0 {
+            break;
+        }
+        reached.map2_in_place(&paths, &store)?;
+        levels.push(paths);
+    }
+    // Within this bound, 1 / σ keeps all its digits.
+    if reached.entries().max()? > Some(R::max_value() * R::epsilon()) {
+        let reason = format!(
+            "it has more shortest paths than {} can count",
+            type_name::<R>()
+        );
+        return Err(Error::InvalidArgument {
+            name: "graph",
+            reason,
+        });
+    }
+
+    drop(reached);
+    let mut dependencies = ClMatrix::fill(starts.context(), starts.shape(), R::zero())?;
+    // (1 + δ) / σ in the level beyond.
+    let mut shares = ClMatrix::empty(starts.context(), starts.shape())?;
+    while let Some(paths) = levels.pop() {
+        let owed = shares.spgemm_masked(backward, &sum, Mask::of(&paths))?;
+        let level = paths.map2(
+            &owed,
+            &op!(|paths, owed| Some(paths? * owed.unwrap_or(R::zero()))),
+        )?;
+        dependencies.map2_in_place(&level, &store)?;
+        shares = level.map2(
+            &paths,
+            &op!(|delta, paths| Some((R::one() + delta?) / paths?)),
+        )?;
+    }
+    Ok(dependencies)
+}

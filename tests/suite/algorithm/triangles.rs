@@ -1,0 +1,110 @@
+//! Triangle counts and trusses.
+
+use std::collections::BTreeSet;
+
+use sparsecl::Error;
+use sparsecl::algorithm::{k_truss, triangle_count, triangle_count_symmetric};
+use sparsecl::prelude::*;
+
+use super::graphs;
+use crate::model::strategy::{any_axis, check, skewed_square, small_integer};
+use crate::model::{Layout, Matrix, Storage};
+use crate::support::{assert_error, contexts};
+
+const COO: Layout = Layout::Plain(Storage::Coo);
+
+/// Each edge both ways, and no self-loops.
+pub fn undirected(graph: &Matrix<i32>) -> BTreeSet<(usize, usize)> {
+    let edges = graph.entries.keys().filter(|(i, j)| i != j);
+    edges.flat_map(|&(i, j)| [(i, j), (j, i)]).collect()
+}
+
+pub fn neighbours(edges: &BTreeSet<(usize, usize)>, of: usize) -> Vec<usize> {
+    edges
+        .range((of, 0)..(of + 1, 0))
+        .map(|edge| edge.1)
+        .collect()
+}
+
+fn sequential_truss(graph: &Matrix<i32>, k: u32) -> Matrix<u32> {
+    let mut edges = undirected(graph);
+    loop {
+        let supports = edges.iter().map(|&(i, j)| {
+            let common = neighbours(&edges, i)
+                .into_iter()
+                .filter(|&w| edges.contains(&(w, j)));
+            (i, j, common.count() as u32)
+        });
+        let truss = Matrix::new(graph.shape, supports.filter(|edge| edge.2 + 2 >= k));
+        if truss.entries.len() == edges.len() {
+            return truss;
+        }
+        edges = truss.entries.into_keys().collect();
+    }
+}
+
+fn check_counts(graph: &Matrix<i32>) -> u64 {
+    let corners: u32 = sequential_truss(graph, 2).entries.values().sum();
+    let expected = u64::from(corners / 6);
+    let mut symmetric = graph.t();
+    symmetric.entries.extend(&graph.entries);
+    for ctx in contexts() {
+        assert_eq!(triangle_count(&graph.upload(&ctx, COO)).unwrap(), expected);
+        let symmetric = symmetric.upload(&ctx, COO);
+        assert_eq!(triangle_count_symmetric(&symmetric).unwrap(), expected);
+    }
+    expected
+}
+
+#[test]
+fn counts_ignore_direction_and_self_loops() {
+    check(24, graphs(any_axis()), |graph| _ = check_counts(&graph));
+    assert_eq!(
+        check_counts(&Matrix::new((2, 2), [(0, 0, 1), (1, 1, 1)])),
+        0
+    );
+}
+
+#[test]
+fn hubs_are_ordered_by_degree() {
+    assert!(check_counts(&skewed_square(200, 1000, small_integer)) > 1000);
+}
+
+#[test]
+fn trusses_agree_with_sequential_peeling() {
+    let inputs = graphs(any_axis());
+    check(16, inputs, |graph| {
+        for k in [0, 3, 4, 15] {
+            let expected = sequential_truss(&graph, k);
+            for ctx in contexts() {
+                expected.assert_is(k_truss(&graph.upload(&ctx, COO), k as usize), k);
+            }
+        }
+    });
+}
+
+/// A tube of triangles unravels from its ends, a few edges a round, and leaves the clique beside it.
+#[test]
+fn a_truss_follows_a_long_chain_of_losses() {
+    let at = |ring: usize, step: usize| 4 + 5 * ring + step % 5;
+    let tube = (0..12).flat_map(|ring| (0..5).map(move |step| (ring, step)));
+    let tube = tube.flat_map(|(ring, step)| {
+        [(0, 1), (1, 0), (1, 1)].map(|(on, round)| (at(ring, step), at(ring + on, step + round), 0))
+    });
+    let clique = Matrix::from_fn((4, 4), |i, j| (i != j).then_some(0)).triplets();
+    let graph = Matrix::new((69, 69), tube.chain(clique.clone()).chain([(3, 4, 0)]));
+    let expected = Matrix::new(graph.shape, clique).map_values(|_| 2);
+    for ctx in contexts() {
+        let graph = graph.upload(&ctx, COO);
+        expected.assert_is(k_truss(&graph, 4), "the clique");
+        assert_eq!(k_truss(&graph, usize::MAX).unwrap().nnz(), 0);
+    }
+}
+
+#[test]
+fn a_graph_must_be_square() {
+    let wide = ClMatrix::<i32>::empty(&contexts()[0], (2, 3)).unwrap();
+    assert_error!(triangle_count(&wide), Error::NotSquare { .. });
+    assert_error!(triangle_count_symmetric(&wide), Error::NotSquare { .. });
+    assert_error!(k_truss(&wide, 3), Error::NotSquare { .. });
+}
