@@ -10,7 +10,7 @@
     SLOTS_PARAMS(t, Term), global const uint *t_majors, uint t_major_step, uint t_minor_step
 #define TERM_ARGS SLOTS_ARGS(t), t_majors, t_major_step, t_minor_step
 #define HARMLESS_TERMS (INDEXING == LISTED ? t_count : 0)
-#define PREFETCH_TERMS(k) if (Term_STORED) PREFETCH(t_values + (k) + 256)
+#define PREFETCH_TERMS(k) if (Term_STORED) PREFETCH(t_values + (k))
 
 INLINE bool term(ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
 #if INDEXING == LISTED

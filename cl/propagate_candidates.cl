@@ -18,13 +18,15 @@ typedef struct {
 #define STATE_ARGS marks, state
 #define CANDIDATE_PARAMS global uint *candidate_of, global Candidate *candidates
 #define CANDIDATE_ARGS candidate_of, candidates
+#define EDGE_PARAMS global const uint *offsets, uint longest, SLOTS_PARAMS(a, A)
+#define EDGE_ARGS offsets, longest, SLOTS_ARGS(a)
 
-#define TARGET_OF(k, position) (A_FORM == SPARSE ? a_indices[k] : (position))
+// Every row of a dense matrix is the longest.
+#define TARGET_OF(k) (A_FORM == SPARSE ? a_indices[k] : (uint)(k) % longest)
 
-// Whether entry k, the edge from `source` to `target`, gives a term that the state does not mask.
-#define TERM(k, source, target, x, out)                                             \
-    ((A_FORM != BITMAP || a_present[k]) && !(MASKS && (marks[target] & PRESENT)) && \
-     multiply(source, target, x, read_A(a_values, k), out))
+// Whether entry k, the edge from `source` to `target`, gives a term.
+#define TERM(k, source, target, x, out) \
+    ((A_FORM != BITMAP || a_present[k]) && multiply(source, target, x, read_A(a_values, k), out))
 
 INLINE void open_candidate(uint place, uint source, uint target, Sum term, global uchar *marks,
                            CANDIDATE_PARAMS) {

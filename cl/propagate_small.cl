@@ -8,7 +8,7 @@
 // A round's barriers, in units of one edge.
 #define ROUND_COST (4 * GROUP_SIZE)
 
-KERNEL small_rounds(SLOTS_PARAMS(start, State), OUTLINE_PARAMS, SLOTS_PARAMS(a, A), STATE_PARAMS,
+KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                     FRONTIER_PARAMS, global uint *edges_before, CANDIDATE_PARAMS,
                     SHELF_PARAMS, uint most_rounds, uint most_edges, uint room, ulong budget,
                     global uint *report, CLOSURE_PARAMS) {
@@ -44,12 +44,12 @@ KERNEL small_rounds(SLOTS_PARAMS(start, State), OUTLINE_PARAMS, SLOTS_PARAMS(a, 
 #endif
         if (stops) break;
 
-        edges = count_edges(count, FRONTIER_ARGS, OUTLINE_ARGS, SLOTS_ARGS(a), edges_before,
+        edges = count_edges(count, most_edges, FRONTIER_ARGS, EDGE_ARGS, edges_before,
                             group_scratch);
         bool runs = count > 0 && edges <= most_edges;
-        uint opened = expand(runs ? count : 0, runs ? edges : 0, FRONTIER_ARGS, OUTLINE_ARGS,
-                             SLOTS_ARGS(a), edges_before, STATE_ARGS, CANDIDATE_ARGS, claims,
-                             group_scratch, CLOSURE_ARGS);
+        uint opened = expand(runs ? count : 0, runs ? edges : 0, FRONTIER_ARGS, EDGE_ARGS,
+                             edges_before, STATE_ARGS, CANDIDATE_ARGS, claims, group_scratch,
+                             CLOSURE_ARGS);
         spent += ROUND_COST + count + edges;
         rounds += runs;
         count = runs ? 0 : count;

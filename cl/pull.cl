@@ -7,10 +7,9 @@
     row_term(labels ? labels[line] : (line), k, position, out, TERM_ARGS, CLOSURE_ARGS)
 #define HARMLESS_TERMS (A_FORM == SPARSE ? a_count : 0)
 
-// Gathers from x stall the processor's own prefetching of the matrix.
-#define PREFETCH_TERMS(k)                                  \
-    if (A_FORM == SPARSE) PREFETCH(a_indices + (k) + 256); \
-    if (A_IS_READ) PREFETCH(a_values + (k) + 256)
+#define PREFETCH_TERMS(k)                            \
+    if (A_FORM == SPARSE) PREFETCH(a_indices + (k)); \
+    if (A_IS_READ) PREFETCH(a_values + (k))
 
 INLINE bool row_term(uint row, ulong k, uint position, Sum *out, TERM_PARAMS, CLOSURE_PARAMS) {
     const Sum zero = {0};

@@ -114,15 +114,16 @@ impl Input {
         Ok(self.symmetrised.get_or_init(|| Box::new(input)))
     }
 
-    /// A random vertex that reaches at least half of the graph.
-    pub fn source(&self) -> Result<usize> {
-        let mut random = Pcg64::seed_from_u64(5);
-        loop {
-            let source = random.random_range(0..self.size);
-            if 2 * bfs(&self.ours, source)?.nnz() >= self.size {
-                return Ok(source);
+    /// A few random vertices, each of which reaches at least half of the graph.
+    pub fn sources(&self) -> Result<[usize; 3]> {
+        let (mut random, mut sources) = (Pcg64::seed_from_u64(5), [0; 3]);
+        for source in &mut sources {
+            *source = random.random_range(0..self.size);
+            while 2 * bfs(&self.ours, *source)?.nnz() < self.size {
+                *source = random.random_range(0..self.size);
             }
         }
+        Ok(sources)
     }
 
     /// For the `graph` crate, with both orientations. `value` gives `()`, or the weight.

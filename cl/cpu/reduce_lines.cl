@@ -1,7 +1,11 @@
 // The sum of each line's terms. Each work-item walks a range of equal entries plus lines.
 // Ranges end between lines, unless there are `pieces` to leave the parts of a line in.
 
-// Terms may define these two: what to fetch early, and below which entry a term may be
+#define BATCH 128
+// Gathers stall the processor's own prefetching of the terms, so they are fetched this far ahead.
+#define AHEAD 256
+
+// Terms may define these two: how to fetch one, and below which entry a term may be
 // computed at any position, to be thrown away.
 #ifndef PREFETCH_TERMS
 #define PREFETCH_TERMS(k)
@@ -42,7 +46,7 @@ INLINE bool sum_terms(ulong line, ulong first, ulong k, ulong end, Sum *sum, TER
     // compiler drop every flag when none can be absent.
     ulong odd = (end - k - 1) % 4;
     bool found, has_terms = k < end;
-    PREFETCH_TERMS(k);
+    PREFETCH_TERMS(k + AHEAD);
     if (!CAN_FAIL && k + 4 <= HARMLESS_TERMS) {
         // Lengths are unpredictable, so add up four terms regardless and pick a partial sum.
         Sum partial[4];
@@ -67,7 +71,7 @@ INLINE bool sum_terms(ulong line, ulong first, ulong k, ulong end, Sum *sum, TER
     }
     // Pairing terms keeps the processor from waiting on one long chain of additions.
     for (k += odd + 1; k < end; k += 4) {
-        PREFETCH_TERMS(k);
+        PREFETCH_TERMS(k + AHEAD);
         bool has_a = TERM(k, &a), has_b = TERM(k + 1, &b);
         bool has_c = TERM(k + 2, &c), has_d = TERM(k + 3, &d);
         has_a = ADD(has_a, a, has_b, b, &a);
@@ -105,13 +109,27 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
 
     uint count = 0;
     if (wanted || starts) {
-        for (; line < last; line++) {
-            ulong first = starts ? starts[line] : offsets[line];
-            ulong end = first + offsets[line + 1] - offsets[line];
-            bool found = (!wanted || wanted[line] == wanted_if) &&
-                         sum_terms(line, first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
-            store_sum(line, found, sum, SUMS_ARGS);
-            count += found;
+        // The lines with work to do are listed without a branch, and fetched before they are read.
+        while (line < last) {
+            uint batch[BATCH];
+            ulong listed = 0;
+            for (ulong stop = min(last, line + BATCH); line < stop; line++) {
+                batch[listed] = line;
+                listed += (!wanted || wanted[line] == wanted_if) &
+                          (offsets[line + 1] > offsets[line]);
+                store_sum(line, false, sum, SUMS_ARGS);
+            }
+            global const uint *firsts = starts ? starts : offsets;
+            for (ulong i = 0; i < listed; i++) {
+                PREFETCH_TERMS((ulong)firsts[batch[i]]);
+            }
+            for (ulong i = 0; i < listed; i++) {
+                ulong chosen = batch[i], first = firsts[chosen];
+                ulong end = first + offsets[chosen + 1] - offsets[chosen];
+                bool found = sum_terms(chosen, first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
+                store_sum(chosen, found, sum, SUMS_ARGS);
+                count += found;
+            }
         }
     } else {
         for (; line < last; line++) {

@@ -17,13 +17,14 @@ INLINE uint group_min(uint value, local uint *scratch) {
 }
 
 // The number of edges that leave the frontier, and how many come before each of its vertices.
-INLINE uint count_edges(uint count, FRONTIER_PARAMS, OUTLINE_PARAMS, SLOTS_PARAMS(a, A),
+INLINE uint count_edges(uint count, uint enough, FRONTIER_PARAMS, EDGE_PARAMS,
                         global uint *edges_before, local uint *scratch) {
     uint edges = 0, begun = 0;
     do {
         uint i = begun + LANE;
-        uint2 extent = i < count ? line_extent(frontier_vertices[i], OUTLINE_ARGS) : (uint2)0;
-        uint before = group_scan(extent.y - extent.x, &edges, scratch);
+        uint vertex = i < count ? frontier_vertices[i] : 0;
+        uint degree = i < count ? offsets[vertex + 1] - offsets[vertex] : 0;
+        uint before = group_scan(degree, &edges, scratch);
         if (i <= count) edges_before[i] = before;
     } while ((begun += GROUP_SIZE) <= count);
     SYNC_GLOBAL();
@@ -31,7 +32,7 @@ INLINE uint count_edges(uint count, FRONTIER_PARAMS, OUTLINE_PARAMS, SLOTS_PARAM
 }
 
 // Returns the number of candidates.
-INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, OUTLINE_PARAMS, SLOTS_PARAMS(a, A),
+INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, EDGE_PARAMS,
                    global const uint *edges_before, STATE_PARAMS, CANDIDATE_PARAMS,
                    local uint *claims, local uint *scratch, CLOSURE_PARAMS) {
     uint opened = 0, begun = 0, waiting = 0, i = 0, source = 0, target = 0;
@@ -42,10 +43,10 @@ INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, OUTLINE_PARAMS, SLOT
         if (waiting == 0 && edge < edges) {
             i = line_of(edges_before, i, count, edge);
             source = frontier_vertices[i];
-            uint position = edge - edges_before[i];
-            uint k = line_extent(source, OUTLINE_ARGS).x + position;
-            target = TARGET_OF(k, position);
-            has_term = TERM(k, source, target, frontier_values[i], &term);
+            uint k = offsets[source] + (edge - edges_before[i]);
+            target = TARGET_OF(k);
+            has_term = !(MASKS && (marks[target] & PRESENT)) &&
+                       TERM(k, source, target, frontier_values[i], &term);
         }
         begun += waiting == 0 ? GROUP_SIZE : 0;
 

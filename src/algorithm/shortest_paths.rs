@@ -22,7 +22,6 @@ use crate::{Error, Number, Result};
 pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<T>> {
     let vertices = vertex_count("shortest_paths", graph)?;
     let start = ClVector::from_pairs(graph.context(), vertices, [(source, T::zero())])?;
-    #[expect(clippy::eq_op, reason = "only NaN differs from itself")]
     let least_or_nan = op!(|p: T, q| if p < q || p != p { p } else { q });
     let distances = match graph.entries().reduce(&least_or_nan)? {
         None => return Ok(start),
@@ -51,7 +50,7 @@ fn delta_stepping<T: Number>(graph: &ClMatrix<T>, start: &ClVector<T>) -> Result
     // The more edges a vertex has, the more is lost by leaving it too early.
     let degree = (graph.nnz() as f32 / start.len() as f32).max(1.0);
     let mean_weight = graph.entries().mean_as::<f32>()?.unwrap_or(1.0);
-    let buckets_per_unit = degree * degree / (32.0 * mean_weight);
+    let buckets_per_unit = degree * degree / (48.0 * mean_weight);
     let bucket = op!(|d: T| (d.cast::<f32>() * buckets_per_unit) as u32);
 
     let nearer = op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new));

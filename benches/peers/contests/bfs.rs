@@ -1,46 +1,52 @@
 //! Breadth-first search of the undirected graph. SuiteSparse runs LAGraph's method, which pushes
 //! or pulls at each level, and is told those choices beforehand so that they cost it nothing.
 
-use sparsecl::Result;
 use sparsecl::algorithm::bfs;
+use sparsecl::{ClVector, Result};
 
 use crate::graphblas::{NONE, Object, Storage, builtin, call};
 use crate::inputs::Input;
 use crate::timing::{Contest, Peer, Times};
 
+/// The mean over a few sources.
 pub fn levels(input: &Input) -> Result<Times> {
     let input = input.symmetrised()?;
-    let source = input.source()?;
-    let mut edges_by_level = Vec::new();
-    for (vertex, level) in bfs(&input.ours, source)?.to_pairs()? {
-        edges_by_level.resize(edges_by_level.len().max(level as usize + 1), 0);
-        edges_by_level[level as usize] += input.sprs.indptr().nnz_in_outer_sz(vertex);
+    let sources = input.sources()?;
+    let ours = || Result::<Vec<_>>::from_iter(sources.map(|source| bfs(&input.ours, source)));
+    let found = ours()?;
+    let mut plans = Vec::new();
+    for eagerness in [0, 8, 64] {
+        let plan = found.iter().map(|levels| pulls(input, levels, eagerness));
+        plans.push(plan.collect::<Result<Vec<_>>>()?);
     }
-
-    let mut contest = Contest::of(&input.ours, || bfs(&input.ours, source));
-    let mut plans = [0, 8, 64]
-        .map(|eagerness| pulls(&edges_by_level, input.size, eagerness))
-        .to_vec();
     plans.dedup();
-    for pulls in plans {
-        let theirs = move || suitesparse(input, source, &pulls);
+
+    let mut contest = Contest::of(&input.ours, ours);
+    for plan in plans {
+        let theirs = move || [0, 1, 2].map(|s| suitesparse(input, sources[s], &plan[s]));
         contest = contest.peer(Peer::SuiteSparse, theirs, |ours, theirs| {
-            let ours = ours.to_pairs().expect("it can be read").into_iter();
-            let ours = ours.map(|(vertex, level)| (vertex, 0, level as f32));
-            assert!(ours.eq(theirs.to_triplets()), "the levels differ");
+            for (ours, theirs) in ours.iter().zip(theirs) {
+                let ours = ours.to_pairs().expect("it can be read").into_iter();
+                let ours = ours.map(|(vertex, level)| (vertex, 0, level as f32));
+                assert!(ours.eq(theirs.to_triplets()), "the levels differ");
+            }
         });
     }
-    contest.run()
+    Ok(contest.run()?.per(sources.len()))
 }
 
 /// The levels at which to pull: those with a large part of the edges that are left.
-fn pulls(edges_by_level: &[usize], vertices: usize, eagerness: usize) -> Vec<bool> {
+fn pulls(input: &Input, levels: &ClVector<u32>, eagerness: usize) -> Result<Vec<bool>> {
+    let mut edges_by_level = vec![0; levels.max()?.unwrap_or(0) as usize + 1];
+    for (vertex, level) in levels.to_pairs()? {
+        edges_by_level[level as usize] += input.sprs.indptr().nnz_in_outer_sz(vertex);
+    }
     let mut left: usize = edges_by_level.iter().sum();
-    let mut pulls = |edges: usize| {
+    let pulls = |edges: usize| {
         left -= edges;
-        eagerness * edges > left + vertices
+        eagerness * edges > left + input.size
     };
-    edges_by_level.iter().map(|&edges| pulls(edges)).collect()
+    Ok(edges_by_level.into_iter().map(pulls).collect())
 }
 
 fn suitesparse(input: &Input, source: usize, pulls: &[bool]) -> Object {

@@ -135,6 +135,22 @@ impl<X: Element> ClVector<X> {
         product.pattern().masked(mask)?.eval()
     }
 
+    /// A round of `propagate`, which may have counted the `edges` that leave this frontier.
+    pub(super) fn along_edges<A: Element, Y: Element>(
+        &self,
+        a: &ClMatrix<A>,
+        semiring: &Semiring<X, A, Y>,
+        mask: Option<Mask<Self>>,
+        edges: Option<u32>,
+    ) -> Result<ClVector<Y>> {
+        let mut product = self.times("propagate", a, semiring)?;
+        product.products = edges;
+        match mask {
+            Some(mask) => product.masked(mask)?.eval(),
+            None => product.eval(),
+        }
+    }
+
     fn times<'a, A: Element, Y: Element>(
         &self,
         operation: &'static str,
@@ -175,6 +191,7 @@ impl<'a> Product<'a> {
             multiply: multiply.closure().clone(),
             sum,
             filter: Filter::default(),
+            products: None,
         })
     }
 

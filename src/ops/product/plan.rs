@@ -22,6 +22,8 @@ pub(super) struct Product<'a> {
     pub multiply: Closure,
     pub sum: Sum<'a>,
     pub filter: Filter,
+    /// How many entries of `a` meet a present entry of `x`, if that is known.
+    pub products: Option<u32>,
 }
 
 impl Product<'_> {
@@ -44,11 +46,15 @@ impl Product<'_> {
         f64::from(self.filter.allowed(self.len())) / f64::from(self.len())
     }
 
+    /// The share of the entries that meet a present entry of `x`. Unless that is known,
+    /// its columns are taken to be of average length.
     fn x_density(&self) -> f64 {
-        f64::from(self.x.count()) / f64::from(self.x.len)
+        match self.products {
+            Some(products) => f64::from(products.max(1)) / f64::from(self.entries()),
+            None => f64::from(self.x.count()) / f64::from(self.x.len),
+        }
     }
 
-    /// The number of products, if the present part of `x` meets columns of average length.
     pub fn expected_products(&self) -> u64 {
         (f64::from(self.entries()) * self.x_density()).ceil() as u64
     }

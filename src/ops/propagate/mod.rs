@@ -13,6 +13,7 @@ use state::State;
 
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
+use crate::storage::{Lines, Order, Vector};
 use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring};
 
 type Update<S, C> = Op<(Option<S>, C), Option<S>>;
@@ -44,6 +45,13 @@ struct Rules<'a, S: Element, A: Element, C: Element> {
     update: &'a Update<S, C>,
     bucket: Option<&'a Op<(S,), u32>>,
     max_rounds: usize,
+}
+
+/// The entries that wait for a round.
+struct Waiting {
+    entries: Vector,
+    /// How many edges the next round follows, if they have been counted.
+    edges: Option<u32>,
 }
 
 impl<S: Element> ClVector<S> {
@@ -199,6 +207,15 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         when_present.presence == Presence::Never && !when_present.can_fail
     }
 
+    /// The edges from each vertex, with an offset even for one that has none.
+    fn every_row(&self) -> Result<Lines> {
+        let a = self.a.erased();
+        match a.lines(Order::Rows)? {
+            rows if rows.outline.ids.is_none() => Ok(rows),
+            _ => a.to_compressed(Order::Rows)?.lines(Order::Rows),
+        }
+    }
+
     /// Gives the new state.
     fn run_dense(
         &self,
@@ -206,20 +223,25 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         start: &ClVector<S>,
     ) -> Result<(ClVector<S>, Propagated<S>)> {
         let mut state = State::copy_of(&state.erased())?;
-        let small = self.small_rounds();
-        let (mut waiting, mut rounds) = (start.clone(), 0);
-        while waiting.nnz() > 0 && rounds < self.max_rounds {
+        let rows = self.every_row()?;
+        let small = self.small_rounds(&rows);
+        let mut waiting = Waiting {
+            entries: start.erased(),
+            edges: None,
+        };
+        let mut rounds = 0;
+        let goes_on =
+            |waiting: &Waiting, rounds| waiting.entries.count() > 0 && rounds < self.max_rounds;
+        while goes_on(&waiting, rounds) {
             if let Some(small) = &small {
-                let (left, ran) =
-                    small.run(&mut state, waiting.erased(), self.max_rounds - rounds)?;
-                (waiting, rounds) = (left.typed(), rounds + ran);
+                rounds += small.run(&mut state, &mut waiting, self.max_rounds - rounds)?;
             }
-            if waiting.nnz() > 0 && rounds < self.max_rounds {
-                waiting = self.large_round(&mut state, &waiting)?;
+            if goes_on(&waiting, rounds) {
+                waiting = self.large_round(&mut state, &rows.outline, waiting)?;
                 rounds += 1;
             }
         }
-        let frontier = waiting;
+        let frontier = waiting.entries.typed();
         Ok((state.vector().typed(), Propagated { rounds, frontier }))
     }
 }

@@ -1,12 +1,13 @@
 //! Rounds that are too small for the whole device. One work-group runs many in each launch, with
 //! no trip to the host between them, and with frontiers that are lists in no order.
 
-use super::{Rules, State};
+use super::{Rules, State, Waiting};
 use crate::closure::{Closure, Presence};
 use crate::device::{ClFile, Context, Program, Schedule, Source, cl_file};
+use crate::element::Type;
 use crate::primitive::{Entries, Slots, Sum, sort};
-use crate::storage::{Lines, Matrix, Order, Vector};
-use crate::{Element, Result, op};
+use crate::storage::{Lines, Vector};
+use crate::{Element, Result, Value, op};
 
 static CANDIDATES: ClFile = cl_file!("propagate_candidates.cl");
 static EXPAND: ClFile = cl_file!(scheduled "propagate_expand.cl");
@@ -17,7 +18,8 @@ static SMALL: ClFile = cl_file!("propagate_small.cl");
 const GRAINS_FOR_A_LAUNCH: u64 = 512;
 
 pub(super) struct SmallRounds<'a> {
-    a: Matrix,
+    ctx: &'a Context,
+    rows: &'a Lines,
     /// From the source, the target, the frontier's value and the edge's to an option.
     multiply: Closure,
     sum: Sum<'a>,
@@ -28,14 +30,15 @@ pub(super) struct SmallRounds<'a> {
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
     /// `None` if edges from outside the frontier count too, which makes every round a large one.
-    pub(super) fn small_rounds(&self) -> Option<SmallRounds<'_>> {
+    pub(super) fn small_rounds<'a>(&'a self, rows: &'a Lines) -> Option<SmallRounds<'a>> {
         let multiply = &self.semiring.multiply;
         let from_outside = multiply.closure().outcome(&[false, true]);
         let along = op!(|source: u32, target: u32, x: S, a: A| {
             multiply(Some(x), Some(a), 0, source, target)
         });
         (from_outside.presence == Presence::Never && !from_outside.can_fail).then(|| SmallRounds {
-            a: self.a.erased(),
+            ctx: self.a.context(),
+            rows,
             multiply: along.closure().clone(),
             sum: self.semiring.sum(),
             update: self.update.closure(),
@@ -47,33 +50,40 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
 
 impl SmallRounds<'_> {
     /// Runs until nothing waits, the next round is large, or `most_rounds` have run.
-    /// Gives what still waits, and the number of rounds.
+    /// Gives the number of rounds.
     pub fn run(
         &self,
         state: &mut State,
-        waiting: Vector,
+        waiting: &mut Waiting,
         most_rounds: usize,
-    ) -> Result<(Vector, usize)> {
-        let (ctx, len) = (&waiting.ctx, waiting.len);
+    ) -> Result<usize> {
+        let (ctx, len) = (self.ctx, state.len);
         // No smaller than a `Candidate` and a `Shelved`, which have two words beside their value.
         let record = |size: usize| size.next_multiple_of(8) as u64 + 8;
         let (candidate, shelved) = (record(self.sum.ty.size()), record(state.values.ty.size()));
         let most_edges = self.most_edges(candidate + 4 * shelved);
         let room = most_edges.min(len).min(u32::MAX / 2);
-        if waiting.count() > room {
-            return Ok((waiting, 0));
+        if waiting.entries.count() > room || waiting.edges > Some(most_edges) {
+            return Ok(0);
         }
 
-        let rows = self.a.lines(Order::Rows)?;
-        let mut start = waiting.to_entries()?;
+        let Lines { outline, slots } = self.rows;
+        let edges = (&outline.offsets, outline.profile(ctx)?.longest, slots);
+        let mut start = waiting.entries.to_entries()?;
         if start.values.array.is_none() {
             start.values.array = Some(ctx.repeat(1, start.count)?);
         }
-        let program = self.program(ctx, &rows, &start)?;
+        let program = self.program(start.values.ty)?;
         let mut frontier = Entries::allocate(ctx, &state.values, 2 * room)?;
         let edges_before = ctx.allocate::<u32>(room + 1)?;
         let records = |count: u32, size: u64| ctx.allocate::<u8>(u64::from(count) * size);
-        let candidates = (ctx.allocate::<u32>(len)?, records(room, candidate)?);
+        // A candidate that is not masked has no value yet, so its number can take that place.
+        // This saves a cache miss for each vertex.
+        let candidate_of = match &state.values.array {
+            Some(array) if self.masks && state.values.ty == u32::TYPE => array.cast(),
+            _ => ctx.allocate::<u32>(len)?,
+        };
+        let candidates = (candidate_of, records(room, candidate)?);
         let shelf = match self.bucket {
             Some(_) => (ctx.allocate::<u32>(len)?, records(2 * room, shelved)?),
             None => candidates.clone(),
@@ -84,7 +94,7 @@ impl SmallRounds<'_> {
             let budget = GRAINS_FOR_A_LAUNCH.saturating_mul(ctx.grain());
             let status = program.status(false)?;
             let arguments = (
-                (Slots::Sparse(start), &rows, &*state),
+                (Slots::Sparse(start), edges, &*state),
                 (&frontier.indices, &frontier.values, &edges_before),
                 (&candidates, &shelf),
                 (rounds_left, most_edges, room, budget),
@@ -97,14 +107,13 @@ impl SmallRounds<'_> {
             frontier.count = count;
             state.count += added;
             rounds += ran as usize;
+            waiting.edges = Some(next_edges).filter(|&edges| edges > most_edges);
             if rounds == 0 {
-                return Ok((waiting, 0));
+                return Ok(0);
             }
-            if count == 0 || count > room || next_edges > most_edges || rounds == most_rounds {
-                return Ok((
-                    Vector::sparse(ctx, len, sorted(ctx, frontier, len)?),
-                    rounds,
-                ));
+            if count == 0 || count > room || waiting.edges.is_some() || rounds == most_rounds {
+                waiting.entries = Vector::sparse(ctx, len, sorted(ctx, frontier, len)?);
+                return Ok(rounds);
             }
             start = frontier.clone();
         }
@@ -112,26 +121,28 @@ impl SmallRounds<'_> {
 
     /// The size up to which one work-group beats a product, if each edge needs `scratch_bytes`.
     fn most_edges(&self, scratch_bytes: u64) -> u32 {
-        let (ctx, vertices) = (self.a.ctx(), u64::from(self.a.shape().0));
+        let (ctx, vertices) = (self.ctx, u64::from(self.rows.outline.lines));
         // On a CPU, a product passes over all vertices for each core. A mask lets it pull.
         let worthwhile = match ctx.schedule() {
             Schedule::Gpu => ctx.grain().saturating_mul(8),
             Schedule::Cpu if self.masks => vertices / 16,
             Schedule::Cpu => 4 * vertices / ctx.device().compute_units.max(1) as u64,
         };
-        let fitting = ctx.scratch_allowance(self.a.store.slots().data_bytes()) / scratch_bytes;
+        let fitting = ctx.scratch_allowance(self.rows.slots.data_bytes()) / scratch_bytes;
         let edges = worthwhile.max(ctx.grain()).min(fitting);
         edges.min((u32::MAX / 2).into()) as u32
     }
 
-    fn program<'c>(&self, ctx: &'c Context, rows: &Lines, start: &Entries) -> Result<Program<'c>> {
+    fn program(&self, state: Type) -> Result<Program<'_>> {
+        let (ctx, rows) = (self.ctx, self.rows);
         let takes_first = self.sum.add.outcome(&[true, true]).passes_through == Some(0);
         let source = Source::new(&CANDIDATES)
             .file(&EXPAND)
             .file(&SHELF)
             .file(&SMALL)
-            .element("State", start.values.ty)
+            .element("State", state)
             .define("A_FORM", rows.slots.form())
+            .define("A_IS_READ", self.multiply.reads(3))
             .define("MASKS", self.masks)
             .define("TAKES_FIRST", takes_first)
             .define("SUM_DROPS", !self.sum.never_drops())
