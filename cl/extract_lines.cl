@@ -35,10 +35,12 @@ KERNEL join_shares(uint lines, global uint *offsets, global const ulong *totals)
     FOR_EACH(line, lines) offsets[line + 1] += before;
 }
 
+// The entries fill `room` exactly, unless their `total` is given. Then they are copied if they fit.
 KERNEL copy_lines(global const uint *restrict indices, global const Value *restrict values,
-                  global const uint *restrict starts, uint count, MAJORS_PARAMS(out),
-                  global uint *restrict out_indices, global Value *restrict out_values) {
-    uint line = 0;
+                  global const uint *restrict starts, uint room, global const ulong *total,
+                  MAJORS_PARAMS(out), global uint *restrict out_indices,
+                  global Value *restrict out_values) {
+    uint line = 0, count = !total ? room : *total <= room ? *total : 0;
     FOR_EACH_LINE(k, count, line, out) {
 #ifdef PREFETCH
         uint ahead = starts[min(line + 8ul, out_height - 1ul)];

@@ -6,7 +6,7 @@
 use super::chosen::Chosen;
 use super::fill::filled;
 use super::out_of_range;
-use crate::device::{ClFile, Source, cl_file};
+use crate::device::{Buffer, ClFile, Source, cl_file};
 use crate::primitive::{
     Cells, Entries, Outline, Slots, Values, count_present, dwarfs, gather_indices, narrow, sort,
 };
@@ -15,6 +15,9 @@ use crate::{ClMatrix, ClVector, Element, Result};
 
 static LINES: ClFile = cl_file!("extract_lines.cl");
 static CELLS: ClFile = cl_file!("extract_cells.cl");
+
+/// The most entries that a result may be likely to have, for its size to be guessed.
+const MOST_GUESSED: u64 = 1 << 16;
 
 impl<T: Element> ClMatrix<T> {
     /// One row, as a vector.
@@ -162,6 +165,23 @@ impl Matrix {
         if groups > 1 {
             program.launch("join_shares", groups, (lines, &offsets, &totals))?;
         }
+        let majors = Majors {
+            height: lines,
+            offsets: Some(offsets.clone()),
+            ..Majors::FLAT
+        };
+        let copy = |room: u32, total: Option<&Buffer<u64>>| -> Result<Entries> {
+            let out = Entries::allocate(ctx, &all.values, room)?;
+            let input = (&all.indices, &all.values, &starts, room, total, &majors);
+            program.launch_over("copy_lines", room, (input, &out.indices, &out.values))?;
+            Ok(out)
+        };
+        // A small result is copied into twice its likely room before its size is known, since the
+        // device would take longer to wake again than to copy it.
+        let likely = u64::from(lines) * u64::from(all.count) / u64::from(self.store.height);
+        let guesses = count.is_none() && groups == 1 && likely <= MOST_GUESSED;
+        let guess = guesses.then(|| copy(2 * likely as u32 + 16, Some(&totals)));
+        let guess = guess.transpose()?;
         let read_count = || {
             let totals = ctx.download(&totals, groups as usize)?;
             if totals.contains(&u64::MAX) {
@@ -171,16 +191,10 @@ impl Matrix {
             narrow("the number of entries", total)
         };
         let count = count.map_or_else(read_count, Ok)?;
-
-        let entries = Entries::allocate(ctx, &all.values, count)?;
-        let majors = Majors {
-            height: lines,
-            offsets: Some(offsets.clone()),
-            ..Majors::FLAT
+        let entries = match guess {
+            Some(guess) if count <= guess.count => Entries { count, ..guess },
+            _ => copy(count, None)?,
         };
-        let input = (&all.indices, &all.values, &starts, count, majors);
-        let arguments = (input, &entries.indices, &entries.values);
-        program.launch_over("copy_lines", count, arguments)?;
         let outline = Outline::new(lines, None, offsets);
         let (body, shape) = (
             Body::Compressed { outline, entries },
