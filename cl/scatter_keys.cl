@@ -1,9 +1,8 @@
 // The pairs of a scatter: slot k has one if both its index and its value are present.
 
-#define PAIR_PARAMS                                                               \
+#define PAIR_PARAMS                                                            \
     uint count, global const uchar *index_present, global const uint *indices, \
         global const uchar *value_present
-#define HAS_PAIR(k) ((!index_present || index_present[k]) && (!value_present || value_present[k]))
 
 // Gives `check`, which fails on an index out of range, the greatest that each work-item meets.
 KERNEL check_pairs(PAIR_PARAMS, CLOSURE_PARAMS) {
@@ -23,7 +22,8 @@ KERNEL check_pairs(PAIR_PARAMS, CLOSURE_PARAMS) {
 // Keys to sort by. A slot with no pair joins the run of index 0, to which it adds nothing.
 KERNEL list_keys(PAIR_PARAMS, global uint *keys, global uchar *present) {
     FOR_EACH(k, count) {
-        bool has_pair = HAS_PAIR(k);
+        bool has_pair = (!index_present || index_present[k]) &&
+                        (!value_present || value_present[k]);
         keys[k] = has_pair ? indices[k] : 0;
         present[k] = has_pair;
     }

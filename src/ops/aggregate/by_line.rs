@@ -24,8 +24,7 @@ pub(super) fn fold_lines(
     let status = ctx.status(fold.finish_can_fail())?;
     let results = match &states {
         Slots::Sparse(entries) if !fills => {
-            let held = Slots::Dense(Cells::full(entries.count, entries.values.clone()));
-            fold.finish(ctx, &held, entries.count, &status)?
+            fold.finish(ctx, &Slots::Dense(states.held()), entries.count, &status)?
         }
         _ => fold.finish(ctx, &states, len, &status)?,
     };

@@ -9,7 +9,8 @@ impl<S: Scope> Aggregate<bool, S> {
     /// ```
     /// # use sparsecl::prelude::*;
     /// # let ctx = Context::new()?;
-    /// let a = ClMatrix::from_triplets(&ctx, (3, 2), [(0, 0, false), (0, 1, true), (1, 0, false)])?;
+    /// let triplets = [(0, 0, false), (0, 1, true), (1, 0, false)];
+    /// let a = ClMatrix::from_triplets(&ctx, (3, 2), triplets)?;
     /// assert_eq!(a.rows().any()?.to_options()?, [Some(true), Some(false), None]);
     /// # Ok::<(), sparsecl::Error>(())
     /// ```

@@ -98,8 +98,7 @@ impl Pairs {
             return Ok(None);
         }
         let (ctx, len) = (&indices.ctx, indices.len);
-        let fewest = [&indices.slots, &values.slots].map(|slots| (slots.len(), slots));
-        let driver = fewest[usize::from(fewest[1].0 < fewest[0].0)].1;
+        let driver = std::cmp::min_by_key(&indices.slots, &values.slots, |slots| slots.len());
         let align = |slots: &Slots| match driver {
             Slots::Sparse(entries) if entries.count < len && !slots.shares_structure(driver) => {
                 slots.look_up(ctx, &entries.positions(), &ctx.status(false)?)
