@@ -61,6 +61,7 @@ pub struct ContextBuilder {
     scratch_budget: Option<u64>,
     work_group_size: Option<usize>,
     grain: Option<u64>,
+    compiler_options: String,
 }
 
 /// The settings, with every default filled in.
@@ -73,6 +74,7 @@ pub(super) struct Settings {
     pub scratch_budget: u64,
     pub group_size: usize,
     pub grain: u64,
+    pub compiler_options: String,
 }
 
 impl ContextBuilder {
@@ -135,6 +137,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Adds options for the OpenCL compiler, such as `-Werror` or `-cl-opt-disable`.
+    /// Those that relax arithmetic also relax what closures mean.
+    pub fn compiler_options(mut self, options: impl Into<String>) -> Self {
+        self.compiler_options = options.into();
+        self
+    }
+
     /// Opens the device.
     pub fn build(self) -> Result<Context> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
@@ -170,6 +179,7 @@ impl ContextBuilder {
                 .unwrap_or((memory_limit / 8).min(1 << 30)),
             group_size,
             grain: self.grain.unwrap_or(grain).max(1),
+            compiler_options: self.compiler_options,
         })
     }
 }

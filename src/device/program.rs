@@ -71,11 +71,11 @@ impl Source<'_> {
 
 fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     let (shared, device) = (&ctx.0, ctx.device());
-    let options = if device.divides_exactly {
-        "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
-    } else {
-        "-cl-std=CL1.2"
-    };
+    let mut options = format!("-cl-std=CL1.2 {}", shared.settings.compiler_options);
+    if device.divides_exactly {
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    let options = options.as_str();
     let key = [
         text,
         options,

@@ -1,19 +1,28 @@
 //! The contexts that tests share. With no OpenCL device, they fail.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use sparsecl::{Context, ContextBuilder, Schedule};
 
 /// Settings under which a few dozen entries already span several work-groups.
 pub fn builder(schedule: Schedule) -> ContextBuilder {
-    let builder = Context::builder().schedule(schedule);
+    // For a binary to store, PoCL compiles all of a program's kernels. Without, it compiles only
+    // those that run, and keeps them in a cache of its own.
+    let builder = Context::builder().schedule(schedule).no_cache_dir();
     let builder = builder.grain(16).work_group_size(16);
     if std::env::var_os("SPARSECL_EXPECT_DEVICE").is_some() {
-        // A memory checker must see each buffer's true end, and build with its own options.
-        return builder.pool_limit(0).no_cache_dir();
+        // A memory checker must see each buffer's true end.
+        return builder.pool_limit(0);
     }
-    builder.cache_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/programs"))
+    // PoCL takes long to optimise kernels with barriers, which no user would run on it.
+    if schedule == Schedule::Gpu && *IS_POCL {
+        return builder.compiler_options("-cl-opt-disable");
+    }
+    builder
 }
+
+static IS_POCL: LazyLock<bool> =
+    LazyLock::new(|| open(Context::builder()).device().platform == "Portable Computing Language");
 
 pub fn open(builder: ContextBuilder) -> Context {
     let ctx = builder.build().unwrap_or_else(|error| panic!("{error}"));
