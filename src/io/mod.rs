@@ -1,6 +1,7 @@
-//! Files, generators, snapshots and `sprs`: the ways in and out.
+//! Files, generators, snapshots, `sprs` and `petgraph`: the ways in and out.
 
 mod contents;
+mod display;
 mod edge_list;
 mod element;
 mod exact;
@@ -10,6 +11,8 @@ mod input;
 mod matrix_market;
 mod number;
 mod parallel;
+#[cfg(feature = "petgraph")]
+mod petgraph;
 mod replace;
 mod snapshot;
 mod sprs;

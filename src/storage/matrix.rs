@@ -1,6 +1,5 @@
 //! The matrix types.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -203,14 +202,5 @@ impl<T: Element> ClMatrix<T> {
 impl<T> From<ClVector<T>> for ClMatrix<T> {
     fn from(vector: ClVector<T>) -> Self {
         Self::Vector(vector)
-    }
-}
-
-impl<T: Element> fmt::Debug for ClMatrix<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct(&format!("ClMatrix::{:?}", self.format()))
-            .field("shape", &self.shape())
-            .field("nnz", &self.nnz())
-            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! The vector types.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use crate::device::Context;
@@ -156,18 +155,5 @@ impl<T: Element> ClVector<T> {
         let mut vector = self.erased();
         vector.slots = vector.slots.with_values(Values::PATTERN);
         vector.typed()
-    }
-}
-
-impl<T: Element> fmt::Debug for ClVector<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match self {
-            Self::Sparse(_) => "ClVector::Sparse",
-            Self::Dense(_) => "ClVector::Dense",
-        };
-        f.debug_struct(name)
-            .field("len", &self.len())
-            .field("nnz", &self.nnz())
-            .finish_non_exhaustive()
     }
 }

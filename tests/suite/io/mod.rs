@@ -1,10 +1,14 @@
-//! The readers, the writer and the generators.
+//! The readers, the writer, the generators, and other crates' types.
 
 mod contents;
+mod display;
 mod edge_list;
 mod generate;
 mod graph;
 mod matrix_market;
+#[cfg(feature = "petgraph")]
+mod petgraph;
+mod sprs;
 mod text;
 mod write;
 
