@@ -6,6 +6,7 @@ mod contests;
 mod graphblas;
 mod inputs;
 mod own_semiring;
+mod reading;
 mod timing;
 
 use sparsecl::{ClVector, Context, Result, op};
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
         .chain(bandwidth::OPERATIONS)
-        .chain([own_semiring::NAME])
+        .chain([own_semiring::NAME, reading::NAME])
         .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
@@ -57,6 +58,9 @@ fn main() -> Result<()> {
     }
     if wanted.contains(&own_semiring::NAME) {
         own_semiring::report(&ctx)?;
+    }
+    if wanted.contains(&reading::NAME) {
+        reading::report()?;
     }
     Ok(())
 }

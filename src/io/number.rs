@@ -72,8 +72,15 @@ pub fn whole(text: &[u8]) -> Result<i128, BadNumber> {
     };
     match leading_digits(magnitude) {
         (value, []) if !magnitude.is_empty() => Ok(sign * i128::from(value)),
-        _ if !real::<f64>(text)?.is_finite() => Err(BadNumber::NotWhole),
-        _ => Ok(sign * whole_decimal(magnitude)?),
+        _ => Ok(sign * unusual_whole(text, magnitude)?),
+    }
+}
+
+#[cold]
+fn unusual_whole(text: &[u8], magnitude: &[u8]) -> Result<i128, BadNumber> {
+    match real::<f64>(text)?.is_finite() {
+        true => whole_decimal(magnitude),
+        false => Err(BadNumber::NotWhole),
     }
 }
 

@@ -13,6 +13,7 @@ use super::graph::{Facts, GraphFile};
 use super::parallel::parse_lines;
 use super::text::{Fault, Line, Text, quote};
 use super::vertices::Name;
+use crate::device::reserve_on_huge_pages;
 use fields::{Fields, Separator, Spacers};
 use layout::{FirstRow, Layout, has_titles};
 use numbering::Numbering;
@@ -175,7 +176,7 @@ impl<T: Parse> Edges<T> {
     }
 
     fn add(&mut self, rows: impl ExactSizeIterator<Item = Row<T>>) -> Result<(), Fault> {
-        self.entries.try_reserve(rows.len())?;
+        reserve_on_huge_pages(&mut self.entries, rows.len())?;
         self.numbering.reserve(2 * rows.len())?;
         for row in rows {
             match row {

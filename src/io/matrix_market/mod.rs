@@ -16,6 +16,7 @@ use super::parallel::parse_lines;
 use super::text::{Fault, Line, Text};
 use super::{FileElement, Input, Triplets};
 use crate::Result;
+use crate::device::reserve_on_huge_pages;
 
 /// Reads a Matrix Market file, plain or gzipped, from a path or another [`Input`].
 ///
@@ -67,7 +68,7 @@ pub(super) fn read_entries<T: Parse>(
         if earlier + parsed.len() > listed {
             return Err(fault_at(listed, format!("too many entries: {promise}")));
         }
-        entries.try_reserve(parsed.len())?;
+        reserve_on_huge_pages(&mut entries, parsed.len())?;
         entries.extend_from_slice(parsed.as_slice());
         if banner.symmetry != Symmetry::General
             && let Some(twin) = triangles.find_twin(&entries, earlier)
@@ -162,8 +163,9 @@ fn add_implied<T: Parse>(
     if symmetry == Symmetry::General {
         return Ok(());
     }
-    entries.try_reserve_exact(entries.len())?;
-    for at in 0..entries.len() {
+    let listed = entries.len();
+    reserve_on_huge_pages(entries, listed)?;
+    for at in 0..listed {
         let (row, column, value) = entries[at];
         let implied = match symmetry {
             Symmetry::Skew => value.negated().unwrap_or(value), // Checked on its line.
