@@ -1,7 +1,7 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
-.PHONY: demo test test-slow test-data oclgrind bench lint
+.PHONY: demo test test-slow test-data oclgrind bench lint check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -9,21 +9,26 @@ demo:
 	@scripts/demo "$$FILE" "$$SOURCE"
 
 test:
-	@scripts/ensure-opencl
+	@scripts/ensure-opencl --all-features
 	scripts/test
 
 # Products whose counts pass 32 bits.
 test-slow:
-	@scripts/ensure-opencl
-	cargo test --test suite -- --ignored --skip data::
+	@scripts/ensure-opencl --all-features
+	cargo test --all-features --test suite -- --ignored --skip data::
 
 test-data:
-	@scripts/ensure-opencl
-	cargo test --test suite -- --ignored data::
+	@scripts/ensure-opencl --all-features
+	cargo test --all-features --test suite -- --ignored data::
 
 # The kernels on a simulator that finds races and accesses out of bounds.
 oclgrind:
 	scripts/oclgrind
+
+# Installing from git and from the packaged crates, and the library without default features.
+check-package:
+	@scripts/ensure-opencl --all-features
+	scripts/check-package
 
 bench:
 	@scripts/ensure-opencl --release
@@ -31,7 +36,7 @@ bench:
 
 lint:
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets -- --deny warnings
+	cargo clippy --workspace --all-targets --all-features -- --deny warnings
 	cargo check --workspace
 	cargo check --no-default-features --lib --tests
-	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --no-deps
+	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --all-features --no-deps
