@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
-use sparsecl::io::{GraphReader, read_matrix_market};
+use sparsecl::io::{GraphReader, Input, read_matrix_market};
 
 use crate::cli::{SCHEDULES, assert_close, sparsecl, stdout, table};
 use crate::io::{assert_refused, with_file};
@@ -232,6 +232,13 @@ fn every_valid_matrix_market_file_is_read() {
         let values = file.entries.iter().map(|&(_, _, (real, _))| real);
         let found: f64 = values.filter(|value| value.abs() < 1e18).sum();
         assert!((found - sum).abs() < 1e-3, "{name}: {found}");
+
+        let path = data("matrix-market").join(name);
+        let converted = stdout(sparsecl(&["convert"]).arg(&path));
+        let copy = Input::stream(name, converted.as_bytes());
+        let reader = GraphReader::new().rectangular(true);
+        let exact = |input| reader.read_any(input).unwrap().triplets;
+        assert_eq!(exact(copy), exact(Input::from(&path)), "{name}");
     }
     let extremes = read_matrix_market(data("matrix-market/lagraph_matrix_int64.mtx")).unwrap();
     assert_eq!(
