@@ -5,7 +5,8 @@ use std::io::{Cursor, Seek, Write};
 use std::process::Command;
 
 use crate::cli::{assert_fails, sparsecl, stdout};
-use crate::io::{gzip, with_file};
+use crate::io::text::gzip;
+use crate::io::with_file;
 
 /// The command, with `input` as its standard input.
 fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Command {

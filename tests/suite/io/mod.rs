@@ -9,10 +9,8 @@ mod matrix_market;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod sprs;
-mod text;
+pub mod text;
 mod write;
-
-pub use text::gzip;
 
 use std::fmt::Debug;
 use std::path::Path;
