@@ -14,10 +14,11 @@ use super::text::{Block, Fault, Line, Text};
 /// Beyond this, reading and merging are what take the time.
 const MOST_WORKERS: usize = 8;
 
-/// Gives each remaining line to `parse`, and the items of each block to `merge`, in order.
+/// Parses each remaining block as [`Block::parse`] does, and gives its items to `merge`, in order.
 /// The fault reported is the first in the file.
 pub fn parse_lines<Item>(
     text: &mut Text,
+    plain: impl Fn(&[u8]) -> Option<(Item, &[u8])> + Sync,
     parse: impl Fn(Line) -> Result<Option<Item>, String> + Sync,
     merge: impl FnMut(&Block, Drain<Item>) -> Result<(), Fault> + Send,
 ) -> Result<(), Fault> {
@@ -35,14 +36,8 @@ pub fn parse_lines<Item>(
             let turn = mem::replace(&mut queue.1, next_turn);
             drop(queue);
 
-            let parsed = block.and_then(|block| {
-                for line in block.lines() {
-                    if let Some(item) = parse(line).map_err(|reason| line.fault(reason))? {
-                        items.push(item);
-                    }
-                }
-                Ok(block)
-            });
+            let parsed =
+                block.and_then(|block| block.parse(&plain, &parse, &mut items).map(|()| block));
             let Ok(mut merge) = turn.recv() else { return };
             match parsed.and_then(|block| merge(&block, items.drain(..)).map(|()| block)) {
                 Ok(block) => spare = block,

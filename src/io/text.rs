@@ -98,6 +98,34 @@ impl Block {
             .filter(|line| !line.text.is_empty())
     }
 
+    /// Adds each line's item to `items`. `plain` has the first try, and sees the rest of the block:
+    /// it gives the item and what follows the line, or else leaves the line to `parse`.
+    #[inline]
+    pub fn parse<Item>(
+        &self,
+        plain: impl Fn(&[u8]) -> Option<(Item, &[u8])>,
+        parse: impl Fn(Line) -> Result<Option<Item>, String>,
+        items: &mut Vec<Item>,
+    ) -> Result<(), Fault> {
+        let (mut rest, mut number) = (&self.text[self.start..], self.lines_before);
+        loop {
+            number += 1;
+            if let Some((item, after)) = plain(rest) {
+                items.push(item);
+                rest = after;
+                continue;
+            }
+            let Some(end) = memchr(b'\n', rest) else {
+                return Ok(());
+            };
+            let line = Line::new(number, &rest[..end]);
+            if !line.text.is_empty() {
+                items.extend(parse(line).map_err(|reason| line.fault(reason))?);
+            }
+            rest = &rest[end + 1..];
+        }
+    }
+
     /// Consumes the first line, if there is one.
     fn skip_line(&mut self) {
         if let Some(end) = memchr(b'\n', &self.text[self.start..]) {

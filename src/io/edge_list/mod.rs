@@ -148,7 +148,12 @@ impl<T: Parse> Edges<T> {
             let row = parse(&layout, line).map_err(|reason| line.fault(reason))?;
             self.add(row.into_iter())?;
         }
-        parse_lines(text, |line| parse(&layout, line), |_, rows| self.add(rows))?;
+        parse_lines(
+            text,
+            |_| None,
+            |line| parse(&layout, line),
+            |_, rows| self.add(rows),
+        )?;
 
         let is_vertex = |column: usize| {
             let title = String::from_utf8_lossy(&first_fields[column]);

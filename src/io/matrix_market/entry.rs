@@ -1,18 +1,57 @@
 //! One line of entries.
 
+use memchr::memchr;
+
 use super::header::{Field, Header, Symmetry};
 use crate::io::element::Parse;
 use crate::io::number::{self, BadNumber};
 use crate::io::text::{quote, words};
 
+/// An entry's row, column and value.
+type Entry<T> = (usize, usize, T);
+
+/// The entry that starts `text`, and what follows its line, if it is spelled as programs spell it.
+/// This spares the search for the line's end, and reads digits eight bytes at a time.
+#[inline]
+pub fn plain<'a, T: Parse>(header: &Header, text: &'a [u8]) -> Option<(Entry<T>, &'a [u8])> {
+    let banner = &header.banner;
+    if banner.is_array || banner.is_vector || banner.symmetry == Symmetry::Skew {
+        return None;
+    }
+    let index = |text, length: usize| {
+        let (index, rest) = number::leading_digits(text);
+        (1..=length as u64)
+            .contains(&index)
+            .then(|| (index as usize - 1, rest))
+    };
+    let (row, rest) = index(text, header.shape.0)?;
+    let (column, rest) = index(rest.strip_prefix(b" ")?, header.shape.1)?;
+    let (value, rest) = match (banner.field, rest) {
+        (Field::Pattern, _) => (T::small(1), rest),
+        (Field::Integer, [b' ', digits @ ..]) if digits.first()?.is_ascii_digit() => {
+            let (value, rest) = number::leading_digits(digits);
+            (T::from_whole(value.into()).ok()?, rest)
+        }
+        (Field::Real, [b' ', rest @ ..]) => {
+            let (value, rest) = rest.split_at(memchr(b'\n', rest)?);
+            (T::from_text(value.trim_ascii()).ok()?, rest)
+        }
+        _ => return None,
+    };
+    match rest {
+        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(((row, column, value), rest)),
+        _ => None,
+    }
+}
+
 /// Parses a line. An array's lines hold no position, and get (0, 0).
 #[inline]
-pub fn parse<T: Parse>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+pub fn parse<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, String> {
     parse_fields(header, line).map_err(|reason| wrong_field_count(header, line).unwrap_or(reason))
 }
 
 #[inline]
-fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<(usize, usize, T), String> {
+fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, String> {
     let banner = &header.banner;
     let (mut row, mut column, mut rest) = (0, 0, line);
     if !banner.is_array {

@@ -58,30 +58,35 @@ pub(super) fn read_entries<T: Parse>(
         true => Ok(None),
         false => entry::parse(header, line.text).map(Some),
     };
-    parse_lines(text, parse, |block, parsed| {
-        let earlier = entries.len();
-        let fault_at = |entry: usize, reason| {
-            let mut lines = block.lines().filter(|line| !line.is_comment());
-            let line = lines.nth(entry - earlier);
-            Fault::Line(line.map_or(0, |line| line.number), reason)
-        };
-        if earlier + parsed.len() > listed {
-            return Err(fault_at(listed, format!("too many entries: {promise}")));
-        }
-        reserve_on_huge_pages(&mut entries, parsed.len())?;
-        entries.extend_from_slice(parsed.as_slice());
-        if banner.symmetry != Symmetry::General
-            && let Some(twin) = triangles.find_twin(&entries, earlier)
-        {
-            let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
-            let reason = format!(
-                "({row}, {column}) is already implied by ({column}, {row}); \
+    parse_lines(
+        text,
+        |text| entry::plain(header, text),
+        parse,
+        |block, parsed| {
+            let earlier = entries.len();
+            let fault_at = |entry: usize, reason| {
+                let mut lines = block.lines().filter(|line| !line.is_comment());
+                let line = lines.nth(entry - earlier);
+                Fault::Line(line.map_or(0, |line| line.number), reason)
+            };
+            if earlier + parsed.len() > listed {
+                return Err(fault_at(listed, format!("too many entries: {promise}")));
+            }
+            reserve_on_huge_pages(&mut entries, parsed.len())?;
+            entries.extend_from_slice(parsed.as_slice());
+            if banner.symmetry != Symmetry::General
+                && let Some(twin) = triangles.find_twin(&entries, earlier)
+            {
+                let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
+                let reason = format!(
+                    "({row}, {column}) is already implied by ({column}, {row}); \
                  list one triangle, or change the banner's symmetry to `general`"
-            );
-            return Err(fault_at(twin, reason));
-        }
-        Ok(())
-    })?;
+                );
+                return Err(fault_at(twin, reason));
+            }
+            Ok(())
+        },
+    )?;
     if entries.len() < listed {
         let found = entries.len();
         return Err(text.fault_at_end(format!(
