@@ -59,7 +59,7 @@ pub(super) fn best_order(a: &Matrix, b: &Matrix, mask: Option<&Matrix>) -> Order
 }
 
 /// The mean length of the lines that have entries, or a guess at it if they are not stored.
-pub(super) fn mean_length(matrix: &Matrix, order: Order) -> Result<f64> {
+fn mean_length(matrix: &Matrix, order: Order) -> Result<f64> {
     let occupied = if order == matrix.order {
         matrix.lines(order)?.outline.profile(matrix.ctx())?.occupied
     } else {

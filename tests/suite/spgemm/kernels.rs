@@ -90,15 +90,17 @@ fn dense_operands() {
 fn thin_rows_are_compared() {
     let band = |lengths: &'static [usize]| {
         let has = move |i: usize, j: usize| (i..i + lengths[i % lengths.len()]).contains(&j);
-        Matrix::from_fn((60, 60), |i, j| {
+        Matrix::from_fn((320, 320), |i, j| {
             has(i, j).then(|| small_integer((i * j) as u32))
         })
     };
-    let operands = Operands {
+    let mut operands = Operands {
         a: band(&[3, 0, 5, 2]),
-        b: band(&[1, 4, 0, 5, 2, 3, 1]),
-        mask: band(&[8, 9, 1, 0, 3]),
+        b: band(&[1, 4, 0, 6, 2, 3, 1, 1, 1]),
+        mask: band(&[7, 1, 1, 0, 4, 1, 1, 2]),
     };
+    // One row of A is longer than a block.
+    operands.a.entries.extend((0..300).map(|k| ((280, k), 1)));
     let [ctx, _] = contexts();
     for algebra in [Algebra::placed(1), Algebra::dropping_zeros()] {
         operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &algebra);
