@@ -12,7 +12,7 @@ test:
 	@scripts/ensure-opencl --all-features
 	scripts/test
 
-# Products whose counts pass 32 bits.
+# Products whose counts pass 32 bits, and more random views.
 test-slow:
 	@scripts/ensure-opencl --all-features
 	cargo test --all-features --test suite -- --ignored --skip data::

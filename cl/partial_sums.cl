@@ -8,5 +8,12 @@
 #define PART_PRESENT(part) ((part) ? later_present + ((part) - 1) * part_stride : out_present)
 #define PART_SUMS(part) ((part) ? later_sums + ((part) - 1) * part_stride : out_sums)
 
+// The term of cell k, which is in `row` of grid `slab`. Terms may define this, and that narrow
+// rows are not to be stacked side by side.
+#ifndef TERM_IN_GRID
+#define TERM_IN_GRID(slab, k, row, out) term(k, row, out, TERM_ARGS, CLOSURE_ARGS)
+#define STACKS 1
+#endif
+
 // Where the `share`-th of `shares` equal shares of `count` begins.
 INLINE ulong equal_share(ulong count, ulong share, uint shares) { return count * share / shares; }

@@ -15,6 +15,7 @@ pub mod io;
 mod ops;
 mod primitive;
 mod storage;
+mod view;
 
 pub use closure::{ClosureFault, Op};
 pub use device::{
@@ -66,13 +67,14 @@ pub use sparsecl_macros::op;
 pub use storage::{
     ClMatrix, ClVector, Compressed, Coo, DenseMatrix, DenseVector, Format, SparseVector,
 };
+pub use view::{Indices, Margin, View};
 
 /// What most programs need.
 pub mod prelude {
-    pub use crate::SortOrder;
     pub use crate::{
         AtLeastOne, ClMatrix, ClVector, Context, Element, Format, Mask, Op, Semiring, op,
     };
+    pub use crate::{Margin, SortOrder, View};
 }
 
 #[doc(hidden)]

@@ -8,6 +8,7 @@ mod inputs;
 mod own_semiring;
 mod reading;
 mod timing;
+mod views;
 
 use sparsecl::{ClVector, Context, Result, op};
 
@@ -42,7 +43,7 @@ fn main() -> Result<()> {
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
         .chain(bandwidth::OPERATIONS)
-        .chain([own_semiring::NAME, reading::NAME])
+        .chain([own_semiring::NAME, reading::NAME, views::NAME])
         .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
@@ -61,6 +62,9 @@ fn main() -> Result<()> {
     }
     if wanted.contains(&reading::NAME) {
         reading::report()?;
+    }
+    if wanted.contains(&views::NAME) {
+        views::report(&ctx)?;
     }
     Ok(())
 }

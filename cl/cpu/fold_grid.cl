@@ -10,9 +10,10 @@
 // its sums leave the first-level cache. Then four rows are taken at once.
 #define TAKES_FOUR(span) ((span) < 8 || (span) > 1024)
 
-#define TERM_AT(down, out) term(k + (down) * stride, row + (down), out, TERM_ARGS, CLOSURE_ARGS)
+#define TERM_AT(down, out) TERM_IN_GRID(slab, k + (down) * stride, row + (down), out)
 
-INLINE bool sum_of_four(ulong k, ulong stride, uint row, Sum *sum, TERM_PARAMS, CLOSURE_PARAMS) {
+INLINE bool sum_of_four(ulong slab, ulong k, ulong stride, uint row, Sum *sum, TERM_PARAMS,
+                        CLOSURE_PARAMS) {
     Sum a, b, c, d;
     bool has_a = TERM_AT(0, &a), has_b = TERM_AT(1, &b);
     bool has_c = TERM_AT(2, &c), has_d = TERM_AT(3, &d);
@@ -61,7 +62,7 @@ KERNEL fold_grid(uint slabs, uint height, uint width, uint in_order, TERM_PARAMS
     uint tier_of[BAND];
 
     uint tiers = 1, count = 0;
-    while (!in_order && width <= BAND / (2 * tiers) && 8 * tiers <= height / parts &&
+    while (STACKS && !in_order && width <= BAND / (2 * tiers) && 8 * tiers <= height / parts &&
            (tiers * width < STACKED_SPAN || (width < 4 * STACKED_SPAN && tiers * width % 8 != 0)))
         tiers *= 2;
     const uint widest = min(width, (uint)BAND);
@@ -77,20 +78,21 @@ KERNEL fold_grid(uint slabs, uint height, uint width, uint in_order, TERM_PARAMS
         ulong k = (slab * height + top) * width + left;
 
         for (ulong j = 0; j < span; j++) {
-            bool found = term(k + j, top + tier_of[j], &next, TERM_ARGS, CLOSURE_ARGS);
+            bool found = TERM_IN_GRID(slab, k + j, top + STACKS * tier_of[j], &next);
             set(&band, j, found, next);
         }
         top += tiers;
         k += stride;
         for (; tiers == 1 && TAKES_FOUR(span) && top + 4 <= bottom; top += 4, k += 4 * stride) {
             for (ulong j = 0; j < span; j++) {
-                bool has_next = sum_of_four(k + j, stride, top, &next, TERM_ARGS, CLOSURE_ARGS);
+                bool has_next =
+                    sum_of_four(slab, k + j, stride, top, &next, TERM_ARGS, CLOSURE_ARGS);
                 append_to(&band, j, has_next, next, CLOSURE_ARGS);
             }
         }
         for (; top < bottom; top += tiers, k += stride) {
             for (ulong j = 0, end = min(span, (bottom - top) * columns); j < end; j++) {
-                bool has_next = term(k + j, top + tier_of[j], &next, TERM_ARGS, CLOSURE_ARGS);
+                bool has_next = TERM_IN_GRID(slab, k + j, top + STACKS * tier_of[j], &next);
                 append_to(&band, j, has_next, next, CLOSURE_ARGS);
             }
         }

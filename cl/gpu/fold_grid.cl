@@ -31,7 +31,7 @@ KERNEL fold_grid(uint slabs, uint height, uint width, uint in_order, TERM_PARAMS
             bool found = tier == 0 && has_total;
             for (; row < end; row += step) {
                 ulong k = (slab * height + row) * width + column;
-                bool has_next = term(k, row, &next, TERM_ARGS, CLOSURE_ARGS);
+                bool has_next = TERM_IN_GRID(slab, k, row, &next);
                 found = add(found, sum, has_next, next, &sum);
             }
             has_total = merge_tiers(found, &sum, columns, TIER_ARGS, CLOSURE_ARGS);

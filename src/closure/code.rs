@@ -1,5 +1,6 @@
 //! Compiles each `op!` site once, and keeps the result for the life of the process.
 
+use super::compose::Names;
 use super::emit::Function;
 use super::lower::lower;
 use super::site::Tree;
@@ -32,6 +33,7 @@ pub struct Source {
     pub tables: Vec<TableLayout>,
     pub parameters: &'static [Type],
     pub result: Type,
+    pub names: Names,
 }
 
 pub struct Code {

@@ -5,6 +5,7 @@
 //! constant flags. All of it happens once for each `op!` site ([`code`]).
 
 mod code;
+mod compose;
 mod emit;
 mod fault;
 mod graph;
@@ -18,6 +19,7 @@ mod table;
 mod tests;
 pub mod tree;
 
+pub(crate) use compose::{Composer, Handle, Inlined, Port};
 pub use fault::ClosureFault;
 pub use op::Op;
 pub(crate) use outcome::{Outcome, Presence};
@@ -74,6 +76,16 @@ impl Closure {
         self.code.function.define(&function, source);
         let captures = self.parameters(name).map(|(_, name)| name);
         *source += &self.code.function.forward(name, &function, captures);
+    }
+
+    /// The C function, named `closure`, as a program of its own.
+    pub fn to_opencl(&self) -> String {
+        let mut source = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
+        if self.uses_f64() {
+            source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+        }
+        self.code.function.define("closure", &mut source);
+        source
     }
 
     /// Whether the C code mentions `double`.

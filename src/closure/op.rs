@@ -69,12 +69,7 @@ impl<P: Parameters, R> Op<P, R> {
     /// assert!(product.to_opencl().contains("arg0 * arg1"));
     /// ```
     pub fn to_opencl(&self) -> String {
-        let mut source = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
-        if self.closure.uses_f64() {
-            source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-        }
-        self.closure.code.function.define("closure", &mut source);
-        source
+        self.closure.to_opencl()
     }
 
     pub(crate) fn closure(&self) -> &Closure {

@@ -3,11 +3,13 @@
 #![allow(missing_docs)]
 
 use super::code::{self, Import, Key, Source};
+use super::compose::Names;
 use super::op::Parameters;
 use super::{Captures, Closure, Op, Table, TableLayout, Tables, tree};
 use crate::element::Value;
 use smallvec::SmallVec;
 use std::any::TypeId;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 pub use super::pin::*;
@@ -46,7 +48,7 @@ impl Site {
     }
 
     /// A table has one number however it is reached, so equal loads from it are one step.
-    fn number(&mut self, table: &Table, layout: TableLayout) -> usize {
+    pub(super) fn number(&mut self, table: &Table, layout: TableLayout) -> usize {
         let known = self.tables.iter().position(|own| Arc::ptr_eq(own, table));
         known.unwrap_or_else(|| {
             self.tables.push(table.clone());
@@ -76,7 +78,11 @@ impl Site {
 
     /// Imports an op, to be inlined.
     pub fn callee<C: Callee>(&mut self, callee: &C) -> Op<C::Parameters, C::Result> {
-        let closure = callee.op().closure();
+        self.inline(callee.op().closure());
+        callee.op().clone()
+    }
+
+    pub(super) fn inline(&mut self, closure: &Closure) {
         let source = &closure.code.source;
         self.variant.push(std::ptr::from_ref(source).addr() as u64);
         self.imports
@@ -86,7 +92,6 @@ impl Site {
             self.variant.push(number as u64);
         }
         self.captures.extend_from_slice(&closure.captures);
-        callee.op().clone()
     }
 
     /// The type of `tree` stands for the site and the generic arguments around it.
@@ -94,18 +99,41 @@ impl Site {
     where
         F: FnOnce() -> Tree + 'static,
     {
-        let key: Key = (TypeId::of::<F>(), self.variant);
+        let parameters = match parameters {
+            Type::Tuple(parameters) => parameters,
+            _ => &[],
+        };
+        let describe = || (tree(), parameters, result, Names::default());
+        self.find_or_compile(TypeId::of::<F>(), describe)
+    }
+
+    /// For a tree that is made at run time, of which `recipe` tells all that the imports do not.
+    pub(super) fn finish_composed(
+        self,
+        recipe: impl Hash,
+        describe: impl FnOnce() -> Description,
+    ) -> Closure {
+        let (imported, mut words) = (self.variant.len(), Words(self.variant));
+        (recipe, imported).hash(&mut words);
+        let site = Self {
+            variant: words.0,
+            ..self
+        };
+        site.find_or_compile(TypeId::of::<Words>(), describe)
+    }
+
+    fn find_or_compile(self, site: TypeId, describe: impl FnOnce() -> Description) -> Closure {
+        let key: Key = (site, self.variant);
         let code = code::find(&key).unwrap_or_else(|| {
+            let (tree, parameters, result, names) = describe();
             let source = Source {
-                tree: tree(),
+                tree,
                 imports: self.imports.into_vec(),
                 constants: key.1.to_vec(),
                 tables: self.layouts.into_vec(),
-                parameters: match parameters {
-                    Type::Tuple(parameters) => parameters,
-                    _ => &[],
-                },
+                parameters,
                 result,
+                names,
             };
             code::compile(key, source)
         });
@@ -114,6 +142,23 @@ impl Site {
             captures: self.captures,
             tables: self.tables,
         }
+    }
+}
+
+/// A tree, with the types of its parameters and of its result.
+pub(super) type Description = (Tree, &'static [Type], Type, Names);
+
+/// Keeps all that it is asked to hash, so that no two recipes can collide.
+struct Words(code::Variant);
+
+impl Hasher for Words {
+    fn write(&mut self, bytes: &[u8]) {
+        let word = |bytes: &[u8]| (bytes.iter()).fold(0, |word, &byte| word << 8 | u64::from(byte));
+        self.0.extend(bytes.chunks(8).map(word));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.len() as u64
     }
 }
 

@@ -10,11 +10,13 @@ use std::sync::Arc;
 /// A table's kernel arguments, in a form that only the device knows. Clones are the same table.
 pub type Table = Arc<dyn Any + Send + Sync>;
 
-/// All that code depends on about a table. Its arguments are the number of its slots, and then
-/// each array that it has, in the order of these fields.
+/// All that code depends on about a table. Its arguments are the parts that it has, in the order
+/// of these fields.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TableLayout {
     pub element: Type,
+    /// The number of its slots, which a lookup checks against.
+    pub has_count: bool,
     /// Sorted indices, one for each slot. Without them, a slot's index is its position.
     pub has_indices: bool,
     /// A byte for each slot, which tells whether it is present. Without them, all are.
@@ -28,7 +30,7 @@ impl TableLayout {
     pub(super) fn parameters(self, table: usize) -> impl Iterator<Item = (String, String)> {
         let values = format!("global const {} *", self.element.c_name());
         [
-            (true, "uint ".into(), "count"),
+            (self.has_count, "uint ".into(), "count"),
             (self.has_indices, "global const uint *".into(), "indices"),
             (self.has_flags, "global const uchar *".into(), "present"),
             (self.has_values, values, "values"),

@@ -36,6 +36,8 @@ pub enum Expr {
     Call(Import, &'static [Expr]),
     /// The entry at an index of the closure's only table. `op!` never records this.
     Lookup(&'static Expr),
+    /// The entry of a table at an optional slot, which is trusted. Nor does `op!` record this.
+    Read(usize, &'static Expr),
     /// Steps in order; the value is that of the last.
     Block(&'static [Expr]),
     /// Declares or assigns the pattern's variables; the value is whether it matched.

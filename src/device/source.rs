@@ -119,7 +119,7 @@ impl<'a> Source<'a> {
         self.with(Part::Closure(name, closure.id()))
     }
 
-    pub(super) fn can_fail(&self) -> bool {
+    pub fn can_fail(&self) -> bool {
         self.closures.iter().any(|(_, closure)| closure.can_fail())
     }
 

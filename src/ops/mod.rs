@@ -16,6 +16,7 @@ mod sort;
 mod spgemm;
 
 pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
+pub(crate) use aggregate::{Computed, Lazy, Operand, Prepared};
 pub use extremum::Extremum;
 pub use mask::Mask;
 pub use propagate::{Propagated, Propagation};

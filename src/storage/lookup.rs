@@ -42,6 +42,7 @@ impl Vector {
         let values = slots.values().array.as_ref();
         let layout = TableLayout {
             element: T::TYPE,
+            has_count: true,
             has_indices: indices.is_some(),
             has_flags: flags.is_some(),
             has_values: values.is_some(),

@@ -178,6 +178,10 @@ impl Matrix {
         }
     }
 
+    pub fn element(&self) -> Type {
+        self.store.slots().values().ty
+    }
+
     pub fn is_dense(&self) -> bool {
         matches!(self.store.body, Body::Dense(_))
     }

@@ -25,3 +25,4 @@ mod spgemm;
 mod storage;
 mod support;
 mod vector_map;
+mod view;

@@ -94,8 +94,11 @@ impl Printer<'_> {
                     guard,
                     slot,
                 } => {
-                    let (guard, slot) = (self.name(guard), self.name(slot));
-                    self.declare('t', node, &format!("{guard} ? {array}[{slot}]{member} : 0"))
+                    let mut value = format!("{array}[{}]{member}", self.name(slot));
+                    if guard != Node::TRUE {
+                        value = format!("{} ? {value} : 0", self.name(guard));
+                    }
+                    self.declare('t', node, &value)
                 }
                 Step::Final(id, index) => {
                     let variable = graph.variables(id)[index].current;

@@ -36,7 +36,7 @@ impl Function {
             if let Type::Option(_) = ty {
                 explicit.push(("bool ".into(), format!("has{index}")));
             }
-            explicit.push((payload(ty).c_name() + " ", format!("arg{index}")));
+            explicit.push((payload(ty).c_name() + " ", source.names.parameter(index)));
         }
         let mut returns = payload(source.result).c_name();
         if let Type::Option(_) = source.result {
@@ -44,7 +44,7 @@ impl Function {
             returns = "bool".into();
         }
         let captures = (lowered.captures.iter().enumerate())
-            .map(|(index, scalar)| (format!("{} ", scalar.c_name()), format!("capture{index}")));
+            .map(|(index, scalar)| (format!("{} ", scalar.c_name()), source.names.capture(index)));
         let tables = source.tables.iter().enumerate();
         let tables = tables.flat_map(|(index, table)| table.parameters(index));
         let elements: Vec<_> = source.tables.iter().map(|table| table.element).collect();

@@ -1,4 +1,4 @@
-//! Reading a table. Each load has its own range check, so it is safe on a path that is not taken.
+//! Reading a table. Each load has its own guard, so it is safe on a path that is not taken.
 
 use super::{Frame, Symbolic};
 use crate::closure::graph::{Node, Primitive};
@@ -18,6 +18,13 @@ impl Frame<'_> {
             slot = graph.apply(Primitive::Exact("find"), &[indices, count, index]);
         }
         let in_range = graph.less(slot, count);
+        self.read(0, in_range, slot)
+    }
+
+    /// The entry at `slot` of a table, if `in_range` holds.
+    pub fn read(&mut self, table: usize, in_range: Node, slot: Node) -> Symbolic {
+        let (graph, layout) = (&mut *self.graph, self.environment.source.tables[table]);
+        let name = |part| part_name(self.environment.tables[table], part);
         let mut load =
             |scalar, part, member| graph.load(scalar, name(part), member, in_range, slot);
         let flag = match layout.has_flags {

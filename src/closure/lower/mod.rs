@@ -17,6 +17,7 @@ pub use value::Symbolic;
 
 use super::ClosureFault;
 use super::code::{Import, Source};
+use super::compose::Names;
 use super::graph::{Graph, Node};
 use super::tree::{Expr, Literal, Member, Place, Variant};
 use crate::element::{Scalar, Type};
@@ -46,11 +47,11 @@ pub fn lower(source: &Source, present: Option<usize>) -> Lowered {
     let mut graph = Graph::new();
     let parameters = source.parameters.iter().enumerate();
     let arguments: Vec<_> = parameters
-        .map(|(index, &ty)| argument(&mut graph, index, ty, present))
+        .map(|(index, &ty)| argument(&mut graph, &source.names, index, ty, present))
         .collect();
     let mut captures = Vec::new();
     let tables = (0..source.tables.len()).collect();
-    let environment = Environment::new(source, tables, &mut graph, &mut captures);
+    let environment = Environment::new(source, tables, &mut graph, &source.names, &mut captures);
 
     let mut fault = Symbolic::none();
     let result = environment.call(&mut graph, &mut fault, Node::TRUE, arguments.clone());
@@ -69,8 +70,14 @@ pub fn lower(source: &Source, present: Option<usize>) -> Lowered {
     }
 }
 
-fn argument(graph: &mut Graph, index: usize, ty: Type, present: Option<usize>) -> Symbolic {
-    let name = format!("arg{index}");
+fn argument(
+    graph: &mut Graph,
+    names: &Names,
+    index: usize,
+    ty: Type,
+    present: Option<usize>,
+) -> Symbolic {
+    let name = names.parameter(index);
     let mut input = |scalar, name| graph.input(scalar, name);
     let Type::Option(&payload) = ty else {
         return Symbolic::build(ty, &name, &mut input);
@@ -102,12 +109,13 @@ impl<'a> Environment<'a> {
         source: &'a Source,
         tables: Vec<usize>,
         graph: &mut Graph,
+        names: &Names,
         captures: &mut Vec<Scalar>,
     ) -> Self {
         let import = |&import| match import {
             Import::Capture(ty) => Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
                 captures.push(scalar);
-                graph.input(scalar, format!("capture{}", captures.len() - 1))
+                graph.input(scalar, names.capture(captures.len() - 1))
             })),
             Import::Constant(ty, start) => {
                 let mut bits = source.constants[start..].iter().copied();
@@ -118,7 +126,7 @@ impl<'a> Environment<'a> {
             Import::Callee(callee, start) => {
                 let numbers = &source.constants[start..][..callee.tables.len()];
                 let tables = numbers.iter().map(|&own| tables[own as usize]).collect();
-                Imported::Callee(Self::new(callee, tables, graph, captures))
+                Imported::Callee(Self::new(callee, tables, graph, names, captures))
             }
         };
         let imports = source.imports.iter().map(import).collect();
@@ -207,6 +215,13 @@ impl Frame<'_> {
             Expr::Lookup(index) => {
                 let index = self.scalar(index)?;
                 self.lookup(index)
+            }
+            Expr::Read(table, slot) => {
+                let slot = self.evaluate(slot)?;
+                match slot.as_entry() {
+                    (guard, &Symbolic::Scalar(slot)) => self.read(table, guard, slot),
+                    _ => Symbolic::none(),
+                }
             }
             Expr::Block(steps) => self.evaluate_all(steps)?.pop().unwrap_or(Symbolic::UNIT),
             Expr::Let(ref pattern, value) => {

@@ -5,12 +5,12 @@ use super::parts::{Grid, sum_by_minor};
 use crate::device::{ClFile, Schedule, Source, cl_file};
 use crate::primitive::{Cells, Entries, LineSums, Outline, Segments, Slots, Spare, dwarfs};
 use crate::storage::{Lines, Matrix, Order, Vector};
-use crate::{Result, Value};
+use crate::{Context, Result, Value};
 
 static LENGTHS: ClFile = cl_file!("line_lengths.cl");
 
 /// From this length on, a dense line is worth the whole width of a vector unit or a work-group.
-const LONG_LINE: u32 = 256;
+pub(super) const LONG_LINE: u32 = 256;
 
 /// The result of each line that has entries or, if the fold `fills`, of every line.
 pub(super) fn fold_lines(
@@ -20,13 +20,23 @@ pub(super) fn fold_lines(
     fills: bool,
 ) -> Result<Vector> {
     let (ctx, len) = (matrix.ctx(), order.arrange(matrix.shape()).0);
-    let states = states(matrix, order, fold)?;
+    finish_lines(ctx, len, &states(matrix, order, fold)?, fold, fills)
+}
+
+/// The same, from the merged states of `len` lines.
+pub(super) fn finish_lines(
+    ctx: &Context,
+    len: u32,
+    states: &Slots,
+    fold: &Fold,
+    fills: bool,
+) -> Result<Vector> {
     let status = ctx.status(fold.finish_can_fail())?;
-    let results = match &states {
+    let results = match states {
         Slots::Sparse(entries) if !fills => {
             fold.finish(ctx, &Slots::Dense(states.held()), entries.count, &status)?
         }
-        _ => fold.finish(ctx, &states, len, &status)?,
+        _ => fold.finish(ctx, states, len, &status)?,
     };
     status.read()?;
     let slots = match fills {
@@ -43,17 +53,13 @@ fn states(matrix: &Matrix, order: Order, fold: &Fold) -> Result<Slots> {
     let (lines, length) = order.arrange(matrix.shape());
     let is_across = order != matrix.order;
     let grid = |slabs, width| {
-        let has_gaps = slots.present().is_some();
-        let status = ctx.status(has_gaps || fold.sum().add.can_fail())?;
         let grid = Grid {
             slabs,
             height: length,
             width,
         };
-        let cells = (&slots, Indexing::Position);
-        let mut sums = grid.sum_columns(ctx, fold, cells, &status, &status)?;
-        sums.count = status.read()?.filter(|_| has_gaps).unwrap_or(sums.len);
-        Ok(Slots::Dense(sums))
+        let terms = fold.grid_terms(&slots, Indexing::Position);
+        grid.sum_and_count(ctx, fold, terms).map(Slots::Dense)
     };
     match &slots {
         _ if slots.count() == 0 => Entries::empty(ctx, fold.sum().ty).map(Slots::Sparse),

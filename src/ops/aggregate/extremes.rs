@@ -89,7 +89,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             true => place_among_zeros::<T, _, S::Count>(&rank, self.length()),
             false => place::<T, _, S::Count>(&rank),
         };
-        Ok(S::locate(self.run(&fold)?, self.matrix.shape().1))
+        Ok(S::locate(self.run(&fold)?, self.operand.shape().1))
     }
 }
 

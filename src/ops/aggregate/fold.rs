@@ -1,10 +1,10 @@
 //! The one form of every aggregate: lift each entry to a state, merge the states, and finish.
 
-use crate::closure::Closure;
+use crate::closure::{Closure, Composer, Port};
 use crate::device::{Arguments, Buffer, ClFile, Context, Source, Status, cl_file};
 use crate::element::Type;
 use crate::primitive::{Slots, Sum, Terms, Values, with_none_as_identity};
-use crate::{Element, Op, Result, op};
+use crate::{Element, Op, Result, Value, op};
 
 static TERMS: ClFile = cl_file!("lifted_terms.cl");
 static FINISH: ClFile = cl_file!("finish_states.cl");
@@ -12,7 +12,7 @@ static FINISH: ClFile = cl_file!("finish_states.cl");
 /// An aggregate with its types held as data. It cannot be named outside the crate.
 pub struct Fold {
     /// From a value and its index to a state.
-    lift: Closure,
+    pub(super) lift: Closure,
     /// Associative, over optional states.
     merge: Closure,
     /// The same for states that are known to come in the order of their indices.
@@ -102,15 +102,40 @@ impl Fold {
     }
 
     /// The merge for terms that come in the order of their positions.
-    pub(super) fn merge_in_order(&self, indexing: &Indexing) -> &Closure {
-        match (&self.shortcut, indexing) {
-            (Some(shortcut), Indexing::Position) => shortcut,
+    fn merge_in_order(&self, indexing: &Indexing) -> &Closure {
+        match indexing {
+            Indexing::Position => self.append(),
             _ => &self.merge,
+        }
+    }
+
+    /// The merge for terms that come in the order of their indices.
+    pub(super) fn append(&self) -> &Closure {
+        self.shortcut.as_ref().unwrap_or(&self.merge)
+    }
+
+    /// The same fold, over entries that are its states already.
+    pub(super) fn of_states(&self) -> Self {
+        let (state, index) = (Port::Plain(self.state), Port::Plain(u64::TYPE));
+        let (composer, [unchanged, _]) = Composer::new([("state", state), ("index", index)]);
+        Self {
+            lift: composer.finish(unchanged, state),
+            merge: self.merge.clone(),
+            shortcut: None,
+            finish: self.finish.clone(),
+            reads_index: false,
+            ..*self
         }
     }
 
     pub(super) fn finish_can_fail(&self) -> bool {
         self.finish.as_ref().is_some_and(|(f, _)| f.can_fail())
+    }
+
+    /// The lifted `slots`, and the merge for them in the order of their positions.
+    pub(super) fn grid_terms(&self, slots: &Slots, indexing: Indexing) -> (Terms<'_>, &Closure) {
+        let append = self.merge_in_order(&indexing);
+        (self.terms(slots, indexing), append)
     }
 
     /// The lifted `slots`.

@@ -5,6 +5,7 @@
 //! accounts for them.
 
 mod by_line;
+mod computed;
 mod extremes;
 mod fold;
 mod logic;
@@ -16,6 +17,7 @@ mod totals;
 mod vector;
 mod whole;
 
+pub(crate) use computed::{Computed, Lazy, Operand, Prepared};
 pub use scope::{EachLine, MatrixEntries, Scope, VectorEntries};
 
 use std::fmt;
@@ -42,7 +44,7 @@ use fold::Fold;
 #[derive(Clone)]
 #[must_use]
 pub struct Aggregate<T, S = EachLine> {
-    matrix: Matrix,
+    operand: Operand,
     scope: S,
     absent_as_zero: bool,
     is_sample: bool,
@@ -75,8 +77,12 @@ impl<T: Element> ClVector<T> {
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
     fn new(matrix: Matrix, scope: S) -> Self {
+        Self::over(Operand::Stored(matrix), scope)
+    }
+
+    pub(crate) fn over(operand: Operand, scope: S) -> Self {
         Self {
-            matrix,
+            operand,
             scope,
             absent_as_zero: false,
             is_sample: false,
@@ -105,12 +111,12 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
 
     /// How many positions one result covers.
     fn length(&self) -> u64 {
-        self.scope.length(self.matrix.shape())
+        self.scope.length(self.operand.shape())
     }
 
     /// Whether some position is absent and counts as a zero.
     fn has_zeros(&self) -> bool {
-        self.absent_as_zero && u64::from(self.matrix.count()) < self.matrix.positions()
+        self.absent_as_zero && self.operand.has_gaps()
     }
 
     /// With zeros, the fold must have a last step, which also meets lines that have no state.
@@ -122,7 +128,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
 impl<T, S: fmt::Debug> fmt::Debug for Aggregate<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Aggregate")
-            .field("shape", &self.matrix.shape())
+            .field("shape", &self.operand.shape())
             .field("scope", &self.scope)
             .field("absent_as_zero", &self.absent_as_zero)
             .field("is_sample", &self.is_sample)

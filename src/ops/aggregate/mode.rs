@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Aggregate, Fold, Scope};
+use super::{Aggregate, Fold, Operand, Scope};
 use crate::device::{ClFile, Schedule, Source, cl_file};
 use crate::ops::ordering::{End, Ranking};
 use crate::ops::sort::sorted_positions;
@@ -33,8 +33,9 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     pub fn mode(&self) -> Result<S::Of<T>> {
         let Ranking { rank, value, .. } = Ranking::<T>::new(End::Least, true);
         let key = op!(|value: T| rank(value + T::zero()));
+        let lines = self.scope.lines().map(|lines| lines.0);
         let tallies = Aggregate::<Tally<T>, S> {
-            matrix: tallies(&self.matrix, self.scope.lines().map(|lines| lines.0), &key)?,
+            operand: Operand::Stored(tallies(&self.operand.stored()?, lines, &key)?),
             scope: self.scope,
             absent_as_zero: self.absent_as_zero,
             is_sample: false,

@@ -3,12 +3,13 @@
 
 use super::fold::{Fold, Indexing};
 use crate::Result;
+use crate::closure::Closure;
 use crate::device::{
     Argument, Arguments, Buffer, ClFile, Context, DeviceKind, Program, Schedule, Source, Status,
     cl_file,
 };
 use crate::element::{Scalar, Type};
-use crate::primitive::{Cells, Slots, Spare, Sum, Values};
+use crate::primitive::{Cells, Spare, Sum, Terms, Values};
 use crate::storage::{Lines, Matrix};
 
 static PARTS: ClFile = cl_file!("partial_sums.cl");
@@ -32,13 +33,36 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// The sum of each column of each grid. If the terms have gaps, `counter` is told how many
-    /// sums are present, and the caller sets that count.
-    pub fn sum_columns(
+    pub fn line(height: u32) -> Self {
+        Self {
+            slabs: 1,
+            height,
+            width: 1,
+        }
+    }
+
+    /// The sum of each column of each grid, with their count.
+    pub fn sum_and_count<'a>(
         self,
         ctx: &Context,
-        fold: &Fold,
-        (slots, indexing): (&Slots, Indexing),
+        fold: &'a Fold,
+        terms: (Terms<'a>, &'a Closure),
+    ) -> Result<Cells> {
+        let has_gaps = !terms.0.are_total;
+        let can_fail = fold.sum().add.can_fail() || terms.0.source.can_fail();
+        let status = ctx.status(has_gaps || can_fail)?;
+        let mut sums = self.sum_columns(ctx, fold, terms, &status, &status)?;
+        sums.count = status.read()?.filter(|_| has_gaps).unwrap_or(sums.len);
+        Ok(sums)
+    }
+
+    /// The sum of each column of each grid. If the terms have gaps, `counter` is told how many
+    /// sums are present, and the caller sets that count.
+    pub fn sum_columns<'a>(
+        self,
+        ctx: &Context,
+        fold: &'a Fold,
+        (terms, append): (Terms<'a>, &'a Closure),
         counter: &Status,
         faults: &Status,
     ) -> Result<Cells> {
@@ -47,8 +71,7 @@ impl Grid {
             height,
             width,
         } = self;
-        let (sum, append) = (fold.sum(), fold.merge_in_order(&indexing));
-        let terms = fold.terms(slots, indexing);
+        let sum = fold.sum();
         let groups = ctx.groups(slabs * height * width);
         let band = match ctx.schedule() {
             // A band is private memory, which any other device reserves for each of its many lanes.

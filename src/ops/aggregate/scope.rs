@@ -1,9 +1,8 @@
 //! What an aggregate runs over, and so what it returns.
 
-use super::Aggregate;
-use super::by_line::{fold_lines, line_lengths};
+use super::by_line::line_lengths;
 use super::fold::Fold;
-use super::whole::fold_whole;
+use super::{Aggregate, Operand};
 use crate::primitive::Entries;
 use crate::storage::{Order, Vector};
 use crate::{ClVector, Element, Integer, Result, Value, op};
@@ -48,12 +47,12 @@ mod sealed {
 
 /// Each row, or each column, of a matrix. The results are a [`ClVector`], and an index is a `u32`.
 #[derive(Clone, Copy, Debug)]
-pub struct EachLine(pub(super) Order);
+pub struct EachLine(pub(crate) Order);
 
 /// All entries of a matrix, row after row. The result is an `Option`, and an index is
 /// `(row, column)`.
 #[derive(Clone, Copy, Debug)]
-pub struct MatrixEntries(pub(super) ());
+pub struct MatrixEntries(pub(crate) ());
 
 /// All entries of a vector. The result is an `Option`, and an index is a `u32`.
 #[derive(Clone, Copy, Debug)]
@@ -73,11 +72,16 @@ impl Scope for EachLine {
     }
 
     fn run<T: Element, R: Element>(of: &Aggregate<T, Self>, fold: &Fold) -> Result<ClVector<R>> {
-        Ok(fold_lines(&of.matrix, of.scope.0, fold, of.has_zeros())?.typed())
+        Ok(of
+            .operand
+            .fold_lines(of.scope.0, fold, of.has_zeros())?
+            .typed())
     }
 
     fn count<T: Element>(of: &Aggregate<T, Self>) -> Result<ClVector<u32>> {
-        let (matrix, order) = (&of.matrix, of.scope.0);
+        let (Operand::Stored(matrix), order) = (&of.operand, of.scope.0) else {
+            return of.count_by_folding();
+        };
         if of.has_zeros() {
             let (lines, length) = order.arrange(matrix.shape());
             let nothing = Entries::empty(matrix.ctx(), u32::TYPE)?;
@@ -110,13 +114,16 @@ macro_rules! whole_scope {
                 of: &Aggregate<T, Self>,
                 fold: &Fold,
             ) -> Result<Option<R>> {
-                fold_whole(&of.matrix, fold, of.has_zeros())
+                of.operand.fold_whole(fold, of.has_zeros())
             }
 
             fn count<T: Element>(of: &Aggregate<T, Self>) -> Result<Option<$count>> {
+                let Operand::Stored(matrix) = &of.operand else {
+                    return of.count_by_folding();
+                };
                 let count = match of.has_zeros() {
                     true => of.length() as $count,
-                    false => of.matrix.count().into(),
+                    false => matrix.count().into(),
                 };
                 Ok((count > 0).then_some(count))
             }

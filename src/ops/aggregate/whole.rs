@@ -19,12 +19,8 @@ pub(super) fn fold_whole<R: Element>(
     let faults = ctx.status(fold.sum().add.can_fail() || fold.finish_can_fail())?;
     let state = if has_entries {
         let (slots, indexing) = as_one_line(matrix, fold)?;
-        let line = Grid {
-            slabs: 1,
-            height: slots.len(),
-            width: 1,
-        };
-        line.sum_columns(ctx, fold, (&slots, indexing), &ctx.status(false)?, &faults)?
+        let terms = fold.grid_terms(&slots, indexing);
+        Grid::line(slots.len()).sum_columns(ctx, fold, terms, &ctx.status(false)?, &faults)?
     } else {
         Slots::Sparse(Entries::empty(ctx, fold.sum().ty)?).to_cells(ctx, 1)?
     };

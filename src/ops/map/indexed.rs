@@ -1,7 +1,8 @@
 //! `C[i,j] = f(i, j, A[i,j])` at each present entry, in the operand's own format.
 
-use crate::closure::Presence;
+use crate::closure::{Closure, Presence};
 use crate::device::{ClFile, Source, cl_file};
+use crate::element::Type;
 use crate::primitive::{Cells, Spare};
 use crate::storage::{MAJORS, Matrix, Order};
 use crate::{Element, Op, Result};
@@ -12,33 +13,40 @@ pub(super) fn map_indexed<A: Element, B: Element>(
     a: &Matrix,
     f: &Op<(u32, u32, A), Option<B>>,
 ) -> Result<Matrix> {
-    let (ctx, slots, f) = (a.ctx(), a.store.slots(), f.closure());
-    let outcome = f.outcome(&[true; 3]);
-    let drops = outcome.presence != Presence::Always;
-    let selects = outcome.selects == Some(2) && A::TYPE == B::TYPE;
-    let source = slots
-        .values()
-        .declare("In", Source::new(&MAJORS).file(&MAP_INDEXED));
-    let source = source
-        .define("FORM", slots.form())
-        .define("COMPUTES", !selects)
-        .define("DROPS", drops);
-    let program = source.element("Out", B::TYPE).closure("f", f).build(ctx)?;
+    a.map_indexed(f.closure(), B::TYPE)
+}
 
-    let (len, computed) = (slots.len(), (!selects).then_some(B::TYPE));
-    let out = Spare::default().cells(ctx, computed, len, (!drops).then_some(len))?;
-    let status = program.status(drops)?;
-    let input = (&slots, a.majors()?, a.order == Order::Rows);
-    let report = (&status, program.closures(&status));
-    program.launch_over("map_indexed", len, (input, &out, report))?;
-    a.with_cells(Cells {
-        len,
-        count: status.read()?.unwrap_or(slots.count()),
-        values: if selects {
-            slots.values().clone()
-        } else {
-            out.values
-        },
-        flags: out.flags.or(slots.present().cloned()),
-    })
+impl Matrix {
+    /// `map_indexed` with its types as data. `f` gives an optional `ty`.
+    pub fn map_indexed(&self, f: &Closure, ty: Type) -> Result<Self> {
+        let (ctx, slots) = (self.ctx(), self.store.slots());
+        let outcome = f.outcome(&[true; 3]);
+        let drops = outcome.presence != Presence::Always;
+        let selects = outcome.selects == Some(2) && self.element() == ty;
+        let source = slots
+            .values()
+            .declare("In", Source::new(&MAJORS).file(&MAP_INDEXED));
+        let source = source
+            .define("FORM", slots.form())
+            .define("COMPUTES", !selects)
+            .define("DROPS", drops);
+        let program = source.element("Out", ty).closure("f", f).build(ctx)?;
+
+        let (len, computed) = (slots.len(), (!selects).then_some(ty));
+        let out = Spare::default().cells(ctx, computed, len, (!drops).then_some(len))?;
+        let status = program.status(drops)?;
+        let input = (&slots, self.majors()?, self.order == Order::Rows);
+        let report = (&status, program.closures(&status));
+        program.launch_over("map_indexed", len, (input, &out, report))?;
+        self.with_cells(Cells {
+            len,
+            count: status.read()?.unwrap_or(slots.count()),
+            values: if selects {
+                slots.values().clone()
+            } else {
+                out.values
+            },
+            flags: out.flags.or(slots.present().cloned()),
+        })
+    }
 }

@@ -12,7 +12,9 @@ mod merge;
 mod vector;
 
 use super::presence::{Cases, Combiner};
+use crate::closure::Closure;
 use crate::device::{ClFile, Schedule, cl_file};
+use crate::element::Type;
 use crate::primitive::Spare;
 use crate::storage::Matrix;
 use crate::{AtLeastOne, Element, Error, Op, Result, op};
@@ -119,6 +121,24 @@ impl Map2 {
             && !driver.shares_positions(other)
             && self.combiner.drops(self.cases_at(side))
             && other.count() / SEARCH_RATIO < driver.count()
+    }
+}
+
+impl Matrix {
+    /// `map2` with its types as data. The shapes agree, and `f` gives an optional `out`.
+    pub fn map2(&self, other: &Self, f: Closure, out: Type) -> Result<Self> {
+        let (left, right) = (self.element(), other.element());
+        let map = Map2 {
+            left: self.clone(),
+            right: other.clone(),
+            combiner: Combiner {
+                f,
+                left,
+                right,
+                out,
+            },
+        };
+        map.run(Spare::default())
     }
 }
 

@@ -1,0 +1,200 @@
+//! The part of a sparse leaf that a view reads, as a sparse matrix with the result's indices.
+
+use super::formula::{Base, BaseId, COLUMN, Formula, Index, IndexId, Position, ROW, ZERO};
+use crate::device::Buffer;
+use crate::primitive::{Cells, Entries, Values, dwarfs};
+use crate::storage::{Body, Coordinates, Matrix, Order, SortedPositions, Vector};
+use crate::{ClVector, Context, Op, Result, op};
+
+impl Formula {
+    /// The entries of `matrix` at these indices, with an extent of 1 where they are repeated, and
+    /// the position to read that at. `None` if looking each position up is the cheaper way.
+    pub fn extract(&self, matrix: &Matrix, at: Position) -> Result<Option<(Matrix, Position)>> {
+        let at = matrix.order.arrange(at);
+        let sources = (self.source(at.0), self.source(at.1));
+        // Stored lines go first, since choosing those reads no others.
+        let pick_both = |lens: (u32, u32)| {
+            let lines = self.pick_lines(matrix, matrix.order, at.0, lens.0)?;
+            self.pick_lines(&lines, matrix.order.flipped(), at.1, lens.1)
+        };
+        let extent = |source| [self.shape.0, self.shape.1, 1][source];
+        if sources.0 <= ZERO && sources.1 <= ZERO {
+            let picked = pick_both((extent(sources.0), extent(sources.1)))?;
+            return Ok(Some(upright(picked, matrix.order.arrange(sources))));
+        }
+
+        let (
+            &Base::Split {
+                axis,
+                linear,
+                shape,
+            },
+            &Base::Split { linear: other, .. },
+        ) = (&self.bases[sources.0], &self.bases[sources.1])
+        else {
+            return Ok(None);
+        };
+        let range = self.indices[linear];
+        if linear != other || range.base >= ZERO || !dwarfs(extent(range.base), matrix.count()) {
+            return Ok(None);
+        }
+        let picked = pick_both(axis.arrange(shape))?;
+        let picked = if axis == matrix.order {
+            picked
+        } else {
+            picked.t()
+        };
+        let column = flatten_within(&picked, range, extent(range.base))?;
+        Ok(Some(upright(column, (range.base, ZERO))))
+    }
+
+    /// The base that an index comes from through any ranges and lists.
+    fn source(&self, index: IndexId) -> BaseId {
+        let mut lineage = self.lineage(self.indices[index].base);
+        let source = lineage.find(|&base| !matches!(self.bases[base], Base::Listed(..)));
+        source.unwrap_or(ZERO)
+    }
+
+    /// The rows or columns of `matrix` at the values of `index`, as its source runs up to `len`.
+    fn pick_lines(&self, matrix: &Matrix, axis: Order, index: IndexId, len: u32) -> Result<Matrix> {
+        let (range, (extent, across)) = (self.indices[index], axis.arrange(matrix.shape()));
+        let is_range = range.base == self.source(index);
+        if is_range && len == extent && (len == 1 || range.step == 1) {
+            Ok(matrix.clone())
+        } else if matrix.count() == 0 {
+            let shape = axis.arrange((len, across));
+            Matrix::empty(&self.ctx, matrix.order, shape, matrix.element())
+        } else if is_range && (axis != matrix.order || dwarfs(len, matrix.count())) {
+            within(matrix, axis, range, len)
+        } else {
+            matrix.extract(axis, &self.values(index, len)?.erased())
+        }
+    }
+
+    /// The values of `index`, as its source runs up to `len`.
+    fn values(&self, mut index: IndexId, len: u32) -> Result<ClVector<u32>> {
+        let mut lists = Vec::new();
+        while let Base::Listed(list, of) = &self.bases[self.indices[index].base] {
+            lists.push((list.to_vector(&self.ctx).typed(), self.indices[index]));
+            index = *of;
+        }
+        let counting = self.indices[index];
+        let mut values =
+            match lists.pop_if(|(list, _)| counting.is_plain && list.len() == len as usize) {
+                Some((list, range)) => stepped(list, range)?,
+                None => stepped(ClVector::iota(&self.ctx, len as usize)?, counting)?,
+            };
+        for (list, range) in lists.into_iter().rev() {
+            values = stepped(list.gather(&values)?, range)?;
+        }
+        Ok(values)
+    }
+}
+
+/// The range's value at each of its bases.
+fn stepped(bases: ClVector<u32>, range: Index) -> Result<ClVector<u32>> {
+    match (range.start as u32, range.step as u32) {
+        (0, 1) => Ok(bases),
+        (start, step) => bases.map(&op!(|base: Option<u32>| Some(
+            base?.wrapping_mul(step).wrapping_add(start)
+        ))),
+    }
+}
+
+/// A matrix whose rows and columns follow these bases, turned so that they are the result's.
+fn upright(matrix: Matrix, at: Position) -> (Matrix, Position) {
+    match at.0 == COLUMN || at.1 == ROW {
+        true => (matrix.t(), (at.1, at.0)),
+        false => (matrix, at),
+    }
+}
+
+/// From an index to its place among the first `len` values of a range.
+fn place_in(range: Index, len: u32) -> Op<(u64,), Option<u32>> {
+    let (start, rises) = (range.start as u64, range.step > 0);
+    let stride = range.step.unsigned_abs() as u64;
+    op!(|index: u64| {
+        let distance = if rises {
+            index.checked_sub(start)
+        } else {
+            start.checked_sub(index)
+        }?;
+        let place = if stride == 1 {
+            distance
+        } else {
+            distance.checked_div(stride)?
+        };
+        (place * stride == distance && place < u64::from(len)).then_some(place as u32)
+    })
+}
+
+fn as_vector(ctx: &Context, indices: &Buffer<u32>, count: u32) -> ClVector<u32> {
+    Vector::dense(ctx, Cells::full(count, Values::of(indices))).typed()
+}
+
+/// The rows or columns in a range, by one pass over the entries and with no list of indices.
+fn within(matrix: &Matrix, axis: Order, range: Index, len: u32) -> Result<Matrix> {
+    let (ctx, order, place) = (matrix.ctx(), matrix.order, place_in(range, len));
+    let mut body = match axis == order {
+        true => matrix.to_coo(order)?.store.body.clone(),
+        false => matrix.store.body.clone(),
+    };
+    let indices = match &mut body {
+        Body::Coo {
+            majors: Some(majors),
+            ..
+        } if axis == order => majors,
+        Body::Coo { entries, .. } | Body::Compressed { entries, .. } => &mut entries.indices,
+        Body::Dense(_) => return Ok(matrix.clone()),
+    };
+    let places = as_vector(ctx, indices, matrix.count()).map(&op!(|at| place(u64::from(at?))))?;
+    let places = places.erased().to_cells()?;
+    *indices = places.values.to_array(ctx, places.len)?;
+    let shape = axis.arrange((len, axis.arrange(matrix.shape()).1));
+    let kept = Matrix::new(ctx, order, shape, body).with_cells(Cells {
+        values: matrix.store.slots().values().clone(),
+        ..places
+    })?;
+    if range.step > 0 {
+        Ok(kept)
+    } else {
+        sorted(&kept)
+    }
+}
+
+/// One column of the entries whose linear indices are in a range.
+fn flatten_within(matrix: &Matrix, range: Index, len: u32) -> Result<Matrix> {
+    let (ctx, order, count) = (matrix.ctx(), matrix.order, matrix.count());
+    let Coordinates { majors, entries } = matrix.coordinates(order)?;
+    let (rows, columns) = order.arrange((&majors, &entries.indices));
+    let (place, height) = (place_in(range, len), u64::from(matrix.shape().0));
+    let linear = op!(|row, column| place(u64::from(column?) * height + u64::from(row?)));
+    let places = as_vector(ctx, rows, count).map2(&as_vector(ctx, columns, count), &linear)?;
+    let places = places.erased().to_cells()?;
+    let labels = places.values.to_array(ctx, count)?;
+    let values = entries.values;
+    let kept = Cells { values, ..places }.compact(ctx, Some(&labels))?;
+    let column = Matrix::column(Vector::sparse(ctx, len, kept));
+    match order == Order::Columns && range.step > 0 {
+        true => Ok(column),
+        false => sorted(&column),
+    }
+}
+
+/// A matrix whose indices have been rewritten, with its entries in order again.
+fn sorted(matrix: &Matrix) -> Result<Matrix> {
+    let (ctx, order, count) = (matrix.ctx(), matrix.order, matrix.count());
+    if count <= 1 {
+        return Ok(matrix.clone());
+    }
+    let Coordinates { majors, entries } = matrix.coordinates(order)?;
+    let extents = order.arrange(matrix.shape());
+    let positions = SortedPositions::sort(ctx, majors, entries.indices, count, extents)?;
+    let entries = Entries {
+        count,
+        indices: positions.minors,
+        values: entries.values.gather(ctx, &positions.order, count)?,
+    };
+    let majors = positions.majors;
+    Ok(Coordinates { majors, entries }.into_matrix(ctx, order, matrix.shape()))
+}

@@ -1,0 +1,54 @@
+//! A sparse matrix's entry at any position, for a leaf whose own entries cannot lead the way.
+
+use crate::device::Buffer;
+use crate::primitive::{Cells, Values};
+use crate::storage::{Matrix, Vector};
+use crate::{Op, Result, op};
+
+/// From a major and a minor index to the slot of that entry.
+pub(super) fn slot_finder(matrix: &Matrix) -> Result<Op<(u64, u64), Option<u64>>> {
+    let (ctx, majors, count) = (matrix.ctx(), matrix.majors()?, matrix.count());
+    let read = |array: &Buffer<u32>, len| {
+        Vector::dense(ctx, Cells::full(len, Values::of(array))).lookup::<u32>()
+    };
+    let line: Op<(u32,), (u32, u32)> = match (&majors.offsets, &majors.of_entries) {
+        (Some(offsets), _) => {
+            let offset = read(offsets, majors.height.saturating_add(1));
+            op!(|major| (
+                offset(major).unwrap_or(0),
+                offset(major + 1).unwrap_or(count)
+            ))
+        }
+        (_, Some(majors)) => {
+            let search = lower_bound(read(majors, count));
+            op!(|major| (search(0, count, major), search(0, count, major + 1)))
+        }
+        _ => op!(|_| (0, count)),
+    };
+    let minor_at = read(&matrix.store.slots().to_entries(ctx)?.indices, count);
+    let search = lower_bound(minor_at.clone());
+    Ok(op!(|major: u64, minor: u64| {
+        let (begin, end) = line(major as u32);
+        let slot = search(begin, end, minor as u32);
+        (slot < end && minor_at(slot) == Some(minor as u32)).then_some(u64::from(slot))
+    }))
+}
+
+/// The first slot from `begin` up to `end` whose key is at least the one given, else `end`.
+fn lower_bound(key_at: Op<(u32,), Option<u32>>) -> Op<(u32, u32, u32), u32> {
+    op!(|begin: u32, end: u32, key: u32| {
+        let (mut low, mut high) = (begin, end);
+        for _ in 0..u32::BITS {
+            if low >= high {
+                break;
+            }
+            let middle = low + (high - low) / 2;
+            if key_at(middle).unwrap_or(0) < key {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    })
+}

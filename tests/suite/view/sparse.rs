@@ -1,0 +1,155 @@
+//! Sparse operands stay sparse, at the cost of the selected entries.
+
+use sparsecl::prelude::*;
+
+use super::{COO, DENSE, Twin, affine, both, either, numbered, on_device};
+use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::{Layout, Matrix, Storage, VAST};
+use crate::support::{builder, contexts, open};
+
+/// A context in which anything that follows a vast dimension runs out of memory.
+fn cramped() -> Context {
+    contexts();
+    open(builder(sparsecl::Schedule::Cpu).memory_limit(1 << 20))
+}
+
+fn ten_entries(shift: usize) -> Matrix<i32> {
+    let index = |k: usize| [0, 3, 999, 1_500_000_000, VAST - 1][k % 5];
+    let entry = |k: usize| (index(k), index(k / 2 + shift), k as i32 + 1);
+    Matrix::new((VAST, VAST), (0..10).map(entry))
+}
+
+#[test]
+fn subsets_of_every_layout() {
+    let model = Matrix::from_fn((23, 17), |i, j| {
+        (i * j % 4 == 1).then_some((i + 2 * j) as i32)
+    });
+    let list = [16, 1, 1, 9, 3];
+    for ctx in contexts() {
+        for layout in model
+            .layouts()
+            .into_iter()
+            .filter(|layout| layout.is_sparse())
+        {
+            let a = Twin::of(&ctx, model.clone(), layout);
+            for (case, part) in [
+                a.rows(3..20).cols((1..17).step_by(2)),
+                a.rows((0..23).rev().step_by(2)).cols((0..17).rev()),
+                a.rows(list).t().rows_by(on_device(&ctx, &list), &list),
+                a.cols((0..17).rev()).cols(list).cols(1..4).rows([2, 1]),
+                a.rows(5..6).rows([0, 0, 0]),
+                a.rows(0..1),
+            ]
+            .iter()
+            .enumerate()
+            {
+                assert_ne!(part.check((layout, case)).format(), Format::Dense);
+            }
+        }
+    }
+}
+
+#[test]
+fn ranges_over_a_vast_matrix_need_no_list() {
+    let (ctx, model) = (cramped(), ten_entries(0));
+    for layout in model.layouts() {
+        let a = model.upload(&ctx, layout).view();
+        let part = a.rows((0..VAST).step_by(3)).cols((1..VAST).rev());
+        let kept = model
+            .triplets()
+            .into_iter()
+            .filter(|&(i, j, _)| i % 3 == 0 && j > 0);
+        let moved = kept.map(|(i, j, value)| (i / 3, VAST - 1 - j, value));
+        Matrix::new((VAST.div_ceil(3), VAST - 1), moved).assert_is(part.eval(), layout);
+    }
+}
+
+#[test]
+fn linear_indices_into_a_vast_matrix() {
+    let (ctx, model) = (cramped(), ten_entries(0));
+    for layout in model.layouts() {
+        let a = Twin::of(&ctx, model.clone(), layout);
+        let list = [VAST * VAST - 1, 1, 3, 3 * VAST + 999];
+        assert_eq!(a.at_by(list, &list).check(layout).nnz(), 3);
+        // The diagonal, from its end.
+        let diagonal = a.view.t().at((0..VAST * VAST).rev().step_by(VAST + 1));
+        let kept = model.triplets().into_iter().filter(|&(i, j, _)| i == j);
+        let expected = Matrix::new(
+            (VAST, 1),
+            kept.map(|(i, _, value)| (VAST - 1 - i, 0, value)),
+        );
+        expected.assert_is(diagonal.eval(), layout);
+        let first_columns = model.triplets().into_iter().filter(|&(_, j, _)| j == 0);
+        let expected = Matrix::new((VAST + 9, 1), first_columns);
+        expected.assert_is(a.view.at(..VAST + 9).eval(), layout);
+    }
+}
+
+#[test]
+fn maps_over_vast_operands_stay_sparse() {
+    let ctx = cramped();
+    let [a, b, c] = [0, 1, 2].map(|shift| Twin::of(&ctx, ten_entries(shift), COO));
+    let sum = a.map2(&b.t(), &either()).map2(&c, &either());
+    sum.check("three operands");
+
+    // The part that would fill the matrix is never stored.
+    let filled = b
+        .view
+        .map(&op!(|v| v.or(Some(100))))
+        .map2(&c.view, &op!(|l, r| r.or(l)));
+    let entry = |at, value| value - c.model.get(at).or(b.model.get(at)).unwrap_or(100);
+    let expected = a
+        .model
+        .map_indexed(|i, j, v| Some(entry((i as usize, j as usize), v)));
+    expected.assert_is(a.view.map2(filled, &both()).eval(), "filled");
+
+    let swept = a
+        .view
+        .sweep(Margin::Columns, View::seq(&ctx, 5, 1, VAST), &both());
+    let expected = a.model.map_indexed(|_, j, v| Some(v - 5 - j as i32));
+    expected.assert_is(swept.eval(), "swept");
+}
+
+#[test]
+fn an_outer_product_of_vast_vectors() {
+    let ctx = cramped();
+    let x = ClVector::from_pairs(&ctx, VAST, [(4, 10), (VAST - 1, 30)]).unwrap();
+    let y = ClVector::from_pairs(&ctx, VAST, [(7, 1)]).unwrap();
+    let expected = Matrix::new((VAST, VAST), [(4, 7, 9), (VAST - 1, 7, 29)]);
+    expected.assert_is(x.view().map2(y.view().t(), &both()).eval(), "outer");
+}
+
+#[test]
+fn sparse_beside_dense() {
+    let [ctx, _] = contexts();
+    let a = Twin::of(
+        &ctx,
+        skewed_square(30, 100, small_integer),
+        Layout::BY_COLUMNS,
+    );
+    let dense = Twin::of(&ctx, numbered((30, 30)), DENSE);
+    let x = Matrix::new((30, 1), [(2, 0, 8), (29, 0, 0)]);
+    let x = Twin::of(&ctx, x, Layout::Plain(Storage::SparseVector));
+    let format = |twin: Twin| twin.rows(1..30).check("mixed").format();
+    assert_ne!(format(dense.map2(&a, &both())), Format::Dense);
+    assert_eq!(format(dense.map2(&a, &either())), Format::Dense);
+    assert_ne!(format(a.sweep(Margin::Rows, &x, &either())), Format::Dense);
+}
+
+#[test]
+fn a_chain_of_maps_runs_once_over_the_selected_entries() {
+    let ctx = crate::support::fresh_context();
+    let model = Matrix::from_fn((400, 400), |i, j| ((i + j) % 4 == 0).then_some(j as i32));
+    let a = Twin::of(&ctx, model, Layout::BY_ROWS);
+    let chained = (0..5).fold(a.clone(), |twin, k| twin.map(&affine(2, k)));
+    let [plain, mapped] = [&a, &chained].map(|twin| {
+        let picked = twin.rows([399, 7]);
+        picked.check("rows");
+        ctx.reset_peak_memory();
+        let launches = ctx.stats().launches;
+        picked.view.eval().unwrap();
+        assert!(ctx.memory().peak - ctx.memory().in_use < 8 << 10);
+        ctx.stats().launches - launches
+    });
+    assert_eq!(mapped, plain + 1);
+}
