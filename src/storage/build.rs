@@ -42,6 +42,15 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// A COO matrix from `(row, column, value)` in any order. A repeated position is an error.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(1, 0, 7), (0, 2, 5)])?;
+    /// assert_eq!((a.shape(), a.nnz()), ((2, 3), 2));
+    /// assert_eq!(a.to_triplets()?, [(0, 2, 5), (1, 0, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_triplets(
         ctx: &Context,
         shape: (usize, usize),
@@ -84,6 +93,14 @@ impl<T: Element> ClMatrix<T> {
 
     /// A CSR matrix whose row `i` has the entries from `offsets[i]` up to `offsets[i + 1]`.
     /// The arrays are validated. Rows may be unsorted, but may not repeat a column.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_csr(&ctx, (2, 3), &[0, 1, 2], &[2, 0], &[5, 7])?;
+    /// assert_eq!(a.to_triplets()?, [(0, 2, 5), (1, 0, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_csr(
         ctx: &Context,
         shape: (usize, usize),
@@ -95,6 +112,14 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// A CSC matrix, from arrays like those of [`from_csr`](Self::from_csr).
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_csc(&ctx, (2, 3), &[0, 1, 1, 2], &[1, 0], &[7, 5])?;
+    /// assert_eq!(a.to_triplets()?, [(0, 2, 5), (1, 0, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_csc(
         ctx: &Context,
         shape: (usize, usize),
@@ -145,11 +170,27 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// A dense matrix with every position present, from its values row after row.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_dense(&ctx, (1, 2), &[0, 5])?;
+    /// assert_eq!(a.to_triplets()?, [(0, 0, 0), (0, 1, 5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_dense(ctx: &Context, shape: (usize, usize), values: &[T]) -> Result<Self> {
         Self::from_cells(ctx, shape, upload_full(ctx, values)?)
     }
 
     /// A dense matrix from its positions row after row, absent where they are `None`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_options(&ctx, (2, 2), &[None, Some(5), None, None])?;
+    /// assert_eq!(a.t().to_options()?, [None, None, Some(5), None]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_options(
         ctx: &Context,
         shape: (usize, usize),
@@ -194,6 +235,14 @@ impl<T: Element> ClVector<T> {
     }
 
     /// A sparse vector from `(index, value)` in any order. A repeated index is an error.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 3, [(2, 7), (0, 5)])?;
+    /// assert_eq!(x.to_options()?, [Some(5), None, Some(7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_pairs(
         ctx: &Context,
         len: usize,
@@ -204,6 +253,14 @@ impl<T: Element> ClVector<T> {
 
     /// A sparse vector from `(index, value)` in any order. The values of a repeated index are
     /// combined in their given order, by a closure that must be associative.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs_with(&ctx, 3, [(2, 7), (2, 5)], &op!(|p, q| p + q))?;
+    /// assert_eq!(x.to_pairs()?, [(2, 12)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn from_pairs_with(
         ctx: &Context,
         len: usize,

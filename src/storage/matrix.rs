@@ -124,11 +124,27 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// The transpose, with no copy: CSR becomes CSC over the same arrays.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 1), [(1, 0, 0)])?;
+    /// assert_eq!(a.t().to_triplets()?, [(0, 1, 0)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn t(&self) -> Self {
         self.erased().t().typed()
     }
 
     /// `true` at each present entry, with no copy and no array of values.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 1), [(1, 0, 0)])?;
+    /// assert_eq!(a.pattern().to_triplets()?, [(1, 0, true)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn pattern(&self) -> ClMatrix<bool> {
         match self {
             Self::Vector(vector) => vector.pattern().into(),
@@ -162,6 +178,14 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// The same entries in sparse storage: COO if the matrix is dense, else its own format.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_options(&ctx, (1, 2), &[None, Some(0)])?.to_sparse()?;
+    /// assert_eq!((a.format(), a.nnz()), (Format::Coo, 1));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn to_sparse(&self) -> Result<Self> {
         match self {
             Self::Vector(vector) => vector.to_sparse().map(Self::Vector),
@@ -171,6 +195,14 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// The same entries in dense storage. Absent positions stay absent.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 1), [(1, 0, 0)])?;
+    /// assert_eq!(a.to_dense()?.to_options()?, [None, Some(0)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn to_dense(&self) -> Result<Self> {
         match self {
             Self::Vector(vector) => vector.to_dense().map(Self::Vector),
@@ -179,6 +211,14 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// The only column of an n×1 matrix.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 1), [(1, 0, 0)])?;
+    /// assert_eq!(a.to_vector()?.to_pairs()?, [(1, 0)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn to_vector(&self) -> Result<ClVector<T>> {
         let shape = self.shape();
         if shape.1 != 1 {

@@ -26,6 +26,15 @@ impl<A: Element> ClVector<A> {
     }
 
     /// [`map`](Self::map), replacing this vector. On an error it is unchanged.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::from_pairs(&ctx, 3, [(0, 5), (1, 7)])?;
+    /// x.map_in_place(&op!(|v| Some(2 * v?)))?;
+    /// assert_eq!(x.to_pairs()?, [(0, 10), (1, 14)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn map_in_place(&mut self, f: &Op<(Option<A>,), Option<A>>) -> Result<()> {
         let spare = self.spare();
         *self = Map2::unary(self.as_column(), f).run(spare)?.into_vector()?;
@@ -70,6 +79,17 @@ impl<A: Element> ClVector<A> {
     }
 
     /// `z[i] = f(x[i], y[i])` wherever either is present.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 3, [(0, 5), (1, 7)])?;
+    /// let y = ClVector::from_pairs(&ctx, 3, [(1, 3), (2, 4)])?;
+    /// let is_shared = op!(|pair| Some(matches!(pair, AtLeastOne::Both(_, _))));
+    /// let shared = x.map2_at_least_one(&y, &is_shared)?;
+    /// assert_eq!(shared.to_pairs()?, [(0, false), (1, true), (2, false)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn map2_at_least_one<B: Element, C: Element>(
         &self,
         other: &ClVector<B>,
@@ -84,6 +104,16 @@ impl<A: Element> ClVector<A> {
     ///
     /// If this vector is dense, `other` is sparse, and `f` leaves a value alone where `other` is
     /// absent, the cost is that of `other`'s entries.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::from_pairs(&ctx, 3, [(0, 5), (1, 7)])?;
+    /// let y = ClVector::from_pairs(&ctx, 3, [(1, 3), (2, 4)])?;
+    /// x.map2_in_place(&y, &op!(|l, r| l.xor(r)))?;
+    /// assert_eq!(x.to_pairs()?, [(0, 5), (2, 4)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn map2_in_place<B: Element>(
         &mut self,
         other: &ClVector<B>,
@@ -97,6 +127,17 @@ impl<A: Element> ClVector<A> {
 
     /// [`map2`](Self::map2), replacing the entries of `target`, whose memory is used again
     /// where it fits and is not shared. On an error, `target` is unchanged.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 3, [(0, 5), (1, 7)])?;
+    /// let y = ClVector::from_pairs(&ctx, 3, [(1, 3), (2, 4)])?;
+    /// let mut z = ClVector::empty(&ctx, 3)?;
+    /// x.map2_into(&y, &op!(|l, r| Some(l? * r?)), &mut z)?;
+    /// assert_eq!(z.to_pairs()?, [(1, 21)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn map2_into<B: Element, C: Element>(
         &self,
         other: &ClVector<B>,

@@ -36,6 +36,17 @@ impl<A: Element> ClMatrix<A> {
     }
 
     /// [`spmv`](Self::spmv) at only the positions that the mask keeps.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_dense(&ctx, &[1, 10, 100])?;
+    /// let wanted = ClVector::from_pairs(&ctx, 2, [(1, true)])?;
+    /// let y = a.spmv_masked(&x, &Semiring::plus_times(), Mask::of(&wanted))?;
+    /// assert_eq!(y.to_pairs()?, [(1, 40)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn spmv_masked<X: Element, Y: Element, M: Element>(
         &self,
         x: &ClVector<X>,
@@ -47,6 +58,17 @@ impl<A: Element> ClMatrix<A> {
 
     /// [`spmv`](Self::spmv), replacing the entries of `y`. A dense `y` stays dense, and its
     /// memory is used again unless it is shared. On an error, `y` is unchanged.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_dense(&ctx, &[1, 10, 100])?;
+    /// let mut y = ClVector::from_dense(&ctx, &[0, 0])?;
+    /// a.spmv_into(&x, &Semiring::plus_times(), &mut y)?;
+    /// assert_eq!(y.to_pairs()?, [(0, 302), (1, 40)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn spmv_into<X: Element, Y: Element>(
         &self,
         x: &ClVector<X>,
@@ -83,6 +105,15 @@ impl<A: Element> ClMatrix<A> {
 impl<X: Element> ClVector<X> {
     /// **x·A**: `y[j] = Σᵢ multiply(x[i], A[i,j])` over the stored `A[i,j]`.
     /// On a graph, it is one step along the edges that leave `x`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_pairs(&ctx, 2, [(0, 10)])?;
+    /// assert_eq!(x.spmspv(&a, &Semiring::plus_times())?.to_pairs()?, [(0, 20), (2, 30)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn spmspv<A: Element, Y: Element>(
         &self,
         a: &ClMatrix<A>,
@@ -92,6 +123,17 @@ impl<X: Element> ClVector<X> {
     }
 
     /// [`spmspv`](Self::spmspv) at only the positions that the mask keeps.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_pairs(&ctx, 2, [(0, 10)])?;
+    /// let seen = ClVector::from_pairs(&ctx, 3, [(0, true)])?;
+    /// let y = x.spmspv_masked(&a, &Semiring::plus_times(), Mask::not(&seen))?;
+    /// assert_eq!(y.to_pairs()?, [(2, 30)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn spmspv_masked<A: Element, Y: Element, M: Element>(
         &self,
         a: &ClMatrix<A>,
@@ -105,6 +147,15 @@ impl<X: Element> ClVector<X> {
 
     /// `y[j] = true` if `holds(x[i], A[i,j])` for some pair of stored entries, else absent.
     /// Nothing is added up, and the result has no array of values.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let a = ClMatrix::from_triplets(&ctx, (2, 3), [(0, 0, 2), (0, 2, 3), (1, 1, 4)])?;
+    /// let x = ClVector::from_pairs(&ctx, 2, [(0, 10)])?;
+    /// assert_eq!(x.spmspv_bool(&a, &op!(|_, weight| weight > 2))?.to_pairs()?, [(2, true)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
     pub fn spmspv_bool<A: Element>(
         &self,
         a: &ClMatrix<A>,
