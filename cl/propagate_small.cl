@@ -6,7 +6,7 @@
 // all the code after each barrier that might be skipped, and then takes minutes to compile it.
 
 // A round's barriers, in units of one edge.
-#define ROUND_COST (4 * GROUP_SIZE)
+#define ROUND_COST (2 * GROUP_SIZE)
 
 KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                     FRONTIER_PARAMS, global uint *edges_before, CANDIDATE_PARAMS,
@@ -48,9 +48,9 @@ KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                             group_scratch);
         bool runs = count > 0 && edges <= most_edges;
         uint opened = expand(runs ? count : 0, runs ? edges : 0, FRONTIER_ARGS, EDGE_ARGS,
-                             edges_before, STATE_ARGS, CANDIDATE_ARGS, claims, group_scratch,
-                             CLOSURE_ARGS);
-        spent += ROUND_COST + count + edges;
+                             edges_before, STATE_ARGS, CANDIDATE_ARGS, &spent, claims,
+                             group_scratch, CLOSURE_ARGS);
+        spent += ROUND_COST + count;
         rounds += runs;
         count = runs ? 0 : count;
 

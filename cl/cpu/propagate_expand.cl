@@ -33,10 +33,11 @@ INLINE bool follow(uint i, ulong k, uint place, FRONTIER_PARAMS, EDGE_PARAMS, ST
 #define FOLLOW(i, k) \
     follow(i, k, opened, FRONTIER_ARGS, EDGE_ARGS, STATE_ARGS, CANDIDATE_ARGS, CLOSURE_ARGS)
 
-// Returns the number of candidates.
+// Returns the number of candidates, and adds its work to `*spent`.
 INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, EDGE_PARAMS,
                    global const uint *edges_before, STATE_PARAMS, CANDIDATE_PARAMS,
-                   local uint *claims, local uint *scratch, CLOSURE_PARAMS) {
+                   ulong *spent, local uint *claims, local uint *scratch, CLOSURE_PARAMS) {
+    *spent += edges;
     uint opened = 0;
     ulong batch[BATCH + 4], listed = 0;
     for (ulong i = 0; i < count; i++) {

@@ -31,10 +31,10 @@ INLINE uint count_edges(uint count, uint enough, FRONTIER_PARAMS, EDGE_PARAMS,
     return edges;
 }
 
-// Returns the number of candidates.
+// Returns the number of candidates, and adds its work to `*spent`.
 INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, EDGE_PARAMS,
                    global const uint *edges_before, STATE_PARAMS, CANDIDATE_PARAMS,
-                   local uint *claims, local uint *scratch, CLOSURE_PARAMS) {
+                   ulong *spent, local uint *claims, local uint *scratch, CLOSURE_PARAMS) {
     uint opened = 0, begun = 0, waiting = 0, i = 0, source = 0, target = 0;
     Sum term = {0};
     bool has_term = false;
@@ -49,6 +49,7 @@ INLINE uint expand(uint count, uint edges, FRONTIER_PARAMS, EDGE_PARAMS,
                        TERM(k, source, target, frontier_values[i], &term);
         }
         begun += waiting == 0 ? GROUP_SIZE : 0;
+        *spent += GROUP_SIZE;
 
         local uint *claim = claims + (target * 2654435761u >> 16) % CLAIMS;
         if (has_term) atomic_min(claim, LANE);

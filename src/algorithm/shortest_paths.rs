@@ -9,7 +9,7 @@ use crate::{Error, Number, Result};
 /// The length of a shortest path from `source`, for each vertex that it reaches.
 ///
 /// Weights may be negative. A negative cycle that `source` reaches is an error, and so are
-/// a weight of NaN and a distance at the limit of its type.
+/// a weight of NaN and a distance that is infinite or at the limit of its type.
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -29,7 +29,7 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
         Some(lightest) if lightest >= T::min_value() => bellman_ford(graph, &start, source)?,
         Some(lightest) => return Err(invalid_weights(format!("one is {lightest}"))),
     };
-    let has_saturated = op!(|d: T| d == T::max_value() || (d < T::zero() && d <= T::min_value()));
+    let has_saturated = op!(|d: T| d >= T::max_value() || (d < T::zero() && d <= T::min_value()));
     match distances
         .map(&op!(|d| d.filter(|d| has_saturated(*d))))?
         .max()?
@@ -64,13 +64,24 @@ fn bellman_ford<T: Number>(
     start: &ClVector<T>,
     source: usize,
 ) -> Result<ClVector<T>> {
-    // A path is its length and its last vertex but one. No vertex has the index `u32::MAX`.
-    let extend = op!(|_, from, _, (d, _): (T, u32), w: T| (d.saturating_add(w), from));
+    // A path is a bound on its length, that length, and its last vertex but one. The bound is
+    // rounded up, so that rounding never makes a cycle look negative. For integers, ε is 0.
+    let epsilon = if size_of::<T>() == 4 {
+        f32::EPSILON.into()
+    } else {
+        f64::EPSILON
+    };
+    let epsilon: T = num_traits::cast(epsilon).unwrap_or_default();
+    let extend = op!(|_, from, _, (bound, length, _): (T, T, u32), weight: T| {
+        let bound = bound.saturating_add(weight);
+        let bound = (bound * (T::one() + epsilon)).max(bound * (T::one() - epsilon));
+        (bound, length.saturating_add(weight), from)
+    });
     let shortest = Semiring::multiply_indexed(extend).reduce(op!(|p, q| if q < p { q } else { p }));
-    let nearer = op!(|old: Option<(T, u32)>, new: (T, u32)| {
+    let nearer = op!(|old: Option<(T, T, u32)>, new: (T, T, u32)| {
         old.is_none_or(|old| new.0 < old.0).then_some(new)
     });
-    let mut paths = start.map(&op!(|d| Some((d?, u32::MAX))))?;
+    let mut paths = start.map(&op!(|zero| Some((zero?, zero?, u32::MAX))))?;
     let (mut frontier, mut rounds) = (paths.clone(), 0);
     loop {
         // Checking after twice as many rounds each time costs next to nothing.
@@ -78,9 +89,9 @@ fn bellman_ford<T: Number>(
         let ended = propagation.max_rounds(rounds + 16).run()?;
         (frontier, rounds) = (ended.frontier, rounds + ended.rounds);
         if frontier.nnz() == 0 {
-            return paths.map(&op!(|path| Some(path?.0)));
+            return paths.map(&op!(|path| Some(path?.1)));
         }
-        if rounds > paths.nnz() || has_cycle(paths.map(&op!(|path| Some(path?.1)))?)? {
+        if rounds > paths.nnz() || has_cycle(paths.map(&op!(|path| Some(path?.2)))?)? {
             return Err(Error::NegativeCycle { from: source });
         }
     }

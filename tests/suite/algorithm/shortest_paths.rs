@@ -84,6 +84,18 @@ fn a_long_path_of_negative_weights_is_no_cycle() {
 }
 
 #[test]
+fn rounding_makes_no_cycle_negative() {
+    let [ctx, _] = contexts();
+    // (0.1 + 0.4) - 0.4 is less than 0.1. The path keeps the search going until it looks for cycles.
+    let cycle = [(0, 1, 0.1), (1, 2, 0.4), (2, 1, -0.4), (0, 3, 1.0)];
+    let edges = cycle.into_iter().chain((4..40).map(|to| (to - 1, to, 1.0)));
+    let graph = ClMatrix::from_triplets(&ctx, (40, 40), edges).unwrap();
+    let distances = shortest_paths(&graph, 0).unwrap().to_pairs().unwrap();
+    assert_eq!(distances[1..4], [(1, 0.1), (2, 0.5), (3, 1.0)]);
+    assert_eq!(distances[39], (39, 37.0));
+}
+
+#[test]
 fn distances_that_have_no_value_are_errors() {
     let [ctx, _] = contexts();
     for (weight, limit) in [(2_000_000_000, i32::MAX), (-2_000_000_000, i32::MIN)] {
@@ -94,6 +106,12 @@ fn distances_that_have_no_value_are_errors() {
             format!("invalid weights: a distance reaches {limit}, the limit of their type")
         );
     }
+    let path = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, f64::MAX / 1.5), (1, 2, 1e308)]);
+    assert_error!(
+        shortest_paths(&path.unwrap(), 0),
+        Error::InvalidArgument { .. },
+        "invalid weights: a distance reaches inf, the limit of their type"
+    );
     for weight in [f64::NAN, f64::NEG_INFINITY] {
         let path = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, weight), (1, 2, 1.0)]);
         assert_error!(

@@ -32,15 +32,16 @@ fn operands_must_fit() {
 
 #[test]
 fn a_failure_in_a_late_round_leaves_the_state_as_it_was() {
-    let [ctx, _] = contexts();
     let countdown = Semiring::multiply(op!(|x: i32, a: i32| x - a)).first();
     let update = op!(|_, new: i32| Some(new * new / new));
     let complete = Matrix::from_fn((40, 40), |_, _| Some(1));
     for (a, start) in [(path(40), 0..1), (complete, 0..40)] {
         let start = Vector::new(40, start.map(|vertex| (vertex, 9)));
-        let (mut state, a) = (start.dense(&ctx), a.upload(&ctx, Layout::BY_ROWS));
-        let failed = state.propagate(&start.sparse(&ctx), &a, &countdown, &update);
-        assert_error!(failed, Error::Closure { .. });
-        start.assert_is(Ok(state), "after the failure");
+        for ctx in contexts() {
+            let (mut state, a) = (start.dense(&ctx), a.upload(&ctx, Layout::BY_ROWS));
+            let failed = state.propagate(&start.sparse(&ctx), &a, &countdown, &update);
+            assert_error!(failed, Error::Closure { .. });
+            start.assert_is(Ok(state), "after the failure");
+        }
     }
 }

@@ -79,19 +79,19 @@ fn the_lowest_bucket_runs_first() {
 
 #[test]
 fn a_dense_matrix_is_a_graph_too() {
-    let [ctx, _] = contexts();
     check(12, operands(small_axis()), |operands| {
         let dense = [
             Layout::Plain(Storage::Dense),
             Layout::Transposed(Storage::Dense),
         ];
-        check_rules(&Rules::masking(), &operands, &ctx, &dense, usize::MAX);
+        for ctx in contexts() {
+            check_rules(&Rules::masking(), &operands, &ctx, &dense, usize::MAX);
+        }
     });
 }
 
 #[test]
 fn a_vast_graph_costs_its_entries_and_keeps_its_indices() {
-    let [ctx, _] = contexts();
     let rules = Rules {
         algebra: Algebra::placed(1),
         ..Rules::masking()
@@ -100,7 +100,9 @@ fn a_vast_graph_costs_its_entries_and_keeps_its_indices() {
         16,
         (operands(vast_axis()), 0..4_usize),
         |(operands, limit)| {
-            check_rules(&rules, &operands, &ctx, &SPARSE[2..], limit);
+            for ctx in contexts() {
+                check_rules(&rules, &operands, &ctx, &SPARSE[2..], limit);
+            }
         },
     );
 }
