@@ -8,6 +8,7 @@ mod fill;
 mod gather;
 mod permute;
 mod scatter;
+mod values;
 
 use crate::storage::Order;
 use crate::{ClVector, Error, Result};

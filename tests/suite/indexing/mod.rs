@@ -5,6 +5,7 @@ mod extract;
 mod gather_scatter;
 mod kernels;
 mod sort;
+mod values;
 
 use proptest::prelude::Strategy;
 use sparsecl::prelude::*;
