@@ -5,20 +5,31 @@
 mod betweenness;
 mod bfs;
 mod clustering;
+mod components;
+mod label_propagation;
 mod pagerank;
 mod shortest_paths;
+mod spanning_forest;
+mod trees;
 mod triangles;
 mod truss;
 
 pub use betweenness::{betweenness, betweenness_from};
 pub use bfs::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 pub use clustering::clustering_coefficients;
+pub use components::components;
+pub use label_propagation::label_propagation;
 pub use pagerank::PageRank;
 pub use shortest_paths::shortest_paths;
+pub use spanning_forest::spanning_forest;
 pub use triangles::{triangle_count, triangle_count_symmetric};
 pub use truss::k_truss;
 
 use crate::{ClMatrix, Element, Error, Result};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/algorithms.md")]
+struct Manual;
 
 fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Result<usize> {
     match graph.shape() {

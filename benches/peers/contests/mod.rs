@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod bfs;
+mod components;
 mod element_wise;
 mod formats;
 mod indexing;
@@ -74,6 +75,7 @@ pub const OPERATIONS: &[Operation] = &[
     operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
     operation("bfs, roads and grids", 3.0, bfs::levels).on_roads_and_grids(),
     operation("shortest paths", 0.6, shortest_paths::from_one_source),
+    operation("components", 0.6, components::weak),
     operation("pagerank, an iteration", 1.0, pagerank::iteration),
     operation("triangle count", 1.0, triangles::count),
 ];

@@ -3,8 +3,13 @@
 mod betweenness;
 mod bfs;
 mod clustering;
+mod components;
+mod downloads;
+mod label_propagation;
 mod pagerank;
 mod shortest_paths;
+mod spanning_forest;
+mod trees;
 mod triangles;
 
 use proptest::strategy::Strategy;

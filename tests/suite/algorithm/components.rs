@@ -1,0 +1,53 @@
+use sparsecl::Error;
+use sparsecl::algorithm::components;
+use sparsecl::prelude::*;
+
+use super::graphs;
+use super::trees::{Sets, awkward_trees, thin_graphs};
+use crate::model::strategy::{check, small_axis};
+use crate::model::{Layout, Matrix, Vector};
+use crate::support::{assert_error, contexts, fresh_context};
+
+fn sequential(graph: &Matrix<i32>) -> Vector<u32> {
+    let mut sets = Sets::default();
+    for &(from, to) in graph.entries.keys() {
+        sets.join(from, to);
+    }
+    Vector::from_fn(graph.shape.0, |vertex| Some(sets.find(vertex) as u32))
+}
+
+#[test]
+fn every_layout_gives_the_smallest_vertices() {
+    check(16, graphs(small_axis()), |graph| {
+        for (layout, uploaded) in graph.every_layout(&contexts()[0]) {
+            sequential(&graph).assert_is(components(&uploaded), layout);
+        }
+    });
+}
+
+#[test]
+fn components_may_be_many_and_deep() {
+    check(12, thin_graphs(), |graph| {
+        for ctx in contexts() {
+            sequential(&graph).assert_is(components(&graph.upload(&ctx, Layout::BY_ROWS)), &ctx);
+        }
+    });
+}
+
+#[test]
+fn rounds_are_few_whatever_the_numbering() {
+    const VERTICES: usize = 20_000;
+    let ctx = fresh_context();
+    for (name, tree) in awkward_trees(VERTICES) {
+        let (graph, before) = (tree.upload(&ctx, Layout::BY_ROWS), ctx.stats().waits);
+        Vector::from_fn(VERTICES, |_| Some(0)).assert_is(components(&graph), name);
+        let waits = ctx.stats().waits - before;
+        assert!(waits < 80, "{name}: {waits} waits");
+    }
+}
+
+#[test]
+fn a_graph_must_be_square() {
+    let wide = ClMatrix::<i32>::empty(&contexts()[0], (2, 3)).unwrap();
+    assert_error!(components(&wide), Error::NotSquare { .. });
+}

@@ -1,0 +1,69 @@
+use sparsecl::Error;
+use sparsecl::algorithm::spanning_forest;
+use sparsecl::prelude::*;
+
+use super::graphs;
+use super::trees::{Sets, awkward_trees, thin_graphs};
+use crate::model::strategy::{any_axis, check};
+use crate::model::{Layout, Matrix};
+use crate::support::{assert_error, contexts, fresh_context};
+
+fn kruskal(graph: &Matrix<i32>) -> Matrix<i32> {
+    let edges = graph.triplets().into_iter();
+    let mut edges: Vec<_> = edges.map(|(i, j, w)| (i.min(j), i.max(j), w)).collect();
+    edges.sort_by_key(|&(i, j, weight)| (weight, i, j));
+    let mut sets = Sets::default();
+    edges.retain(|&(i, j, _)| sets.join(i, j));
+    Matrix::new(graph.shape, edges)
+}
+
+#[test]
+fn every_layout_breaks_ties_alike() {
+    check(16, graphs(any_axis()), |graph| {
+        for (layout, uploaded) in graph.every_layout(&contexts()[0]) {
+            kruskal(&graph).assert_is(spanning_forest(&uploaded), layout);
+        }
+    });
+}
+
+#[test]
+fn trees_may_be_many_and_deep() {
+    check(8, thin_graphs(), |graph| {
+        for ctx in contexts() {
+            let forest = spanning_forest(&graph.upload(&ctx, Layout::BY_ROWS));
+            kruskal(&graph).assert_is(forest, &ctx);
+        }
+    });
+}
+
+#[test]
+fn rounds_are_few_whatever_the_weights() {
+    let ctx = fresh_context();
+    for (name, tree) in awkward_trees(5000) {
+        let (graph, before) = (tree.upload(&ctx, Layout::BY_ROWS), ctx.stats().waits);
+        let forest = spanning_forest(&graph).unwrap();
+        let waits = ctx.stats().waits - before;
+        assert!(forest.nnz() == 4999 && waits < 80, "{name}: {waits} waits");
+    }
+}
+
+#[test]
+fn neither_zero_nor_the_greatest_weight_is_taken_for_no_edge() {
+    let [ctx, _] = contexts();
+    let edges = [(0, 1, 0), (1, 2, 4), (2, 0, 6), (3, 2, i32::MAX)];
+    let forest = spanning_forest(&ClMatrix::from_triplets(&ctx, (4, 4), edges).unwrap());
+    Matrix::new((4, 4), [(0, 1, 0), (1, 2, 4), (2, 3, i32::MAX)]).assert_is(forest, "extremes");
+}
+
+#[test]
+fn bad_graphs_are_errors() {
+    let [ctx, _] = contexts();
+    let nan = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 1.0), (2, 1, f32::NAN)]).unwrap();
+    assert_error!(
+        spanning_forest(&nan),
+        Error::InvalidArgument { .. },
+        "invalid weights: one is NaN"
+    );
+    let wide = ClMatrix::<i32>::empty(&ctx, (2, 3)).unwrap();
+    assert_error!(spanning_forest(&wide), Error::NotSquare { .. });
+}

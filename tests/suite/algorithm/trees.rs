@@ -1,0 +1,64 @@
+//! What the tests of components and of spanning forests share.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::{Strategy, any};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::model::Matrix;
+
+/// Disjoint sets, each of which is named by its smallest vertex.
+#[derive(Default)]
+pub struct Sets(BTreeMap<usize, usize>);
+
+impl Sets {
+    pub fn find(&self, mut vertex: usize) -> usize {
+        while let Some(&parent) = self.0.get(&vertex) {
+            vertex = parent;
+        }
+        vertex
+    }
+
+    /// Whether they were apart.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.find(a), self.find(b));
+        if a != b {
+            self.0.insert(a.max(b), a.min(b));
+        }
+        a != b
+    }
+}
+
+/// Graphs of about one edge for each vertex, whose components are many, deep and of all sizes.
+pub fn thin_graphs() -> impl Strategy<Value = Matrix<i32>> {
+    (300..900_usize, 150..1200, any::<u64>()).prop_map(|(vertices, edges, seed)| {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let edges = (0..edges).map(|_| {
+            let [from, to] = [(); 2].map(|()| random.random_range(0..vertices));
+            (from, to, random.random_range(-2..3))
+        });
+        Matrix::new((vertices, vertices), edges)
+    })
+}
+
+/// Connected graphs that take a round for each vertex, if hooks or jumps are naive.
+pub fn awkward_trees(vertices: usize) -> Vec<(&'static str, Matrix<i32>)> {
+    let (shape, hub) = ((vertices, vertices), vertices - 1);
+    let path = |order: &[usize]| {
+        let steps = order.windows(2).zip(0..);
+        Matrix::new(shape, steps.map(|(ends, k)| (ends[0], ends[1], k)))
+    };
+    let mut order: Vec<_> = (0..vertices).collect();
+    let rising = path(&order);
+    order.shuffle(&mut Pcg32::seed_from_u64(1));
+    let star = Matrix::new(shape, (0..hub).map(|leaf| (hub, leaf, 0)));
+    vec![
+        ("falling path", rising.t()),
+        ("rising path", rising),
+        ("shuffled path", path(&order)),
+        ("star inwards", star.t()),
+        ("star outwards", star),
+    ]
+}
