@@ -1,5 +1,7 @@
 //! Real graphs and matrices, from the folder in `SPARSECL_DATA`. Run with `make test-data`.
 
+mod graphalytics;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,7 +10,7 @@ use flate2::read::GzDecoder;
 use sparsecl::io::{GraphReader, Input, read_matrix_market};
 
 use crate::cli::{SCHEDULES, assert_close, sparsecl, stdout, table};
-use crate::io::{assert_refused, with_file};
+use crate::io::assert_refused;
 use crate::support::contexts;
 
 fn data(name: &str) -> PathBuf {
@@ -273,75 +275,6 @@ fn every_invalid_matrix_market_file_is_refused() {
                 .is_err_and(|error| error.to_string().contains(name))
         );
         assert_refused(outcome, line, cause);
-    }
-}
-
-/// Runs a Graphalytics case, and gives the outputs and the published result.
-fn graphalytics(input: &str, output: &str, arguments: &str) -> ([String; 2], String) {
-    let read = |name| fs::read_to_string(data("graphalytics").join(name)).unwrap();
-    let mut edges = read(input);
-    if input.ends_with("-input") {
-        // An adjacency list: a vertex, and then its neighbours.
-        let to_edges = |line: &str| {
-            let mut ids = line.split_whitespace();
-            let from = ids.next().unwrap_or_default();
-            ids.map(|to| format!("{from} {to}\n")).collect::<String>()
-        };
-        edges = edges.lines().map(to_edges).collect();
-    }
-    let found = with_file("edges", edges, |path| on_both_schedules(path, arguments));
-    (found, read(output))
-}
-
-#[test]
-#[ignore = "needs SPARSECL_DATA"]
-fn graphalytics_bfs() {
-    let cases = [
-        (
-            "example/example-directed.e",
-            "example/example-directed-BFS",
-            "-s 1",
-        ),
-        (
-            "example/example-undirected.e",
-            "example/example-undirected-BFS",
-            "-s 2 -u",
-        ),
-        ("bfs/dir-input", "bfs/dir-output", "-s 1"),
-        ("bfs/undir-input", "bfs/undir-output", "-s 1 -u"),
-    ];
-    for (input, output, options) in cases {
-        let (outputs, published) = graphalytics(input, output, &format!("bfs {options}"));
-        let mut expected = table::<i64>(&published);
-        expected.retain(|_, level| *level != i64::MAX);
-        for found in outputs {
-            assert_eq!(table::<i64>(&found), expected, "{input}");
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs SPARSECL_DATA"]
-fn graphalytics_pagerank() {
-    let cases = [
-        (
-            "example/example-directed.e",
-            "example/example-directed-PR",
-            "-i 2",
-        ),
-        (
-            "example/example-undirected.e",
-            "example/example-undirected-PR",
-            "-i 2 -u",
-        ),
-        ("pr/dir-input", "pr/dir-output", "-i 14"),
-        ("pr/undir-input", "pr/undir-output", "-i 26 -u"),
-    ];
-    for (input, output, options) in cases {
-        let (outputs, published) = graphalytics(input, output, &format!("pagerank {options}"));
-        for found in outputs {
-            assert_close(&table(&found), &table(&published), 1e-5);
-        }
     }
 }
 

@@ -6,6 +6,7 @@ use sparsecl::io::{FileContents, Graph, GraphReader, Vertices};
 use sparsecl::op;
 
 use crate::console::name_of;
+use crate::numbers::Weighted;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -65,9 +66,23 @@ impl Input {
         Ok((self.reading.reader()).read_with(&ctx, input, &op!(|a, b| a || b))?)
     }
 
+    /// The graph, with its weights as exact as the device allows.
+    pub fn read_weighted(&self, console: &mut Console) -> Result<(Weighted, Vertices)> {
+        let file = self.reading.reader().read_any(console.open(&self.file)?)?;
+        if file.repeats > 0 && !file.is_edge_list {
+            console.note("the weights of a repeated Matrix Market entry are summed");
+        }
+        Ok((Weighted::upload(console, file.triplets)?, file.vertices))
+    }
+
     /// A matrix of any shape, with the names of its rows and columns.
     pub fn read_matrix(&self, console: &mut Console) -> Result<Graph<f64>> {
         self.reading.matrix(console, &self.file)
+    }
+
+    /// The index of each vertex in `names`.
+    pub fn find_all(&self, vertices: &Vertices, names: &[String]) -> Result<Vec<usize>> {
+        names.iter().map(|name| self.find(vertices, name)).collect()
     }
 
     /// The index of the vertex called `name`.

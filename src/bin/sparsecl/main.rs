@@ -4,6 +4,7 @@ mod command;
 mod console;
 mod export;
 mod input;
+mod numbers;
 mod output;
 mod progress;
 mod spy;

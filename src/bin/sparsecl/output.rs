@@ -31,6 +31,19 @@ pub fn vertex_pairs(out: &mut impl Write, vertices: &Vertices, indices: &ClVecto
     Ok(())
 }
 
+/// Prints `vertex<TAB>vertex<TAB>value` for each triplet.
+pub fn pair_values<T: Display>(
+    out: &mut impl Write,
+    vertices: &Vertices,
+    triplets: Vec<(usize, usize, T)>,
+) -> Result {
+    for (first, second, value) in triplets {
+        let (first, second) = (name(vertices, first)?, name(vertices, second)?);
+        writeln!(out, "{first}\t{second}\t{value}")?;
+    }
+    Ok(())
+}
+
 fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
     Ok(vertices
         .name(index)

@@ -1,14 +1,21 @@
 //! The subcommands. Each is its arguments, with examples for `--help`, and a `run` method.
 
 mod aggregate;
+mod betweenness;
 mod bfs;
+mod clustering;
+mod components;
 mod convert;
 mod devices;
 mod generate;
 mod info;
+mod k_truss;
 mod kronecker;
+mod label_propagation;
 mod multiply;
 mod pagerank;
+mod spanning_forest;
+mod sssp;
 mod triangles;
 
 use crate::{Console, Result};
@@ -50,8 +57,15 @@ commands! {
     convert::Convert,
     generate::Generate,
     bfs::Bfs,
+    sssp::Sssp,
+    components::Components,
+    spanning_forest::SpanningForest,
     pagerank::Pagerank,
+    betweenness::Betweenness,
     triangles::Triangles,
+    clustering::Clustering,
+    k_truss::KTruss,
+    label_propagation::LabelPropagation,
     aggregate::Aggregate,
     multiply::Multiply,
     kronecker::Kronecker,

@@ -1,9 +1,9 @@
 //! `sparsecl pagerank`
 
-use sparsecl::ClVector;
 use sparsecl::algorithm::PageRank;
 
 use crate::input::Input;
+use crate::numbers::with_real;
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -46,13 +46,9 @@ impl Pagerank {
         pagerank.validate()?;
 
         let graph = self.input.read_unweighted(console)?;
-        if console.context()?.device().has_f64 {
-            let ranks: ClVector<f64> = pagerank.run(&graph.adjacency)?;
+        with_real!(console, "the ranks", |Real| {
+            let ranks = pagerank.run::<Real, _>(&graph.adjacency)?;
             output::vertex_values(console, &graph.vertices, &ranks)
-        } else {
-            console.note("this device has no f64, so the ranks are f32");
-            let ranks: ClVector<f32> = pagerank.run(&graph.adjacency)?;
-            output::vertex_values(console, &graph.vertices, &ranks)
-        }
+        })
     }
 }

@@ -1,0 +1,76 @@
+//! The types that the device computes in.
+
+use sparsecl::io::{AnyTriplets, FileElement, Triplets};
+use sparsecl::{ClMatrix, Context};
+
+use crate::{Console, Result};
+
+/// Whether real numbers can be `f64`. If not, a note says that `what` are `f32`.
+pub fn has_f64(console: &mut Console, what: &str) -> Result<bool> {
+    let has_f64 = console.context()?.device().has_f64;
+    if !has_f64 {
+        console.note(format_args!("this device has no f64, so {what} are f32"));
+    }
+    Ok(has_f64)
+}
+
+/// Evaluates `$body` with `$real` as `f64` or, with a note about `$what`, as `f32`.
+macro_rules! with_real {
+    ($console:expr, $what:expr, |$real:ident| $body:expr) => {
+        if crate::numbers::has_f64($console, $what)? {
+            type $real = f64;
+            $body
+        } else {
+            type $real = f32;
+            $body
+        }
+    };
+}
+pub(crate) use with_real;
+
+/// A graph in the type that holds its file's weights. Edges without one weigh 1.
+pub enum Weighted {
+    I64(ClMatrix<i64>),
+    U64(ClMatrix<u64>),
+    F32(ClMatrix<f32>),
+    F64(ClMatrix<f64>),
+}
+
+impl Weighted {
+    pub fn upload(console: &mut Console, triplets: AnyTriplets) -> Result<Self> {
+        let ctx = &console.context()?;
+        Ok(match triplets {
+            AnyTriplets::Pattern(edges) => Self::I64(converted(ctx, edges, |_| 1)?),
+            AnyTriplets::Integer(edges) => Self::I64(edges.to_matrix(ctx)?),
+            AnyTriplets::Unsigned(edges) => Self::U64(edges.to_matrix(ctx)?),
+            AnyTriplets::Real(edges) => match has_f64(console, "the weights")? {
+                true => Self::F64(edges.to_matrix(ctx)?),
+                false => Self::F32(converted(ctx, edges, |weight| weight as f32)?),
+            },
+            _ => return Err("weights must be real numbers, but this file's are complex".into()),
+        })
+    }
+}
+
+fn converted<T, U: FileElement>(
+    ctx: &Context,
+    Triplets { shape, entries }: Triplets<T>,
+    convert: impl Fn(T) -> U,
+) -> Result<ClMatrix<U>> {
+    let entries = entries.into_iter().map(|(i, j, w)| (i, j, convert(w)));
+    Ok(ClMatrix::from_triplets(ctx, shape, entries)?)
+}
+
+/// Evaluates `$body` with `$name` as the matrix that a [`Weighted`] holds.
+macro_rules! with_weighted {
+    ($weighted:expr, |$name:ident| $body:expr) => {{
+        use crate::numbers::Weighted;
+        match $weighted {
+            Weighted::I64($name) => $body,
+            Weighted::U64($name) => $body,
+            Weighted::F32($name) => $body,
+            Weighted::F64($name) => $body,
+        }
+    }};
+}
+pub(crate) use with_weighted;
