@@ -35,7 +35,7 @@ impl Matrix {
         let (len, computed) = (slots.len(), (!selects).then_some(ty));
         let out = Spare::default().cells(ctx, computed, len, (!drops).then_some(len))?;
         let status = program.status(drops)?;
-        let input = (&slots, self.majors()?, self.order == Order::Rows);
+        let input = (self.majors()?, &slots, self.order == Order::Rows);
         let report = (&status, program.closures(&status));
         program.launch_over("map_indexed", len, (input, &out, report))?;
         self.with_cells(Cells {
