@@ -7,6 +7,7 @@
 extern crate self as sparsecl;
 
 pub mod algorithm;
+pub mod bench;
 mod closure;
 mod device;
 mod element;
@@ -19,7 +20,8 @@ mod view;
 
 pub use closure::{ClosureFault, Op};
 pub use device::{
-    Context, ContextBuilder, DeviceInfo, DeviceKind, MemoryUsage, Schedule, Stats, devices,
+    Context, ContextBuilder, DeviceInfo, DeviceKind, KernelTime, MemoryUsage, Schedule, Stats,
+    devices,
 };
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};

@@ -22,6 +22,9 @@ const FILES: [&str; 4] = [
     "usroads.mtx",
 ];
 
+/// How many inputs a full run has.
+pub const COUNT: usize = GENERATED.len() + FILES.len();
+
 /// A square matrix of distinct values, so that no side can take it for a pattern.
 pub struct Input {
     pub name: &'static str,

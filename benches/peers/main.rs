@@ -2,6 +2,7 @@
 //! `docs/performance.md`. Arguments are words that an operation's or an input's name must contain.
 
 mod bandwidth;
+mod chart;
 mod contests;
 mod graphblas;
 mod inputs;
@@ -10,10 +11,14 @@ mod reading;
 mod timing;
 mod views;
 
+use sparsecl::bench::Bench;
 use sparsecl::{ClVector, Context, Result, op};
 
+use chart::Bar;
 use contests::{OPERATIONS, Operation};
 use inputs::Input;
+
+const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/benchmark.svg");
 
 /// The items whose name has one of the words; all, if none has.
 fn select<T: Copy>(items: &[T], name: impl Fn(T) -> &'static str, words: &[String]) -> Vec<T> {
@@ -30,15 +35,7 @@ fn main() -> Result<()> {
     let words: Vec<_> = std::env::args().skip(1).collect();
     let ctx = Context::new()?;
     graphblas::start();
-    let device = ctx.device();
-    println!(
-        "{} ({} {}), {} compute units, {} schedule\n",
-        device.name,
-        device.platform,
-        device.driver,
-        device.compute_units,
-        ctx.schedule()
-    );
+    println!("{}\n", describe(&ctx));
 
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
@@ -67,6 +64,14 @@ fn main() -> Result<()> {
         views::report(&ctx)?;
     }
     Ok(())
+}
+
+fn describe(ctx: &Context) -> String {
+    let (device, schedule) = (ctx.device(), ctx.schedule());
+    format!(
+        "{} ({} {}), {} compute units, {schedule} schedule",
+        device.name, device.platform, device.driver, device.compute_units,
+    )
 }
 
 fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]) -> Result<()> {
@@ -98,8 +103,16 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
         "peak MiB"
     );
     println!("|---|---|--:|---|--:|--:|--:|--:|--:|--:|--:|");
+    let mut bars = Vec::new();
     for operation in operations {
-        report(operation, &inputs)?;
+        bars.extend(report(operation, &inputs)?);
+    }
+    if (operations.len(), inputs.len()) == (OPERATIONS.len(), inputs::COUNT) {
+        let svg = chart::draw(&describe(ctx), &bars);
+        std::fs::write(CHART, svg).unwrap_or_else(|error| panic!("{CHART}: {error}"));
+        println!("\nDrew {CHART}.");
+    } else {
+        println!("\nThe chart is drawn only by a run of every operation on every input.");
     }
     Ok(())
 }
@@ -107,16 +120,16 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
 /// One launch and one wait, which no call can undercut.
 fn round_trip(ctx: &Context) -> Result<f64> {
     let x = ClVector::from_dense(ctx, &[1.0_f32])?;
-    let call = || x.map(&op!(|v| Some(2.0 * v?))).and_then(|_| ctx.finish());
-    call()?;
-    Ok(timing::time_in_turns(vec![Box::new(|| call().expect("it ran before"))])[0])
+    let call = || x.map(&op!(|v| Some(2.0 * v?)));
+    let measured = Bench::new().repeats(5000).run(ctx, call)?;
+    Ok(measured.median.as_secs_f64() * 1e3)
 }
 
-fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
-    let mut ratios = Vec::new();
+fn report(operation: &Operation, inputs: &[Input]) -> Result<Option<Bar>> {
+    let (mut ratios, mut peers) = (Vec::new(), Vec::new());
     for input in inputs.iter().filter(|input| (operation.suits)(input)) {
         let times = (operation.run)(input)?;
-        let (peer, peer_time) = (format!("{:?}", times.peer.0), times.peer.1);
+        let (peer, peer_time) = (times.peer.0.name(), times.peer.1);
         let ratio = peer_time / times.ours;
         let sprs = times.sprs.map(|sprs| format!("{:.2}", sprs / times.ours));
         println!(
@@ -130,17 +143,25 @@ fn report(operation: &Operation, inputs: &[Input]) -> Result<()> {
             times.peak as f64 / f64::from(1 << 20),
         );
         ratios.push(ratio);
+        if !peers.contains(&peer) {
+            peers.push(peer);
+        }
     }
     if ratios.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let target = operation.target;
-    let is_met = mean >= target && ratios.iter().all(|&ratio| ratio >= target / 2.0);
+    let bar = Bar {
+        operation: operation.name,
+        peer: peers.join(", "),
+        target: operation.target,
+        ratios,
+    };
+    let (mean, target) = (bar.geometric_mean(), bar.target);
+    let is_met = mean >= target && bar.ratios.iter().all(|&ratio| ratio >= target / 2.0);
     let verdict = format!("target {target}: {}", if is_met { "met" } else { "MISSED" });
     println!(
         "| {:<22} | {:<16} | {:>8} | {:>11} | {:>9} | {mean:>6.2} | {verdict} | | | |",
         operation.name, "geometric mean", "", "", ""
     );
-    Ok(())
+    Ok(Some(bar))
 }

@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use sparsecl::Result;
+use sparsecl::bench::{self, Bench};
 use sparsecl::prelude::*;
 
 use crate::graphblas::Object;
@@ -34,7 +35,7 @@ pub struct Times {
     pub ours: f64,
     /// With an empty pool and no other orientation, but with the programs built.
     pub first_call: f64,
-    /// What building or loading the programs added to the very first call.
+    /// What building or loading the programs took.
     pub build: f64,
     /// The most memory in use beyond the operands, in bytes.
     pub peak: u64,
@@ -43,6 +44,15 @@ pub struct Times {
     pub sprs: Option<f64>,
     /// The smaller input that was timed, where the result for the given one would not fit.
     pub stand_in: Option<&'static str>,
+}
+
+impl Peer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SuiteSparse => "SuiteSparse",
+            Self::Graph => "graph crate",
+        }
+    }
 }
 
 impl Times {
@@ -68,10 +78,21 @@ fn timed<'a, R>(mut side: impl FnMut() -> R + 'a) -> TimedSide<'a> {
     Box::new(move || milliseconds(|| drop(black_box(side()))))
 }
 
+/// Our side, by the library's own clock.
+fn on_device<'a, R>(ctx: &'a Context, mut call: impl FnMut() -> Result<R> + 'a) -> TimedSide<'a> {
+    Box::new(move || {
+        in_milliseconds(bench::time(ctx, &mut call).unwrap_or_else(|error| panic!("{error}")))
+    })
+}
+
 fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
-    start.elapsed().as_secs_f64() * 1e3
+    in_milliseconds(start.elapsed())
+}
+
+fn in_milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {
@@ -163,26 +184,15 @@ impl<'a, R> Contest<'a, R> {
 
     pub fn run(mut self) -> Result<Times> {
         let ctx = self.operand.context();
-        let mut ours = || {
-            let result = (self.ours)().and_then(|result| ctx.finish().map(|()| result));
-            result.unwrap_or_else(|error| panic!("{error}"))
-        };
-        let mut cold_call = || {
-            self.operand.clear_cache();
-            ctx.clear_pool();
-            milliseconds(|| drop(ours()))
-        };
-        let (very_first, first_call) = (cold_call(), cold_call());
-        let found = ours();
+        let before_turns = Bench::new().warmups(1).repeats(1);
+        let reset = || self.operand.clear_cache();
+        let measured = before_turns.run_with_reset(ctx, reset, &mut self.ours)?;
+        let found = (self.ours)()?;
         self.checks.drain(..).for_each(|check| check(&found));
         drop(found);
 
-        ctx.reset_peak_memory();
-        drop(ours());
-        let peak = ctx.memory().peak - ctx.memory().in_use;
-
         let (peers, formulations): (Vec<_>, Vec<_>) = self.formulations.into_iter().unzip();
-        let mut sides = vec![timed(ours)];
+        let mut sides = vec![on_device(ctx, &mut self.ours)];
         sides.extend(formulations.into_iter().map(|side| side as TimedSide));
         sides.extend(self.sprs.map(|side| side as TimedSide));
         let medians = medians_in_turns(sides);
@@ -191,9 +201,9 @@ impl<'a, R> Contest<'a, R> {
             .min_by(|left, right| left.1.total_cmp(&right.1));
         Ok(Times {
             ours: medians[0],
-            first_call,
-            build: (very_first - first_call).max(0.0),
-            peak,
+            first_call: in_milliseconds(measured.first_call),
+            build: in_milliseconds(measured.compile),
+            peak: measured.peak_memory,
             peer: fastest.expect("a contest has a peer"),
             stand_in: None,
             sprs,

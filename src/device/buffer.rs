@@ -71,14 +71,14 @@ impl Context {
         &self,
         call: &'static str,
         command: impl Fn() -> Result<cl_event, i32>,
-    ) -> Result<()> {
+    ) -> Result<Event> {
         let mut event = command();
         if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {
             self.0.pool.reclaim();
             self.finish()?;
             event = command();
         }
-        event.map(|event| drop(Event::new(event))).call(call)
+        event.map(Event::new).call(call)
     }
 
     /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
@@ -129,6 +129,7 @@ impl Context {
         }
         if !bytes.is_empty() {
             let queue = &self.0.queue;
+            let _span = tracing::trace_span!("upload", bytes = bytes.len()).entered();
             queue.counters.waits.add(1);
             queue.counters.bytes_uploaded.add(bytes.len());
             // SAFETY: the write blocks, so `bytes` outlives it, and the driver checks the range.
@@ -155,6 +156,7 @@ impl Context {
         let mut bytes = vec![0_u8; len * size];
         if !bytes.is_empty() {
             let queue = &self.0.queue;
+            let _span = tracing::trace_span!("download", bytes = bytes.len()).entered();
             queue.counters.waits.add(1);
             queue.counters.bytes_downloaded.add(bytes.len());
             let target = bytes.as_mut_ptr();

@@ -62,6 +62,7 @@ pub struct ContextBuilder {
     work_group_size: Option<usize>,
     grain: Option<u64>,
     compiler_options: String,
+    times_kernels: bool,
 }
 
 /// The settings, with every default filled in.
@@ -75,6 +76,7 @@ pub(super) struct Settings {
     pub group_size: usize,
     pub grain: u64,
     pub compiler_options: String,
+    pub times_kernels: bool,
 }
 
 impl ContextBuilder {
@@ -144,6 +146,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Whether the device times each kernel, for [`Context::kernel_times`]. That slows launches
+    /// a little, so the default is not to.
+    pub fn time_kernels(mut self, time_kernels: bool) -> Self {
+        self.times_kernels = time_kernels;
+        self
+    }
+
     /// Opens the device.
     pub fn build(self) -> Result<Context> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
@@ -180,6 +189,7 @@ impl ContextBuilder {
             group_size,
             grain: self.grain.unwrap_or(grain).max(1),
             compiler_options: self.compiler_options,
+            times_kernels: self.times_kernels,
         })
     }
 }

@@ -8,7 +8,7 @@ use super::pool::Pool;
 use super::program::Programs;
 use super::queue::Queue;
 use super::status::SpareStatuses;
-use super::{Call, ContextBuilder, DeviceInfo, MemoryUsage, Schedule, Stats};
+use super::{Call, ContextBuilder, DeviceInfo, KernelTime, MemoryUsage, Schedule, Stats};
 use crate::element::{Scalar, Type};
 use crate::{Error, Result};
 
@@ -44,7 +44,7 @@ impl Context {
         let runtime = opencl3::context::Context::from_device(&settings.device.handle);
         let runtime = Arc::new(runtime.call("clCreateContext")?);
         Ok(Self(Arc::new(Shared {
-            queue: Queue::open(&runtime)?,
+            queue: Queue::open(&runtime, settings.times_kernels)?,
             statuses: SpareStatuses::default(),
             programs: Programs::default(),
             pool: Arc::new(Pool::new(runtime.clone(), &settings)),
@@ -66,12 +66,31 @@ impl Context {
     /// Waits until the device has done all the work that was asked of it.
     /// Only timing needs this: reading a result waits by itself.
     pub fn finish(&self) -> Result<()> {
+        let _span = tracing::trace_span!("wait").entered();
         self.0.queue.finish()
     }
 
     /// What the context has done since it was opened.
     pub fn stats(&self) -> Stats {
         self.0.queue.stats()
+    }
+
+    /// The device's time in each kernel since the context was opened, the longest first. It is
+    /// empty without [`ContextBuilder::time_kernels`].
+    ///
+    /// A launch counts once it has ended, so call [`finish`](Self::finish) first.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// let ctx = Context::builder().time_kernels(true).build()?;
+    /// ClVector::from_dense(&ctx, &[1, 2])?.map(&op!(|v| Some(v? + 1)))?;
+    /// ctx.finish()?;
+    /// assert_eq!(ctx.kernel_times()?[0].launches, 1);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn kernel_times(&self) -> Result<Vec<KernelTime>> {
+        let timer = self.0.queue.timer.as_ref();
+        timer.map_or(Ok(Vec::new()), |timer| timer.totals())
     }
 
     /// The device memory that the context holds.

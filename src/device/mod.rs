@@ -7,6 +7,7 @@ mod context;
 mod discovery;
 mod disk_cache;
 mod evictable;
+mod kernel_times;
 mod launch;
 mod pages;
 mod pool;
@@ -18,6 +19,7 @@ mod status;
 pub use builder::{ContextBuilder, Schedule};
 pub use context::Context;
 pub use discovery::{DeviceInfo, DeviceKind, devices};
+pub use kernel_times::KernelTime;
 pub use pool::MemoryUsage;
 pub use queue::Stats;
 

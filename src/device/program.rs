@@ -2,6 +2,7 @@
 
 use std::ptr;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use opencl3::command_queue::enqueue_nd_range_kernel;
 use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
@@ -70,7 +71,8 @@ impl Source<'_> {
 }
 
 fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
-    let (shared, device) = (&ctx.0, ctx.device());
+    let span = tracing::debug_span!("build", cached = tracing::field::Empty).entered();
+    let (shared, device, start) = (&ctx.0, ctx.device(), Instant::now());
     let mut options = format!("-cl-std=CL1.2 {}", shared.settings.compiler_options);
     if device.divides_exactly {
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
@@ -89,7 +91,9 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
         ClProgram::create_and_build_from_binary(&shared.runtime, &[&binary], options).ok()
     };
 
-    let program = match file.as_ref().and_then(CacheFile::read).and_then(load) {
+    let cached = file.as_ref().and_then(CacheFile::read).and_then(load);
+    span.record("cached", cached.is_some());
+    let program = match cached {
         Some(program) => {
             shared.queue.counters.cached_builds.add(1);
             program
@@ -105,7 +109,11 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
             binary.and_then(load).unwrap_or(program)
         }
     };
-    shared.queue.counters.builds.add(1);
+    let counters = &shared.queue.counters;
+    counters.builds.add(1);
+    counters
+        .build_microseconds
+        .add(start.elapsed().as_micros() as usize);
     queue::finish_at_exit();
     Ok(program)
 }
@@ -156,6 +164,7 @@ impl<'a> Program<'a> {
     }
 
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
+        let _span = tracing::trace_span!("launch", kernel = name, groups).entered();
         arguments.ensure_fit(self.ctx)?;
         let mut kernels = lock(&self.built.kernels);
         if !kernels.contains_key(name) {
@@ -183,6 +192,7 @@ impl<'a> Program<'a> {
                 ptr::null(),
             )
         };
-        self.ctx.enqueue("clEnqueueNDRangeKernel", command)
+        let event = self.ctx.enqueue("clEnqueueNDRangeKernel", command)?;
+        (queue.timer.as_ref()).map_or(Ok(()), |timer| timer.add(name, event))
     }
 }

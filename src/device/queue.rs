@@ -1,14 +1,27 @@
 //! The in-order command queue, and the counts of what went through it.
 
+use std::ops::Sub;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
-use opencl3::command_queue::CommandQueue;
+use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
+use super::kernel_times::KernelTimer;
 use super::{Call, lock};
 use crate::Result;
 
-/// Counts of what a [`Context`](crate::Context) has done.
+/// Counts of what a [`Context`](crate::Context) has done. Subtract an earlier one for what it
+/// did in between.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let before = ctx.stats();
+/// ClVector::from_dense(&ctx, &[1_u32, 2, 3])?;
+/// assert_eq!((ctx.stats() - before).bytes_uploaded, 12);
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -20,10 +33,30 @@ pub struct Stats {
     pub builds: u64,
     /// Those of the builds that came from the disk cache.
     pub cached_builds: u64,
+    /// The time spent in builds. A driver may put off some compiling until a kernel's first launch.
+    pub build_time: Duration,
     /// Bytes copied to the device.
     pub bytes_uploaded: u64,
     /// Bytes copied from the device.
     pub bytes_downloaded: u64,
+}
+
+/// No count goes below zero.
+impl Sub for Stats {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        let since = |count: fn(&Self) -> u64| count(&self).saturating_sub(count(&earlier));
+        Self {
+            launches: since(|stats| stats.launches),
+            waits: since(|stats| stats.waits),
+            builds: since(|stats| stats.builds),
+            cached_builds: since(|stats| stats.cached_builds),
+            build_time: self.build_time.saturating_sub(earlier.build_time),
+            bytes_uploaded: since(|stats| stats.bytes_uploaded),
+            bytes_downloaded: since(|stats| stats.bytes_downloaded),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +78,7 @@ pub(super) struct Counters {
     pub waits: Counter,
     pub builds: Counter,
     pub cached_builds: Counter,
+    pub build_microseconds: Counter,
     pub bytes_uploaded: Counter,
     pub bytes_downloaded: Counter,
 }
@@ -53,15 +87,23 @@ pub(super) struct Counters {
 pub(super) struct Queue {
     pub commands: CommandQueue,
     pub counters: Counters,
+    pub timer: Option<KernelTimer>,
 }
 
 static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
 
 impl Queue {
-    pub fn open(runtime: &opencl3::context::Context) -> Result<Arc<Self>> {
+    pub fn open(runtime: &opencl3::context::Context, times_kernels: bool) -> Result<Arc<Self>> {
+        let properties = if times_kernels {
+            CL_QUEUE_PROFILING_ENABLE
+        } else {
+            0
+        };
         let queue = Arc::new(Self {
-            commands: CommandQueue::create_default(runtime, 0).call("clCreateCommandQueue")?,
+            commands: CommandQueue::create_default(runtime, properties)
+                .call("clCreateCommandQueue")?,
             counters: Counters::default(),
+            timer: times_kernels.then(KernelTimer::default),
         });
         let mut open = lock(&OPEN_QUEUES);
         open.retain(|queue| queue.strong_count() > 0);
@@ -81,6 +123,7 @@ impl Queue {
             waits: counters.waits.get(),
             builds: counters.builds.get(),
             cached_builds: counters.cached_builds.get(),
+            build_time: Duration::from_micros(counters.build_microseconds.get()),
             bytes_uploaded: counters.bytes_uploaded.get(),
             bytes_downloaded: counters.bytes_downloaded.get(),
         }

@@ -1,5 +1,6 @@
 //! Whether two operands have the same shape, positions and values.
 
+use crate::storage::span;
 use crate::{ClMatrix, ClVector, Element, Result, op};
 
 impl<T: Element> ClMatrix<T> {
@@ -15,6 +16,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn equals(&self, other: &Self) -> Result<bool> {
+        let _span = span("equals", &[self, other]);
         self.context().ensure_same(other.context(), "equals")?;
         if (self.shape(), self.nnz()) != (other.shape(), other.nnz()) {
             return Ok(false);

@@ -12,7 +12,7 @@ use super::map::ensure_alike;
 use super::ordering::{End, Ranking};
 use crate::device::{Arguments, Buffer, ClFile, Context, Source, cl_file};
 use crate::primitive::{Cells, Spare};
-use crate::storage::{Body, Matrix};
+use crate::storage::{Body, Matrix, span};
 use crate::{ClMatrix, ClVector, Format, Number, Op, Result, Value, op};
 
 static EXTREMUM: ClFile = cl_file!("extremum.cl");
@@ -127,6 +127,7 @@ impl<'a, T: Number, A> Extremum<'a, T, A> {
     }
 
     fn eval_as_matrices(&self, as_matrix: impl Fn(&A) -> ClMatrix<T>) -> Result<ClMatrix<T>> {
+        let _span = span("extremum", &[&as_matrix(self.first)]);
         let first = as_matrix(self.first);
         let others: Vec<_> = self.others.iter().map(|other| as_matrix(other)).collect();
         let operation = match self.end {

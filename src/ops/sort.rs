@@ -5,7 +5,7 @@ use super::ordering::{End, Ranking};
 use crate::device::Buffer;
 use crate::element::methods::NumberMethods;
 use crate::primitive::{Cells, Entries, Values, gather_indices, sort};
-use crate::storage::Vector;
+use crate::storage::{Vector, span};
 use crate::{ClVector, Context, Number, Result, op};
 
 /// Which way [`ClVector::sort`] and [`ClVector::argsort`] run.
@@ -54,6 +54,7 @@ impl<T: Number> ClVector<T> {
         order: SortOrder,
         part: fn(Entries) -> Values,
     ) -> Result<ClVector<U>> {
+        let _span = span("sort", &[self]);
         let (ctx, entries) = (self.context(), self.erased().to_entries()?);
         let count = entries.count;
         let positions = sorted_positions::<T>(ctx, &entries, order)?;

@@ -3,7 +3,7 @@
 use super::assemble::Unsorted;
 use super::convert::{Coordinates, cell_count};
 use super::store::Body;
-use super::{ClMatrix, ClVector, Matrix, Order, Vector};
+use super::{ClMatrix, ClVector, Matrix, Order, Vector, span};
 use crate::closure::Closure;
 use crate::device::Context;
 use crate::primitive::{Cells, Entries, Outline, Values, narrow, with_none_as_identity};
@@ -86,6 +86,7 @@ impl<T: Element> ClMatrix<T> {
         triplets: impl Iterator<Item = (usize, usize, T)>,
         add: Option<&Closure>,
     ) -> Result<Self> {
+        let _span = span("from_triplets", &[&(shape, triplets.size_hint().0)]);
         let shape = narrow_shape(shape)?;
         let coordinates = Unsorted::upload(ctx, shape, triplets)?.assemble(ctx, add)?;
         Ok(coordinates.into_matrix(ctx, Order::Rows, shape).typed())
@@ -138,6 +139,10 @@ impl<T: Element> ClMatrix<T> {
         indices: &[usize],
         values: &[T],
     ) -> Result<Self> {
+        let _span = span(
+            order.arrange(("from_csr", "from_csc")).0,
+            &[&(shape, values.len())],
+        );
         let narrowed = narrow_shape(shape)?;
         let count = narrow("the number of entries", values.len())?;
         let (height, width) = order.arrange(shape);
@@ -179,6 +184,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn from_dense(ctx: &Context, shape: (usize, usize), values: &[T]) -> Result<Self> {
+        let _span = span("from_dense", &[&(shape, values.len())]);
         Self::from_cells(ctx, shape, upload_full(ctx, values)?)
     }
 
@@ -196,6 +202,7 @@ impl<T: Element> ClMatrix<T> {
         shape: (usize, usize),
         values: &[Option<T>],
     ) -> Result<Self> {
+        let _span = span("from_options", &[&(shape, values.len())]);
         Self::from_cells(ctx, shape, upload_options(ctx, values)?)
     }
 
@@ -277,6 +284,7 @@ impl<T: Element> ClVector<T> {
         pairs: impl Iterator<Item = (usize, T)>,
         add: Option<&Closure>,
     ) -> Result<Self> {
+        let _span = span("from_pairs", &[&((len, 1), pairs.size_hint().0)]);
         let len = narrow("the length", len)?;
         let column = pairs.map(|(index, value)| (index, 0, value));
         let Coordinates {
@@ -289,11 +297,13 @@ impl<T: Element> ClVector<T> {
 
     /// A dense vector with every position present.
     pub fn from_dense(ctx: &Context, values: &[T]) -> Result<Self> {
+        let _span = span("from_dense", &[&((values.len(), 1), values.len())]);
         Ok(Vector::dense(ctx, upload_full(ctx, values)?).typed())
     }
 
     /// A dense vector that is absent where `values` has `None`.
     pub fn from_options(ctx: &Context, values: &[Option<T>]) -> Result<Self> {
+        let _span = span("from_options", &[&((values.len(), 1), values.len())]);
         Ok(Vector::dense(ctx, upload_options(ctx, values)?).typed())
     }
 }

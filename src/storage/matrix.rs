@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::store::{Body, Store};
-use super::{ClVector, Matrix, Order};
+use super::{ClVector, Matrix, Order, span};
 use crate::device::Context;
 use crate::primitive::{Spare, Values};
 use crate::{Element, Error, Result};
@@ -164,6 +164,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn to_format(&self, format: Format) -> Result<Self> {
+        let _span = span("to_format", &[self]);
         if format == self.format() {
             return Ok(self.clone());
         }

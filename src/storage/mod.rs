@@ -13,6 +13,7 @@ mod matrix;
 mod positions;
 mod read;
 mod retain;
+mod span;
 mod store;
 mod vector;
 
@@ -23,5 +24,6 @@ pub(crate) use build::narrow_shape;
 pub(crate) use convert::{Coordinates, cell_count};
 pub(crate) use majors::{MAJORS, Majors};
 pub(crate) use positions::SortedPositions;
+pub(crate) use span::{Traced, span};
 pub(crate) use store::{Body, Lines, Matrix, Order};
 pub(crate) use vector::Vector;

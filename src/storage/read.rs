@@ -1,7 +1,7 @@
 //! Reading matrices and vectors back to the host.
 
 use super::convert::{Coordinates, cell_count};
-use super::{ClMatrix, ClVector, Order};
+use super::{ClMatrix, ClVector, Order, span};
 use crate::device::{Buffer, Context};
 use crate::primitive::Cells;
 use crate::{Element, Result};
@@ -32,6 +32,7 @@ fn download_options<T: Element>(ctx: &Context, cells: &Cells) -> Result<Vec<Opti
 impl<T: Element> ClMatrix<T> {
     /// The present entries as `(row, column, value)`, sorted by row and then column.
     pub fn to_triplets(&self) -> Result<Vec<(usize, usize, T)>> {
+        let _span = span("to_triplets", &[self]);
         let ctx = self.context();
         let Coordinates { majors, entries } = self.erased().coordinates(Order::Rows)?;
         let rows = download_indices(ctx, &majors, entries.count)?;
@@ -43,6 +44,7 @@ impl<T: Element> ClMatrix<T> {
 
     /// Every position, row after row.
     pub fn to_options(&self) -> Result<Vec<Option<T>>> {
+        let _span = span("to_options", &[self]);
         let dense = self.erased().to_dense()?;
         let rows = dense.passing_lines(Order::Rows)?;
         let cells = rows
@@ -71,6 +73,7 @@ impl<T: Element> ClMatrix<T> {
 impl<T: Element> ClVector<T> {
     /// The present entries as `(index, value)`, sorted by index.
     pub fn to_pairs(&self) -> Result<Vec<(usize, T)>> {
+        let _span = span("to_pairs", &[self]);
         let (ctx, entries) = (self.context(), self.erased().to_entries()?);
         let indices = download_indices(ctx, &entries.indices, entries.count)?;
         let values = entries.values.download(ctx, entries.count)?;
@@ -79,6 +82,7 @@ impl<T: Element> ClVector<T> {
 
     /// Every position, in order.
     pub fn to_options(&self) -> Result<Vec<Option<T>>> {
+        let _span = span("to_options", &[self]);
         download_options(self.context(), &self.erased().to_cells()?)
     }
 }

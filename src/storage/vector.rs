@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::span;
 use crate::device::Context;
 use crate::primitive::{Cells, Entries, Slots, Spare, Values};
 use crate::{Element, Result};
@@ -141,12 +142,14 @@ impl<T: Element> ClVector<T> {
 
     /// The same entries in sparse storage.
     pub fn to_sparse(&self) -> Result<Self> {
+        let _span = span("to_sparse", &[self]);
         let vector = self.erased();
         Ok(Vector::sparse(&vector.ctx, vector.len, vector.to_entries()?).typed())
     }
 
     /// The same entries in dense storage. Absent positions stay absent.
     pub fn to_dense(&self) -> Result<Self> {
+        let _span = span("to_dense", &[self]);
         Ok(Vector::dense(self.context(), self.erased().to_cells()?).typed())
     }
 

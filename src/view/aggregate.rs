@@ -49,7 +49,7 @@ impl<T: Element> View<T> {
         Aggregate::over(self.operand(), MatrixEntries(()))
     }
 
-    fn operand(&self) -> Operand {
+    pub(super) fn operand(&self) -> Operand {
         Operand::Lazy(Arc::new(self.clone()))
     }
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::primitive::narrow;
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, span};
 use crate::{ClMatrix, ClVector, Context, Element, Error, Number, Op, Result, op};
 use dense::Dense;
 use formula::{Formula, Step};
@@ -278,6 +278,7 @@ impl<T: Element> View<T> {
     /// Computes the view. Sparse operands give a sparse result unless the closures fill it, and
     /// [`to_vector`](ClMatrix::to_vector) makes a vector of one column.
     pub fn eval(&self) -> Result<ClMatrix<T>> {
+        let _span = span("eval", &[&self.operand()]);
         Ok(self.node()?.eval()?.typed())
     }
 

@@ -2,10 +2,13 @@
 
 mod aggregate;
 mod algorithm;
+mod bench;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod cli_algorithms;
+#[cfg(feature = "cli")]
+mod cli_bench;
 #[cfg(feature = "cli")]
 mod cli_files;
 #[cfg(feature = "cli")]

@@ -42,7 +42,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn reader(&self) -> GraphReader {
+    pub fn reader(&self) -> GraphReader {
         let reader = GraphReader::new()
             .undirected(self.undirected)
             .text_names(self.text_names);

@@ -11,7 +11,7 @@ use crate::closure::{Closure, Presence};
 use crate::device::{Arguments, ClFile, Source, cl_file};
 use crate::element::Type;
 use crate::primitive::{LineSums, Outline, Segments, Slots, Spare, Terms};
-use crate::storage::{Matrix, Order, Vector, cell_count};
+use crate::storage::{Matrix, Order, Traced, Vector, cell_count};
 use crate::{Context, Element, Integer, Result, op};
 
 static TERMS: ClFile = cl_file!("computed_terms.cl");
@@ -54,6 +54,17 @@ enum Walk {
     Along,
     Across,
     Flat,
+}
+
+/// A view has no count of entries yet, so its positions stand in.
+impl Traced for Operand {
+    fn size(&self) -> ((usize, usize), usize) {
+        if let Self::Stored(matrix) = self {
+            return matrix.size();
+        }
+        let (rows, columns) = (self.shape().0 as usize, self.shape().1 as usize);
+        ((rows, columns), rows.saturating_mul(columns))
+    }
 }
 
 impl Operand {

@@ -23,7 +23,7 @@ pub use scope::{EachLine, MatrixEntries, Scope, VectorEntries};
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, span};
 use crate::{ClMatrix, ClVector, Element, Result};
 use fold::Fold;
 
@@ -121,6 +121,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
 
     /// With zeros, the fold must have a last step, which also meets lines that have no state.
     fn run<R: Element>(&self, fold: &Fold) -> Result<S::Of<R>> {
+        let _span = span("aggregate", &[&self.operand]);
         S::run(self, fold)
     }
 }

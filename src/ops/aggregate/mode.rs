@@ -10,7 +10,7 @@ use crate::device::{ClFile, Schedule, Source, cl_file};
 use crate::ops::ordering::{End, Ranking};
 use crate::ops::sort::sorted_positions;
 use crate::primitive::{Outline, Values, gather_indices, sort};
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, span};
 use crate::{Number, Op, Result, SortOrder, Value, op};
 
 static HASHED: ClFile = cl_file!("cpu/tally.cl");
@@ -31,6 +31,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn mode(&self) -> Result<S::Of<T>> {
+        let _span = span("mode", &[&self.operand]);
         let Ranking { rank, value, .. } = Ranking::<T>::new(End::Least, true);
         let key = op!(|value: T| rank(value + T::zero()));
         let lines = self.scope.lines().map(|lines| lines.0);

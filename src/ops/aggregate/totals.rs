@@ -2,6 +2,7 @@
 
 use super::{Aggregate, Fold, Scope};
 use crate::primitive::with_none_as_identity;
+use crate::storage::span;
 use crate::{Element, Number, Op, Result, op};
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
@@ -16,6 +17,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn count(&self) -> Result<S::Of<S::Count>> {
+        let _span = span("count", &[&self.operand]);
         S::count(self)
     }
 

@@ -7,7 +7,7 @@ use super::fill::filled;
 use crate::device::{ClFile, Program, Source, cl_file};
 use crate::ops::map::ensure_alike;
 use crate::primitive::{Cells, Entries, Slots, Spare, Values};
-use crate::storage::{Body, Matrix, cell_count};
+use crate::storage::{Body, Matrix, cell_count, span};
 use crate::{ClMatrix, ClVector, Context, Element, Mask, Result, op};
 
 static ASSIGN: ClFile = cl_file!("assign.cl");
@@ -137,6 +137,7 @@ impl<T: Element> Assignment<T> {
     }
 
     fn run(self, spare: Spare) -> Result<Matrix> {
+        let _span = span("assign", &[&self.target, &self.mask]);
         let Self { target, mask, .. } = &self;
         let when_none_is_kept = if self.negated { mask.positions() } else { 0 };
         if u64::from(mask.count()) == when_none_is_kept {

@@ -5,7 +5,7 @@ use super::fill::filled;
 use super::out_of_range;
 use crate::device::{ClFile, Source, cl_file};
 use crate::primitive::{Entries, Values};
-use crate::storage::{Body, MAJORS, Matrix};
+use crate::storage::{Body, MAJORS, Matrix, span};
 use crate::{ClMatrix, ClVector, Element, Result};
 
 static READ: ClFile = cl_file!("read_entry.cl");
@@ -21,6 +21,7 @@ impl<T: Element> ClVector<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn get(&self, index: usize) -> Result<Option<T>> {
+        let _span = span("get", &[self]);
         read(&Matrix::column(self.erased()), (index, 0))
     }
 
@@ -53,6 +54,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn get(&self, row: usize, column: usize) -> Result<Option<T>> {
+        let _span = span("get", &[self]);
         read(&self.erased(), (row, column))
     }
 

@@ -10,7 +10,7 @@ use crate::device::{Buffer, ClFile, Source, cl_file};
 use crate::primitive::{
     Cells, Entries, Outline, Slots, Values, count_present, dwarfs, gather_indices, narrow, sort,
 };
-use crate::storage::{Body, MAJORS, Majors, Matrix, Order, Vector, cell_count};
+use crate::storage::{Body, MAJORS, Majors, Matrix, Order, Vector, cell_count, span};
 use crate::{ClMatrix, ClVector, Element, Result};
 
 static LINES: ClFile = cl_file!("extract_lines.cl");
@@ -82,6 +82,7 @@ impl<T: Element> ClMatrix<T> {
 impl Matrix {
     /// One row or one column.
     pub fn line(&self, order: Order, index: usize) -> Result<Vector> {
+        let _span = span(order.arrange(("row", "column")).0, &[self]);
         if index >= order.arrange(self.shape()).0 as usize {
             return Err(out_of_range(order.arrange((index, 0)), self.shape()));
         }
@@ -94,6 +95,7 @@ impl Matrix {
     pub fn extract(&self, order: Order, indices: &Vector) -> Result<Self> {
         let (ctx, shape) = (self.ctx(), self.shape_with(order, indices.len));
         let operation = order.arrange(("extract_rows", "extract_columns")).0;
+        let _span = span(operation, &[self, indices]);
         ctx.ensure_same(&indices.ctx, operation)?;
         let present = match indices.is_full() {
             true => None,

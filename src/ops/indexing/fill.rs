@@ -1,7 +1,7 @@
 //! Full vectors and matrices that are made on the device.
 
 use crate::primitive::{Cells, Outline, Values, narrow};
-use crate::storage::{Body, Matrix, Order, Vector, cell_count, narrow_shape};
+use crate::storage::{Body, Matrix, Order, Vector, cell_count, narrow_shape, span};
 use crate::{ClMatrix, ClVector, Context, Element, Result, op};
 
 impl ClVector<u32> {
@@ -14,6 +14,7 @@ impl ClVector<u32> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn iota(ctx: &Context, len: usize) -> Result<Self> {
+        let _span = span("iota", &[]);
         let len = narrow("the length", len)?;
         let values = Values::of(&Outline::multiples(ctx, len, 1)?);
         Ok(Vector::dense(ctx, Cells::full(len, values)).typed())

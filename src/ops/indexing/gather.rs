@@ -2,7 +2,7 @@
 
 use super::ensure_in_range;
 use crate::primitive::{Slots, dwarfs};
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, span};
 use crate::{ClVector, Element, Result};
 
 impl<T: Element> ClVector<T> {
@@ -19,6 +19,7 @@ impl<T: Element> ClVector<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn gather(&self, indices: &ClVector<u32>) -> Result<Self> {
+        let _span = span("gather", &[self, indices]);
         let (ctx, mut x, chosen) = (self.context(), self.erased(), indices.erased());
         ctx.ensure_same(&chosen.ctx, "gather")?;
         let held = chosen.slots.held();

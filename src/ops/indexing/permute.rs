@@ -5,7 +5,7 @@
 
 use super::chosen::Chosen;
 use crate::primitive::{Cells, Slots, count_present};
-use crate::storage::{Body, Matrix, Order, Vector};
+use crate::storage::{Body, Matrix, Order, Vector, span};
 use crate::{ClMatrix, ClVector, Element, Error, Result};
 
 impl<T: Element> ClMatrix<T> {
@@ -24,6 +24,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn permute(&self, order: &ClVector<u32>) -> Result<Self> {
+        let _span = span("permute", &[self, order]);
         let a = self.erased();
         let order = permutation(&a, &order.erased())?;
         if a.count() == 0 {

@@ -8,7 +8,7 @@ use crate::closure::Closure;
 use crate::device::{Argument, Arguments, ClFile, Program, Schedule, Source, Status, cl_file};
 use crate::ops::map::ensure_alike;
 use crate::primitive::{Cells, Entries, Runs, Slots, Sum, dwarfs, sort, with_none_as_identity};
-use crate::storage::{Matrix, Order, Vector};
+use crate::storage::{Matrix, Order, Vector, span};
 use crate::{ClVector, Context, Element, Error, Op, Result, op};
 
 static KEYS: ClFile = cl_file!("scatter_keys.cl");
@@ -38,6 +38,7 @@ impl<T: Element> ClVector<T> {
         values: &Self,
         combine: &Op<(T, T), T>,
     ) -> Result<()> {
+        let _span = span("scatter", &[self, indices, values]);
         let (ctx, len) = (indices.context(), self.len() as u32);
         ctx.ensure_same(self.context(), "scatter")?;
         let Some(pairs) = Pairs::align(indices.erased(), values.erased())? else {

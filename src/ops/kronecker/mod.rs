@@ -12,7 +12,7 @@ use super::presence::{Cases, Combiner};
 use crate::closure::Presence;
 use crate::device::{Buffer, ClFile, Source, Status, cl_file};
 use crate::primitive::{Cells, Entries, Outline, Spare, dwarfs, narrow};
-use crate::storage::{Body, Matrix};
+use crate::storage::{Body, Matrix, span};
 use crate::{ClMatrix, Element, Op, Result};
 
 static PAIRS: ClFile = cl_file!("kronecker_pairs.cl");
@@ -40,6 +40,7 @@ impl<A: Element> ClMatrix<A> {
         other: &ClMatrix<B>,
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Result<ClMatrix<C>> {
+        let _span = span("kronecker", &[self, other]);
         self.context().ensure_same(other.context(), "kronecker")?;
         self.context().ensure_supports(C::TYPE)?;
         let product = Kronecker {

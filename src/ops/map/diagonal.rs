@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::primitive::{Entries, Outline, Values};
-use crate::storage::{Body, Matrix, Order, Vector};
+use crate::storage::{Body, Matrix, Order, Vector, span};
 use crate::{ClMatrix, ClVector, Context, Element, Result, op};
 
 impl<T: Element> ClMatrix<T> {
@@ -52,6 +52,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn diagonal(&self) -> Result<ClVector<T>> {
+        let _span = span("diagonal", &[self]);
         let (ctx, matrix) = (self.context(), self.erased());
         let len = matrix.store.height.min(matrix.store.width);
         let on_diagonal = if matrix.is_dense() {

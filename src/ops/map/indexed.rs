@@ -4,7 +4,7 @@ use crate::closure::{Closure, Presence};
 use crate::device::{ClFile, Source, cl_file};
 use crate::element::Type;
 use crate::primitive::{Cells, Spare};
-use crate::storage::{MAJORS, Matrix, Order};
+use crate::storage::{MAJORS, Matrix, Order, span};
 use crate::{Element, Op, Result};
 
 static MAP_INDEXED: ClFile = cl_file!("map_indexed.cl");
@@ -19,6 +19,7 @@ pub(super) fn map_indexed<A: Element, B: Element>(
 impl Matrix {
     /// `map_indexed` with its types as data. `f` gives an optional `ty`.
     pub fn map_indexed(&self, f: &Closure, ty: Type) -> Result<Self> {
+        let _span = span("map_indexed", &[self]);
         let (ctx, slots) = (self.ctx(), self.store.slots());
         let outcome = f.outcome(&[true; 3]);
         let drops = outcome.presence != Presence::Always;

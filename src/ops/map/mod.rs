@@ -11,12 +11,14 @@ mod matrix;
 mod merge;
 mod vector;
 
+use tracing::span::EnteredSpan;
+
 use super::presence::{Cases, Combiner};
 use crate::closure::Closure;
 use crate::device::{ClFile, Schedule, cl_file};
 use crate::element::Type;
 use crate::primitive::Spare;
-use crate::storage::Matrix;
+use crate::storage::{Matrix, span};
 use crate::{AtLeastOne, Element, Error, Op, Result, op};
 
 static WINDOW: ClFile = cl_file!("window.cl");
@@ -28,6 +30,7 @@ struct Map2 {
     left: Matrix,
     right: Matrix,
     combiner: Combiner,
+    _span: EnteredSpan,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +48,7 @@ impl Map2 {
     ) -> Result<Self> {
         ensure_alike(operation, &left, &right)?;
         Ok(Self {
+            _span: span(operation, &[&left, &right]),
             left,
             right,
             combiner: Combiner::new(f),
@@ -54,6 +58,7 @@ impl Map2 {
     /// One operand is two that always agree.
     fn unary<A: Element, B: Element>(operand: Matrix, f: &Op<(Option<A>,), Option<B>>) -> Self {
         Self {
+            _span: span("map", &[&operand]),
             left: operand.clone(),
             right: operand,
             combiner: Combiner::new(&op!(|value, _: Option<A>| f(value))),
@@ -129,6 +134,7 @@ impl Matrix {
     pub fn map2(&self, other: &Self, f: Closure, out: Type) -> Result<Self> {
         let (left, right) = (self.element(), other.element());
         let map = Map2 {
+            _span: span("map2", &[self, other]),
             left: self.clone(),
             right: other.clone(),
             combiner: Combiner {

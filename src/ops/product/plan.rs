@@ -4,7 +4,7 @@ use crate::Result;
 use crate::closure::{Closure, Presence};
 use crate::device::{Context, Schedule, Source};
 use crate::primitive::{Entries, Filter, Slots, Spare, Sum, Values, dwarfs};
-use crate::storage::{Matrix, Order, Vector};
+use crate::storage::{Matrix, Order, Vector, span};
 
 // Costs, in units of one entry pulled.
 const PULLED_LINE: f64 = 3.0;
@@ -71,6 +71,7 @@ impl Product<'_> {
 
     /// Takes from `spare` only if the result is written there.
     pub fn run(mut self, spare: &mut Spare) -> Result<Vector> {
+        let _span = span(self.operation, &[&self.a, &self.x]);
         let allowed = self.filter.allowed(self.len());
         if allowed == self.len() {
             self.filter = Filter::default();

@@ -13,7 +13,7 @@ use state::State;
 
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
-use crate::storage::{Lines, Order, Vector};
+use crate::storage::{Lines, Order, Vector, span};
 use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring};
 
 type Update<S, C> = Op<(Option<S>, C), Option<S>>;
@@ -163,6 +163,7 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
 
     /// Runs the loop. On an error, the state is unchanged.
     pub fn run(self) -> Result<Propagated<S>> {
+        let _span = span("propagate", &[self.state, self.start, self.rules.a]);
         let Self {
             state,
             start,

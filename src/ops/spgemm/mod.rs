@@ -12,7 +12,7 @@ mod plan;
 use plan::Product;
 
 use super::semiring::Multiplication;
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, span};
 use crate::{ClMatrix, Element, Error, Mask, Result, Semiring, op};
 
 impl<A: Element> ClMatrix<A> {
@@ -34,6 +34,7 @@ impl<A: Element> ClMatrix<A> {
         other: &ClMatrix<B>,
         semiring: &Semiring<A, B, C>,
     ) -> Result<ClMatrix<C>> {
+        let _span = span("spgemm", &[self, other]);
         self.ensure_multiplies("spgemm", other)?;
         self.multiply(other, semiring, None)
     }
@@ -56,6 +57,7 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, B, C>,
         mask: Mask<ClMatrix<M>>,
     ) -> Result<ClMatrix<C>> {
+        let _span = span("spgemm_masked", &[self, other, mask.of]);
         let operation = "spgemm_masked";
         self.ensure_multiplies(operation, other)?;
         self.context().ensure_same(mask.of.context(), operation)?;

@@ -3,6 +3,7 @@
 mod cache;
 mod choice;
 mod memory;
+mod spans;
 mod warm;
 
 use std::process::{Child, Command, Stdio};

@@ -1,6 +1,7 @@
 //! The subcommands. Each is its arguments, with examples for `--help`, and a `run` method.
 
 mod aggregate;
+mod bench;
 mod betweenness;
 mod bfs;
 mod clustering;
@@ -69,5 +70,6 @@ commands! {
     aggregate::Aggregate,
     multiply::Multiply,
     kronecker::Kronecker,
+    bench::Bench,
     devices::Devices,
 }

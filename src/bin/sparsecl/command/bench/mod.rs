@@ -1,0 +1,153 @@
+//! `sparsecl bench`
+
+mod operation;
+mod report;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::builder::RangedU64ValueParser;
+use sparsecl::Context;
+use sparsecl::io::{AnyTriplets, Triplets};
+
+use crate::console::name_of;
+use crate::input::Reading;
+use crate::{Console, Result};
+use operation::{Operation, Workload, upload};
+use report::Report;
+
+const EXAMPLES: &str = "\
+Examples:
+  sparsecl bench spmv roads.mtx.gz links.txt
+  sparsecl bench spgemm email-Enron.txt.gz --repeats 3 --kernels
+  sparsecl bench bfs *.mtx --undirected --json | jq -r '[.input, .median_ms] | @tsv'
+  sparsecl generate rmat --scale 16 | sparsecl bench pagerank -";
+
+/// Time an operation on each file, with loading, compiling and uploading apart
+///
+/// Each file becomes a CSR matrix A of f32. A run lasts until the device has finished, and its
+/// result stays there. A file that fails is reported, and the others are still timed.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Bench {
+    /// What to time
+    #[arg(value_enum)]
+    op: Operation,
+
+    /// Matrix Market files or edge lists (text or CSV), plain or gzipped; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Print one JSON object for each file, on a line of its own
+    #[arg(long)]
+    json: bool,
+
+    /// The runs that are timed
+    #[arg(short, long, value_name = "N", default_value_t = 11, value_parser = positive())]
+    repeats: usize,
+
+    /// The untimed runs before those
+    #[arg(short, long, value_name = "N", default_value_t = 3)]
+    warmups: usize,
+
+    /// List each kernel's time on the device, which slows launches a little
+    #[arg(short, long)]
+    kernels: bool,
+
+    /// Let `kronecker` and `spgemm` use only as much of A as gives this many products
+    #[arg(long, value_name = "N", default_value_t = 1 << 26, value_parser = positive())]
+    max_products: usize,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=u32::MAX.into())
+}
+
+impl Bench {
+    pub fn run(self, console: &mut Console) -> Result {
+        let ctx = Context::builder().time_kernels(self.kernels).build()?;
+        let mut timed = 0;
+        for file in &self.files {
+            let report = match self.measure(&ctx, console, file) {
+                Ok(report) => report,
+                Err(error) if self.files.len() == 1 => return Err(error),
+                Err(error) => {
+                    console.tell(format_args!("error: {error}"));
+                    continue;
+                }
+            };
+            match (self.json, timed) {
+                (true, _) => writeln!(console, "{}", report.json()),
+                (false, 0) => write!(console, "{report}"),
+                (false, _) => write!(console, "\n{report}"),
+            }?;
+            console.flush()?;
+            timed += 1;
+        }
+        match self.files.len() - timed {
+            0 => Ok(()),
+            failed => Err(format!("{failed} of {} files failed", self.files.len()).into()),
+        }
+    }
+
+    fn measure<'a>(
+        &'a self,
+        ctx: &'a Context,
+        console: &mut Console,
+        file: &'a Path,
+    ) -> Result<Report<'a>> {
+        let start = Instant::now();
+        let reader = self.reading.reader().rectangular(true);
+        let host = as_f32(reader.read_any(console.open(file)?)?.triplets)?;
+        let load = start.elapsed();
+        let named = |error| format!("{}: {error}", name_of(file));
+
+        let (bench, mut a) = (sparsecl::bench::Bench::new(), None);
+        let uploading = || upload(ctx, host.shape, &host.entries).map(|new| a = Some(new));
+        let uploaded = bench
+            .warmups(0)
+            .repeats(1)
+            .run(ctx, uploading)
+            .map_err(named)?;
+        let workload = Workload {
+            a: a.ok_or("nothing was uploaded")?,
+            entries: &host.entries,
+            bench: bench.warmups(self.warmups).repeats(self.repeats),
+            max_products: self.max_products as u64,
+            at_start: ctx.stats(),
+        };
+        let mut outcome = workload.run(self.op).map_err(named)?;
+        outcome.measured.compile += uploaded.compile;
+        Ok(Report {
+            settings: self,
+            ctx,
+            file,
+            shape: host.shape,
+            entries: host.entries.len(),
+            load,
+            upload: uploaded.first_call,
+            outcome,
+        })
+    }
+}
+
+/// Any file's values in one type, so that times compare. A complex value becomes its modulus.
+fn as_f32(triplets: AnyTriplets) -> Result<Triplets<f32>> {
+    fn convert<T>(Triplets { shape, entries }: Triplets<T>, to: fn(T) -> f32) -> Triplets<f32> {
+        let entries = entries.into_iter().map(|(i, j, value)| (i, j, to(value)));
+        let entries = entries.collect();
+        Triplets { shape, entries }
+    }
+    Ok(match triplets {
+        AnyTriplets::Pattern(triplets) => convert(triplets, |_| 1.0),
+        AnyTriplets::Integer(triplets) => convert(triplets, |value| value as f32),
+        AnyTriplets::Unsigned(triplets) => convert(triplets, |value| value as f32),
+        AnyTriplets::Real(triplets) => convert(triplets, |value| value as f32),
+        AnyTriplets::Complex(triplets) => convert(triplets, |(re, im)| re.hypot(im) as f32),
+        _ => return Err("values of this kind cannot be timed".into()),
+    })
+}

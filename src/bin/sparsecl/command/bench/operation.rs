@@ -1,0 +1,296 @@
+//! What each operation computes, on which operands, and how much work that is.
+
+use sparsecl::algorithm::{self, PageRank};
+use sparsecl::bench::{Bench, Measurement};
+use sparsecl::prelude::*;
+use sparsecl::{Error, Result, Stats};
+
+const FRONTIER_STEP: usize = 100;
+const PAGERANK_ITERATIONS: usize = 20;
+/// The side of the right Kronecker factor, a chequerboard.
+const BLOCK: usize = 8;
+
+type Entry = (usize, usize, f32);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Operation {
+    /// A·x, for a full vector
+    Spmv,
+    /// x·A, for a sparse vector with every 100th entry
+    Spmspv,
+    /// Double each entry
+    Map,
+    /// Add A to itself shifted by one column
+    Union,
+    /// CSR to CSC, anew in each run
+    Transpose,
+    /// Sum each column of CSR, with no CSC copy kept
+    ColumnSums,
+    /// A ⊗ K, for an 8×8 matrix with 32 entries
+    Kronecker,
+    /// A·A, or A·Aᵀ if A is not square
+    Spgemm,
+    /// The same product, only at the positions that A stores
+    SpgemmMasked,
+    /// Levels, from the vertex with the most edges out
+    Bfs,
+    /// Distances from that vertex, by the weights' absolute values
+    Sssp,
+    /// That vertex's share of the betweenness centralities
+    Betweenness,
+    /// 20 iterations
+    Pagerank,
+    /// Count the triangles
+    Triangles,
+    /// Each vertex's clustering coefficient
+    Clustering,
+    /// The 4-truss
+    KTruss,
+    /// Weakly connected components
+    Components,
+    /// A minimum spanning forest
+    SpanningForest,
+    /// Communities, after 10 iterations
+    LabelPropagation,
+}
+
+pub struct Workload<'a> {
+    pub a: ClMatrix<f32>,
+    /// The entries of `a`, in row-major order.
+    pub entries: &'a [Entry],
+    pub bench: Bench,
+    pub max_products: u64,
+    /// The counts before any other operand was made.
+    pub at_start: Stats,
+}
+
+pub struct Outcome {
+    /// What was computed, in words.
+    pub computed: String,
+    /// How many of what one run goes through.
+    pub work: (u64, &'static str),
+    /// The entries of the result, or the count that is the result.
+    pub result_size: usize,
+    /// The memory of the operands, with any other orientation that they keep.
+    pub operand_bytes: u64,
+    pub measured: Measurement,
+}
+
+pub fn upload(ctx: &Context, shape: (usize, usize), entries: &[Entry]) -> Result<ClMatrix<f32>> {
+    ClMatrix::from_triplets(ctx, shape, entries.iter().copied())?.to_format(Format::Csr)
+}
+
+impl Workload<'_> {
+    pub fn run(&self, operation: Operation) -> Result<Outcome> {
+        let (a, ctx, (rows, columns)) = (&self.a, self.a.context(), self.a.shape());
+        let (entries, plus_times) = (a.nnz() as u64, Semiring::plus_times());
+        let on_a = |computed: &str, call: &dyn Fn() -> Result<usize>| {
+            self.measure(computed, (entries, "entries"), &[], call)
+        };
+        // A matrix keeps its other orientation, which would leave later runs less to do.
+        let afresh = |size| {
+            a.clear_cache();
+            Ok(size)
+        };
+        match operation {
+            Operation::Spmv => {
+                let x = ClVector::fill(ctx, columns, 1.0_f32)?;
+                on_a("A·x, with x full", &|| Ok(a.spmv(&x, &plus_times)?.nnz()))
+            }
+            Operation::Spmspv => {
+                let pairs = (0..rows).step_by(FRONTIER_STEP).map(|row| (row, 1.0_f32));
+                let x = ClVector::from_pairs(ctx, rows, pairs)?;
+                let met = self
+                    .entries
+                    .iter()
+                    .filter(|entry| entry.0 % FRONTIER_STEP == 0);
+                let computed = format!("x·A, with {} of x's {rows} entries present", x.nnz());
+                let call = || Ok(x.spmspv(a, &plus_times)?.nnz());
+                self.measure(&computed, (met.count() as u64, "products"), &[], &call)
+            }
+            Operation::Map => on_a("2·A", &|| Ok(a.map(&op!(|v| Some(2.0 * v?)))?.nnz())),
+            Operation::Union => self.union(),
+            Operation::Transpose => on_a("A from CSR to CSC", &|| {
+                afresh(a.to_format(Format::Csc)?.nnz())
+            }),
+            Operation::ColumnSums => on_a("the sum of each column of A", &|| {
+                afresh(a.columns().sum()?.nnz())
+            }),
+            Operation::Kronecker => self.kronecker(),
+            Operation::Spgemm => self.spgemm(),
+            Operation::SpgemmMasked => self.spgemm_masked(),
+            Operation::Bfs => self.search("levels", a, algorithm::bfs),
+            Operation::Sssp => {
+                let lengths = a.map(&op!(|weight| Some(weight?.abs())))?;
+                self.search("distances", &lengths, algorithm::shortest_paths)
+            }
+            Operation::Betweenness => {
+                let source = self.busiest_vertex()?;
+                let call = || Ok(algorithm::betweenness_from::<f32, _>(a, &[source])?.nnz());
+                on_a(&format!("betweenness from index {source}"), &call)
+            }
+            Operation::Pagerank => {
+                let pagerank = PageRank::new().iterations(PAGERANK_ITERATIONS);
+                let computed = format!("{PAGERANK_ITERATIONS} iterations of PageRank");
+                let work = (entries * PAGERANK_ITERATIONS as u64, "edges");
+                self.measure(&computed, work, &[], &|| {
+                    Ok(pagerank.run::<f32, _>(a)?.nnz())
+                })
+            }
+            Operation::Triangles => on_a("the number of triangles", &|| {
+                Ok(algorithm::triangle_count(a)? as usize)
+            }),
+            Operation::Clustering => on_a("clustering coefficients", &|| {
+                Ok(algorithm::clustering_coefficients::<f32, _>(a)?.nnz())
+            }),
+            Operation::Components => on_a("components", &|| Ok(algorithm::components(a)?.nnz())),
+            Operation::SpanningForest => on_a("a minimum spanning forest", &|| {
+                Ok(algorithm::spanning_forest(a)?.nnz())
+            }),
+            Operation::LabelPropagation => on_a("labels after 10 iterations", &|| {
+                Ok(algorithm::label_propagation(a, 10)?.nnz())
+            }),
+            Operation::KTruss => on_a("the 4-truss", &|| Ok(algorithm::k_truss(a, 4)?.nnz())),
+        }
+    }
+
+    /// `others` are the matrices besides A that `call` reads. It gives the size of its result.
+    fn measure(
+        &self,
+        computed: &str,
+        work: (u64, &'static str),
+        others: &[&ClMatrix<f32>],
+        call: &dyn Fn() -> Result<usize>,
+    ) -> Result<Outcome> {
+        let (ctx, mut result_size) = (self.a.context(), 0);
+        let setup = ctx.stats() - self.at_start;
+        let reset = || [&self.a].iter().chain(others).for_each(|m| m.clear_cache());
+        let call = || call().map(|size| result_size = size);
+        let mut measured = self.bench.run_with_reset(ctx, reset, call)?;
+        measured.compile += setup.build_time;
+        Ok(Outcome {
+            computed: computed.into(),
+            work,
+            result_size,
+            operand_bytes: ctx.memory().in_use,
+            measured,
+        })
+    }
+
+    /// The transpose would not suit every shape, and would often have A's own positions.
+    fn union(&self) -> Result<Outcome> {
+        let (a, shape) = (&self.a, self.a.shape());
+        let shift = |&(i, j, value): &Entry| (i, (j + 1) % shape.1, value);
+        let b = upload(
+            a.context(),
+            shape,
+            &Vec::from_iter(self.entries.iter().map(shift)),
+        )?;
+        let add = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
+            (Some(l), Some(r)) => Some(l + r),
+            (l, r) => l.or(r),
+        });
+        let computed = "A + B, with B being A shifted by one column";
+        let work = (2 * a.nnz() as u64, "entries");
+        self.measure(computed, work, &[&b], &|| Ok(a.map2(&b, &add)?.nnz()))
+    }
+
+    fn kronecker(&self) -> Result<Outcome> {
+        let cells = (0..BLOCK * BLOCK).map(|cell| (cell / BLOCK, cell % BLOCK, 1.0 + cell as f32));
+        let block: Vec<_> = cells.filter(|(i, j, _)| (i + j) % 2 == 0).collect();
+        let k = upload(self.a.context(), (BLOCK, BLOCK), &block)?;
+        let (left, name, products) = self.left_factor(|_| block.len())?;
+        let computed = format!("{name} ⊗ K, with K {BLOCK}×{BLOCK} and half full");
+        let call = || Ok(left.kronecker(&k, &op!(|l, r| Some(l? * r?)))?.nnz());
+        self.measure(&computed, (products, "products"), &[&left, &k], &call)
+    }
+
+    fn spgemm(&self) -> Result<Outcome> {
+        let ((rows, columns), (b, right_name)) = (self.a.shape(), self.right_factor()?);
+        let mut row_lengths = vec![0_u32; columns];
+        for &(i, j, _) in self.entries {
+            row_lengths[if rows == columns { i } else { j }] += 1;
+        }
+        let (left, name, products) = self.left_factor(|inner| row_lengths[inner] as usize)?;
+        let (computed, plus_times) = (format!("{name}·{right_name}"), Semiring::plus_times());
+        let call = || Ok(left.spgemm(&b, &plus_times)?.nnz());
+        self.measure(&computed, (products, "products"), &[&left, &b], &call)
+    }
+
+    fn spgemm_masked(&self) -> Result<Outcome> {
+        let (a, (rows, columns), (b, name)) = (&self.a, self.a.shape(), self.right_factor()?);
+        let mask = if rows == columns {
+            a.clone()
+        } else {
+            let inside = self.entries.iter().copied().filter(|entry| entry.1 < rows);
+            upload(a.context(), (rows, rows), &Vec::from_iter(inside))?
+        };
+        let computed = format!("A·{name}, only at the positions that A stores");
+        let (work, plus_times) = ((a.nnz() as u64, "entries"), Semiring::plus_times());
+        let call = || Ok(a.spgemm_masked(&b, &plus_times, Mask::of(&mask))?.nnz());
+        self.measure(&computed, work, &[&b, &mask], &call)
+    }
+
+    /// As much of A as keeps within the most products, with its name and those products.
+    fn left_factor(
+        &self,
+        products_of_column: impl Fn(usize) -> usize,
+    ) -> Result<(ClMatrix<f32>, String, u64)> {
+        let mut products = 0;
+        for (taken, entry) in self.entries.iter().enumerate() {
+            let more = products + products_of_column(entry.1) as u64;
+            if more > self.max_products {
+                let shape = (entry.0 + 1, self.a.shape().1);
+                let part = upload(self.a.context(), shape, &self.entries[..taken])?;
+                return Ok((part, format!("(the first {taken} entries of A)"), products));
+            }
+            products = more;
+        }
+        Ok((self.a.clone(), "A".into(), products))
+    }
+
+    /// A CSR matrix that A can multiply, with its name.
+    fn right_factor(&self) -> Result<(ClMatrix<f32>, &'static str)> {
+        let (rows, columns) = self.a.shape();
+        if rows == columns {
+            return Ok((self.a.clone(), "A"));
+        }
+        let turned = Vec::from_iter(self.entries.iter().map(|&(i, j, value)| (j, i, value)));
+        Ok((upload(self.a.context(), (columns, rows), &turned)?, "Aᵀ"))
+    }
+
+    /// The work of a search is the edges out of the vertices that it reaches.
+    fn search<T: Element>(
+        &self,
+        finds: &str,
+        graph: &ClMatrix<f32>,
+        search: fn(&ClMatrix<f32>, usize) -> Result<ClVector<T>>,
+    ) -> Result<Outcome> {
+        let source = self.busiest_vertex()?;
+        let computed = format!("{finds} from index {source}");
+        let call = || Ok(search(graph, source)?.nnz());
+        let mut outcome = self.measure(&computed, (0, "edges"), &[graph], &call)?;
+        let reached = search(graph, source)?.to_pairs()?;
+        let is_reached = |row| reached.binary_search_by_key(&row, |pair| pair.0).is_ok();
+        let rows = self.rows().filter(|row| is_reached(row[0].0));
+        outcome.work.0 = rows.map(|row| row.len() as u64).sum();
+        Ok(outcome)
+    }
+
+    /// The first of those with the most edges out.
+    fn busiest_vertex(&self) -> Result<usize> {
+        if self.a.shape() == (0, 0) {
+            return Err(Error::InvalidArgument {
+                name: "graph",
+                reason: "it has no vertex to start from".into(),
+            });
+        }
+        let longest = self.rows().rev().max_by_key(|row| row.len());
+        Ok(longest.map_or(0, |row| row[0].0))
+    }
+
+    /// The rows that have entries.
+    fn rows(&self) -> impl DoubleEndedIterator<Item = &[Entry]> {
+        self.entries.chunk_by(|left, right| left.0 == right.0)
+    }
+}
