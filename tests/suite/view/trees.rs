@@ -202,6 +202,6 @@ fn sparse_and_mixed_expressions() {
 #[test]
 #[ignore = "builds many programs"]
 fn more_expressions_with_extents_of_zero_and_one() {
-    check_trees(1000..1010, 10, 0.0, 0);
-    check_trees(2000..2006, 10, 0.7, 0);
+    check_trees(1000..1050, 10, 0.0, 0);
+    check_trees(2000..2030, 10, 0.7, 0);
 }
