@@ -1,7 +1,7 @@
 // The sum of each line's terms. Each work-item walks a range of equal entries plus lines.
 // Ranges end between lines, unless there are `pieces` to leave the parts of a line in.
 
-#define BATCH 128
+#define BATCH 512
 // Gathers stall the processor's own prefetching of the terms, so they are fetched this far ahead.
 #define AHEAD 256
 
@@ -83,6 +83,41 @@ INLINE bool sum_terms(ulong line, ulong first, ulong k, ulong end, Sum *sum, TER
 #endif
 }
 
+// Sums the wanted lines among [begin, stop), and counts the sums. Each of its three loops has
+// loads that the processor can overlap, which one loop with all their branches would not.
+INLINE uint sum_batch(ulong begin, ulong stop, global const uint *offsets,
+                      global const uint *firsts, global const uchar *wanted, uint wanted_if,
+                      TERM_PARAMS, SUMS_PARAMS, CLOSURE_PARAMS) {
+    uint batch[BATCH], resume_at[BATCH], count = 0;
+    ulong listed = 0, ready = 0;
+    Sum sum;
+    if (present) for (ulong line = begin; line < stop; line++) present[line] = 0;
+    if (!wanted) for (ulong line = begin; line < stop; line++) batch[listed++] = line;
+    else for (ulong line = begin; line < stop; line++) {
+        batch[listed] = line;
+        listed += (wanted[line] == wanted_if) & (offsets[line + 1] > offsets[line]);
+    }
+    for (ulong i = 0; i < listed; i++) {
+        ulong ahead = firsts[batch[min(i + 8, listed - 1)]];
+        PREFETCH_TERMS(ahead);
+        PREFETCH_TERMS(ahead + 12);
+        ulong line = batch[i], first = firsts[line], k = first;
+        ulong end = first + offsets[line + 1] - offsets[line];
+        while (SETTLES && k < end && !TERM(k, &sum)) k++;
+        batch[ready] = line;
+        resume_at[ready] = k;
+        ready += k < end;
+    }
+    for (ulong i = 0; i < ready; i++) {
+        ulong line = batch[i], first = firsts[line];
+        ulong end = first + offsets[line + 1] - offsets[line];
+        bool found = sum_terms(line, first, resume_at[i], end, &sum, TERM_ARGS, CLOSURE_ARGS);
+        store_sum(line, found, sum, SUMS_ARGS);
+        count += found;
+    }
+    return count;
+}
+
 KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, TERM_PARAMS,
                     SUMS_PARAMS, global Piece *pieces, global uint *status, CLOSURE_PARAMS) {
     ulong steps = (ulong)lines + offsets[lines];
@@ -109,28 +144,9 @@ KERNEL reduce_lines(SEGMENT_PARAMS, global const uchar *wanted, uint wanted_if, 
 
     uint count = 0;
     if (wanted || starts) {
-        // The lines with work to do are listed without a branch, and fetched before they are read.
-        while (line < last) {
-            uint batch[BATCH];
-            ulong listed = 0;
-            for (ulong stop = min(last, line + BATCH); line < stop; line++) {
-                batch[listed] = line;
-                listed += (!wanted || wanted[line] == wanted_if) &
-                          (offsets[line + 1] > offsets[line]);
-                store_sum(line, false, sum, SUMS_ARGS);
-            }
-            global const uint *firsts = starts ? starts : offsets;
-            for (ulong i = 0; i < listed; i++) {
-                PREFETCH_TERMS((ulong)firsts[batch[i]]);
-            }
-            for (ulong i = 0; i < listed; i++) {
-                ulong chosen = batch[i], first = firsts[chosen];
-                ulong end = first + offsets[chosen + 1] - offsets[chosen];
-                bool found = sum_terms(chosen, first, first, end, &sum, TERM_ARGS, CLOSURE_ARGS);
-                store_sum(chosen, found, sum, SUMS_ARGS);
-                count += found;
-            }
-        }
+        for (; line < last; line += BATCH)
+            count += sum_batch(line, min(last, line + BATCH), offsets, starts ? starts : offsets,
+                               wanted, wanted_if, TERM_ARGS, SUMS_ARGS, CLOSURE_ARGS);
     } else {
         for (; line < last; line++) {
             ulong first = offsets[line], end = offsets[line + 1];
