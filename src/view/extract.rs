@@ -12,10 +12,22 @@ impl Formula {
     pub fn extract(&self, matrix: &Matrix, at: Position) -> Result<Option<(Matrix, Position)>> {
         let at = matrix.order.arrange(at);
         let sources = (self.source(at.0), self.source(at.1));
-        // Stored lines go first, since choosing those reads no others.
         let pick_both = |lens: (u32, u32)| {
-            let lines = self.pick_lines(matrix, matrix.order, at.0, lens.0)?;
-            self.pick_lines(&lines, matrix.order.flipped(), at.1, lens.1)
+            let mut picks = [
+                (matrix.order, at.0, lens.0),
+                (matrix.order.flipped(), at.1, lens.1),
+            ];
+            // Stored lines go first, since choosing those reads no others, unless a list could
+            // repeat long ones that are about to be cut short.
+            let is_listed = self.indices[at.0].base != sources.0;
+            if is_listed && lens.1 < matrix.store.width && may_swell(matrix, lens.0)? {
+                picks.reverse();
+            }
+            picks
+                .into_iter()
+                .try_fold(matrix.clone(), |part, (axis, index, len)| {
+                    self.pick_lines(&part, axis, index, len)
+                })
         };
         let extent = |source| [self.shape.0, self.shape.1, 1][source];
         if sources.0 <= ZERO && sources.1 <= ZERO {
@@ -64,7 +76,7 @@ impl Formula {
         } else if matrix.count() == 0 {
             let shape = axis.arrange((len, across));
             Matrix::empty(&self.ctx, matrix.order, shape, matrix.element())
-        } else if is_range && (axis != matrix.order || dwarfs(len, matrix.count())) {
+        } else if is_range && (!matrix.has_lines(axis) || dwarfs(len, matrix.count())) {
             within(matrix, axis, range, len)
         } else {
             matrix.extract(axis, &self.values(index, len)?.erased())
@@ -89,6 +101,14 @@ impl Formula {
         }
         Ok(values)
     }
+}
+
+/// Whether `lines` copies of the longest line would exceed the scratch allowance.
+fn may_swell(matrix: &Matrix, lines: u32) -> Result<bool> {
+    let (ctx, entry_bytes) = (matrix.ctx(), 4 + matrix.element().size() as u64);
+    let fitting = ctx.scratch_allowance(matrix.store.slots().data_bytes()) / entry_bytes;
+    let exceeds = |length: u32| u64::from(lines) * u64::from(length) > fitting;
+    Ok(exceeds(matrix.count()) && exceeds(matrix.store.lines()?.outline.profile(ctx)?.longest))
 }
 
 /// The range's value at each of its bases.

@@ -55,9 +55,7 @@ impl Formula {
                         self.steps[step] = Step::Read(part, at);
                     }
                 }
-                Step::Call { operands, .. } if operands.len() > 1 => {
-                    self.settle(step, [operands[0], operands[1]])?;
-                }
+                Step::Call { operands, .. } => self.settle(step, &operands.clone())?,
                 _ => {}
             }
         }
@@ -138,9 +136,11 @@ impl Formula {
     }
 
     /// Computes those operands of a step that are better stored than fused into it.
-    fn settle(&mut self, step: StepId, operands: [StepId; 2]) -> Result<()> {
+    fn settle(&mut self, step: StepId, operands: &[StepId]) -> Result<()> {
         let whole = self.own_shape(step);
-        for operand in operands {
+        let varying = operands.iter().filter(|&&of| self.own_shape(of) != (1, 1));
+        let is_map = varying.count() == 1;
+        for &operand in operands {
             let leaves = self.sparse_leaves(step);
             if leaves.is_empty() || self.as_map2(step, whole).is_some() {
                 break;
@@ -154,10 +154,15 @@ impl Formula {
                 // It must fail even opposite absent entries, which would take a visit to each.
                 self.without(operand, &[])?.can_fail
             } else if when_absent.presence == Presence::Never && !when_absent.can_fail {
-                // Merging is faster than searching.
-                leaves.iter().filter(|leaf| leaf.is_whole(whole)).count() > 1
+                if is_map {
+                    // Only `map2` finds out whether captured values let the step stay sparse.
+                    self.without(step, &steps_of(&leaves))?.presence == Presence::Maybe
+                } else {
+                    // Merging is faster than searching.
+                    leaves.iter().filter(|leaf| leaf.is_whole(whole)).count() > 1
+                }
             } else {
-                // Only `map2` finds out whether captured values let it stay sparse.
+                // Captured values may decide that of the operand too.
                 when_absent.presence != Presence::Always && self.as_map2(operand, shape).is_some()
             };
             if is_stored {
@@ -170,9 +175,16 @@ impl Formula {
     /// Replaces a step by its result, and lets go of what only it needed.
     fn store(&mut self, step: StepId, shape: Shape) -> Result<()> {
         let dense = |formula: &Self| Dense::new(formula, step, shape).eval();
+        let leaves = self.sparse_leaves(step);
         let matrix = self
             .eval_sparse(step, shape)?
             .map_or_else(|| dense(self), Ok)?;
+        // Later steps may need a leaf as it was before this one spread it.
+        for leaf in leaves {
+            if let Step::Read(matrix, _) = &mut self.steps[leaf.step] {
+                *matrix = leaf.matrix;
+            }
+        }
         let index = |axis, extent| if extent == 1 { ZERO } else { axis };
         self.steps[step] = Step::Read(matrix, (index(ROW, shape.0), index(COLUMN, shape.1)));
         let needed = self.needed_by(self.root());

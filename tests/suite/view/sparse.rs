@@ -153,3 +153,51 @@ fn a_chain_of_maps_runs_once_over_the_selected_entries() {
     });
     assert_eq!(mapped, plain + 1);
 }
+
+#[test]
+fn a_captured_threshold_after_a_sweep_stays_sparse() {
+    let (ctx, len) = (cramped(), 20_000);
+    let a = ClMatrix::from_triplets(&ctx, (len, len), [(1, 2, 3), (4, 5, -6)]).unwrap();
+    let factors = ClVector::fill(&ctx, len, 2).unwrap();
+    let swept = a
+        .view()
+        .sweep(Margin::Rows, &factors, &op!(|v, x| Some(v? * x?)));
+    let floor = 0;
+    let above = op!(|v: Option<i32>, floor: Option<i32>| {
+        Some(v.unwrap_or(0)).filter(|v| Some(*v) > floor)
+    });
+    let expected = Matrix::new((len, len), [(1, 2, 6)]);
+    expected.assert_is(
+        swept.map(&op!(|v| above(v, Some(floor)))).eval(),
+        "captured",
+    );
+    expected.assert_is(
+        swept.map2(View::scalar(&ctx, floor), &above).eval(),
+        "a scalar",
+    );
+}
+
+#[test]
+fn a_sparse_vector_that_is_used_twice_stays_sparse() {
+    let (ctx, len) = (cramped(), 1000);
+    let diagonal = ClMatrix::from_triplets(&ctx, (len, len), (0..len).map(|i| (i, i, 1))).unwrap();
+    let x = ClVector::from_pairs(&ctx, len, [(7, 5)]).unwrap().view();
+    let (times, or) = (op!(|l, r| Some(l? * r?)), op!(|l: Option<i32>, r| l.or(r)));
+    let swept = diagonal.view().sweep(Margin::Rows, &x, &times);
+    let expected = Matrix::from_fn((len, len), |i, j| match (i == 7, i == j) {
+        (true, _) => Some(5),
+        (false, is_diagonal) => is_diagonal.then_some(1),
+    });
+    expected.assert_is(swept.map2(&diagonal, &or).map2(&x, &or).eval(), "twice");
+}
+
+#[test]
+fn a_long_row_is_cut_short_before_it_is_repeated() {
+    let (ctx, len) = (cramped(), 2000);
+    let hub = Matrix::new((len, len), (0..len).map(|j| (0, j, j as i32)));
+    let expected = Matrix::from_fn((len, 1), |_, _| Some(3));
+    for layout in Layout::BOTH_WAYS {
+        let a = hub.upload(&ctx, layout);
+        expected.assert_is(a.view().rows(vec![0; len]).cols(3).eval(), layout);
+    }
+}
