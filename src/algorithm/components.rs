@@ -4,7 +4,6 @@
 //! As in Afforest, most edges are never read. An edge or two at each vertex already gather most
 //! of a graph in one tree, and an edge can matter then only if it has an end outside that tree.
 
-use super::trees::{hook, parent_in, parents_of};
 use super::vertex_count;
 use crate::prelude::*;
 use crate::{Element, Result};
@@ -26,7 +25,7 @@ const SAMPLE: usize = 256;
 /// ```
 pub fn components<T: Element>(graph: &ClMatrix<T>) -> Result<ClVector<u32>> {
     let vertices = vertex_count("components", graph)?;
-    let mut roots = ClVector::iota(graph.context(), vertices)?;
+    let own = ClVector::iota(graph.context(), vertices)?;
     // Direction plays no part, so rows are whichever way the graph is stored.
     let graph = match graph.format() {
         Format::Csc => graph.t(),
@@ -35,77 +34,76 @@ pub fn components<T: Element>(graph: &ClMatrix<T>) -> Result<ClVector<u32>> {
     let edges = graph.pattern();
 
     let lowest = Semiring::multiply_indexed(op!(|i, j, _, _, _| i.min(j))).first();
-    let hooks = edges.spmv(&roots, &lowest)?;
-    hook(&mut roots, hooks)?;
+    let parents = (edges.spmv(&own, &lowest)?).map2(&own, &op!(|lowest, own| lowest.or(own)))?;
+    let mut roots = parents.roots()?;
 
     let mut outside = outside_the_largest(&roots)?;
     if outside.nnz() > vertices / 2 {
-        let links = first_links(&edges, &roots)?;
-        join(&mut roots, links)?;
+        join(first_links(&edges, &roots)?, &mut roots)?;
         outside = outside_the_largest(&roots)?;
     }
-
     if outside.nnz() > 0 {
         let outside = outside.values()?;
         for side in [graph.t().to_format(Format::Csr)?, graph] {
-            let links = links_from(&side, &outside, &roots)?;
-            join(&mut roots, links)?;
+            join(links_from(&outside, &side, &roots)?, &mut roots)?;
         }
     }
     Ok(roots)
 }
 
-/// Two roots that are to be joined, the greater first.
-fn link() -> Op<(u32, u32), Option<(u32, u32)>> {
-    op!(|a: u32, b: u32| (a != b).then_some((a.max(b), a.min(b))))
+/// Pairs of roots that are to be joined, the greater first.
+type Links = ClVector<(u32, u32)>;
+
+/// The link that an edge gives, unless it lies within a tree.
+fn link_in(roots: &ClVector<u32>) -> Op<(u32, u32), Option<(u32, u32)>> {
+    let root = roots.lookup();
+    op!(|i: u32, j: u32| {
+        let (a, b) = (root(i)?, root(j)?);
+        (a != b).then_some((a.max(b), a.min(b)))
+    })
 }
 
 /// A link for each vertex's first edge into another tree.
-fn first_links(edges: &ClMatrix<bool>, roots: &ClVector<u32>) -> Result<ClVector<(u32, u32)>> {
-    let (root, link) = (parent_in(roots), link());
-    let foreign = op!(|i, _, _, _, other: u32| (root(i) != other).then_some(other));
-    let others = edges.spmv(roots, &Semiring::multiply_indexed_partial(foreign).first())?;
-    (others.map2(roots, &op!(|other, own| link(other?, own?)))?).values()
+fn first_links(edges: &ClMatrix<bool>, roots: &ClVector<u32>) -> Result<Links> {
+    let root = roots.lookup();
+    let link = op!(|i, _, _, _, b: u32| {
+        let a = root(i)?;
+        (a != b).then_some((a.max(b), a.min(b)))
+    });
+    (edges.spmv(roots, &Semiring::multiply_indexed_partial(link).first())?).values()
 }
 
 /// A link for each edge that leads from one of `vertices` into another tree.
 fn links_from<T: Element>(
-    graph: &ClMatrix<T>,
     vertices: &ClVector<u32>,
+    graph: &ClMatrix<T>,
     roots: &ClVector<u32>,
-) -> Result<ClVector<(u32, u32)>> {
-    let (vertex, root, link) = (vertices.lookup(), parent_in(roots), link());
+) -> Result<Links> {
+    let (vertex, link) = (vertices.lookup(), link_in(roots));
     let rows = graph.extract_rows(vertices)?.pattern();
-    rows.map_indexed(&op!(|row, j, _| link(root(vertex(row)?), root(j))))?
-        .values()
+    (rows.map_indexed(&op!(|row, j, _| link(vertex(row)?, j)))?).values()
 }
 
 /// Each vertex that is not in the tree that seems the largest. A bad guess costs only time.
 fn outside_the_largest(roots: &ClVector<u32>) -> Result<ClVector<u32>> {
-    let (root, stride) = (parent_in(roots), (roots.len() / SAMPLE).max(1) as u32);
+    let (root, stride) = (roots.lookup(), (roots.len() / SAMPLE).max(1) as u32);
     let sample = ClVector::iota(roots.context(), roots.len().min(SAMPLE))?;
-    let sample = sample.map(&op!(|k| Some(root(k? * stride))))?;
+    let sample = sample.map(&op!(|k| Some(root(k? * stride).unwrap_or(0))))?;
     let largest = sample.entries().mode()?.unwrap_or(0);
     roots.map_indexed(&op!(|vertex, root| (root != largest).then_some(vertex)))
 }
 
-/// Joins the trees along all `links`, in rounds that touch only those links and the old roots.
+/// Joins the trees along all `links`.
 ///
-/// Each root hooks onto its smallest neighbour. One that neither hooks nor is hooked onto has a
-/// smaller neighbour afterwards, so two rounds at least halve the trees that have links.
-fn join(roots: &mut ClVector<u32>, mut links: ClVector<(u32, u32)>) -> Result<()> {
-    if links.nnz() == 0 {
-        return Ok(());
-    }
-    let old_roots = roots.map_indexed(&op!(|vertex, root| (vertex == root).then_some(root)))?;
-    let old_roots = old_roots.to_sparse()?;
+/// In a round, each root hooks onto its smallest neighbour. One that neither hooks nor is hooked
+/// onto has a smaller neighbour afterwards, so two rounds at least halve the trees that have links.
+fn join(mut links: Links, roots: &mut ClVector<u32>) -> Result<()> {
     while links.nnz() > 0 {
         let end = |first: bool| links.map(&op!(|ends| Some(if first { ends?.0 } else { ends?.1 })));
         roots.scatter(&end(true)?, &end(false)?, &op!(|p, q| p.min(q)))?;
-        hook(roots, parents_of(&old_roots, roots)?)?;
-        let (root, link) = (parent_in(roots), link());
-        links = (links.map(&op!(|ends| link(root(ends?.0), root(ends?.1))))?).values()?;
+        *roots = roots.roots()?;
+        let link = link_in(roots);
+        links = (links.map(&op!(|ends| link(ends?.0, ends?.1)))?).values()?;
     }
-    *roots = parents_of(roots, roots)?;
     Ok(())
 }

@@ -10,7 +10,6 @@ mod label_propagation;
 mod pagerank;
 mod shortest_paths;
 mod spanning_forest;
-mod trees;
 mod triangles;
 mod truss;
 

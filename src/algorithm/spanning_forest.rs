@@ -4,7 +4,6 @@
 //! Edges compare as (weight, smaller end, greater end), so no two are equal. The only cycle that
 //! can form is then that of two trees that take the same edge, and the smaller stays a root.
 
-use super::trees::{hook, parent_in, parents_of};
 use super::vertex_count;
 use crate::prelude::*;
 use crate::{Error, Number, Result};
@@ -46,7 +45,7 @@ pub fn spanning_forest<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
     };
 
     while crossing.nnz() > 0 {
-        let root = parent_in(&roots);
+        let root = root_in(&roots);
         let edges = (crossing.map_indexed(&op!(|i, j, w| Some((w, i, j))))?).values()?;
         let mut lightest = ClVector::empty(ctx, vertices)?;
         for first in [true, false] {
@@ -65,10 +64,15 @@ pub fn spanning_forest<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
             let other = root(edge.1) ^ root(edge.2) ^ tree;
             (other < tree || !takes(other, edge)).then_some(other)
         }))?;
-        hook(&mut roots, hooks)?;
-        roots = parents_of(&roots, &roots)?;
-        let root = parent_in(&roots);
+        roots = (hooks.map2(&roots, &op!(|new, old| new.or(old)))?).roots()?;
+        let root = root_in(&roots);
         crossing = crossing.map_indexed(&op!(|i, j, w| (root(i) != root(j)).then_some(w)))?;
     }
     Ok(forest)
+}
+
+/// A vertex with no entry is a root.
+fn root_in(roots: &ClVector<u32>) -> Op<(u32,), u32> {
+    let root = roots.lookup();
+    op!(|vertex: u32| root(vertex).unwrap_or(vertex))
 }

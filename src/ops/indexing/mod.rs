@@ -7,6 +7,7 @@ mod extract;
 mod fill;
 mod gather;
 mod permute;
+mod roots;
 mod scatter;
 mod values;
 

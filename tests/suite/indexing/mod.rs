@@ -4,6 +4,7 @@ mod assign;
 mod extract;
 mod gather_scatter;
 mod kernels;
+mod roots;
 mod sort;
 mod values;
 
