@@ -69,7 +69,12 @@ pub const OPERATIONS: &[Operation] = &[
     operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
     operation("column sums of CSR", 1.5, aggregates::column_sums),
-    operation("extract 1% of rows", 1.0, indexing::extract_rows),
+    operation("extract 1% of rows", 1.0, |input| {
+        indexing::extract_rows(input, false)
+    }),
+    operation("view of 1% of rows", 1.0, |input| {
+        indexing::extract_rows(input, true)
+    }),
     operation("spgemm A·A", 2.5, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
     operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
