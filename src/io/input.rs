@@ -11,6 +11,16 @@ use super::text::{Fault, Text};
 use crate::Result;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// Packed files that are not read: the kind, and where it has which bytes.
+const ARCHIVES: [(&str, usize, &[u8]); 7] = [
+    (".bz2", 4, b"1AY&SY"),
+    (".xz", 0, b"\xfd7zXZ\0"),
+    (".zst", 0, b"\x28\xb5\x2f\xfd"),
+    (".7z", 0, b"7z\xbc\xaf"),
+    (".zip", 0, b"PK\x03\x04"),
+    (".tar", 257, b"ustar\0"),
+    (".tar", 257, b"ustar  \0"),
+];
 
 pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 type Report<'a> = Box<dyn FnMut(u64, Option<u64>) + Send + 'a>;
@@ -90,15 +100,29 @@ impl<'a> Input<'a> {
                 report,
             });
         }
-        let mut start = Vec::new();
-        bytes.by_ref().take(2).read_to_end(&mut start)?;
-        let is_zipped = start == GZIP_MAGIC;
-        let bytes = Cursor::new(start).chain(bytes);
-        Ok(match is_zipped {
-            true => Box::new(MultiGzDecoder::new(bytes)),
-            false => Box::new(bytes),
-        })
+        let (mut start, mut bytes) = peek(bytes)?;
+        if start.starts_with(&GZIP_MAGIC) {
+            (start, bytes) = peek(Box::new(MultiGzDecoder::new(bytes)))?;
+        }
+        let has =
+            |at: usize, magic: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(magic));
+        match ARCHIVES.iter().find(|&&(_, at, magic)| has(at, magic)) {
+            Some((kind, ..)) => Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!(
+                    "this is a {kind} file; unpack it first, as only plain text and gzip are read"
+                ),
+            )),
+            None => Ok(bytes),
+        }
     }
+}
+
+/// The first bytes, which tell the kind of file, and the whole stream again.
+fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(512).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }
 
 impl fmt::Debug for Input<'_> {

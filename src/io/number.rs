@@ -123,6 +123,18 @@ pub fn is_number(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_digit) && real::<f64>(text) != Err(BadNumber::Malformed)
 }
 
+/// Whether `text` is a number whose exponent stands for digits that it does not spell out.
+pub fn lacks_digits(text: &str) -> bool {
+    let Some((mantissa, exponent)) = text.split_once(['e', 'E', 'd', 'D']) else {
+        return false;
+    };
+    let decimals = mantissa.split_once('.').map_or(0, |parts| parts.1.len());
+    exponent
+        .parse()
+        .is_ok_and(|exponent: usize| exponent > decimals)
+        && is_number(text.as_bytes())
+}
+
 #[cold]
 fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
     let replace = |&byte| {

@@ -13,8 +13,8 @@ use crate::Result;
 /// Writes any file as the Matrix Market writer does: through gzip if its name ends in `.gz`, and
 /// in place of an old one only once `fill` has succeeded. The stream is not buffered.
 ///
-/// An old file keeps its permissions, and a link stays a link. A pipe or a device cannot be
-/// replaced, and is written directly.
+/// An old file keeps its permissions, and a link stays a link. A pipe, a device and an open stream
+/// such as `/dev/stdout` cannot be replaced, and are written directly.
 ///
 /// ```
 /// # let folder = tempfile::tempdir().unwrap();
@@ -31,27 +31,38 @@ pub fn write_file(
 }
 
 fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |mut file: &File| {
+    let fill = |file: &mut dyn Write| {
         if !has_extension(path, "gz") {
-            return fill(&mut file);
+            return fill(file);
         }
         let mut zipped = GzEncoder::new(file, Compression::fast());
         fill(&mut zipped)?;
         zipped.finish().map(drop)
     };
+    // The shell's redirection has decided what becomes of the file behind a descriptor.
+    match links(path).find_map(|link| descriptor(&link)) {
+        Some(1) => return fill(&mut io::stdout()).and_then(|()| io::stdout().flush()),
+        Some(2) => return fill(&mut io::stderr()),
+        Some(_) => return fill(&mut File::options().append(true).open(path)?),
+        None => {}
+    }
     let old_permissions = match File::options().write(true).open(path) {
         Ok(old) if old.metadata()?.is_file() => Some(old.metadata()?.permissions()),
-        Ok(stream) => return fill(&stream),
+        Ok(mut stream) => return fill(&mut stream),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    replace(&behind_links(path), old_permissions, fill)
+    replace(
+        &links(path).last().unwrap_or_default(),
+        old_permissions,
+        fill,
+    )
 }
 
 fn replace(
     path: &Path,
     permissions: Option<Permissions>,
-    fill: impl FnOnce(&File) -> io::Result<()>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let mut drafts = tempfile::Builder::new();
@@ -59,16 +70,26 @@ fn replace(
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
-    fill(draft.as_file())?;
+    fill(&mut draft.as_file())?;
     draft.as_file().sync_all()?;
     Ok(draft.persist(path).map(drop)?)
 }
 
-/// Where a chain of symbolic links ends, whether or not a file is there yet.
-fn behind_links(path: &Path) -> PathBuf {
+/// The path, and each step of its chain of symbolic links, whether or not a file is at the end.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let chain = std::iter::successors(Some(path.into()), follow);
-    chain.take(64).last().unwrap_or_default()
+    std::iter::successors(Some(path.into()), follow).take(64)
+}
+
+/// The number in a path such as `/dev/fd/1`.
+fn descriptor(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let folder = fs::canonicalize(path.parent()?).ok()?;
+    let is_folder = |own| fs::canonicalize(own).is_ok_and(|own| own == folder);
+    ["/dev/fd", "/proc/self/fd"]
+        .into_iter()
+        .any(is_folder)
+        .then_some(number)
 }
 
 #[cfg(test)]

@@ -229,3 +229,83 @@ fn the_picture_shows_an_entry_where_it_is_in_any_shape() {
         }
     }
 }
+
+#[test]
+fn unread_columns_get_a_note_where_weights_matter() {
+    for command in ["info -", "sssp - --source 1", "aggregate - --op max"] {
+        let output = fed(command, "from,to,km\n1,2,far").output().unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() && notes.contains("not read: [\"km\"]"),
+            "{notes}"
+        );
+    }
+}
+
+#[test]
+fn no_input_is_lost_to_a_picture_or_a_lossy_conversion() {
+    let cases = [
+        ("from,to,kind\n1,2,x\n", "--to=csv"),
+        ("1,2,3\n1,2,4\n", "--to=csv"),
+        ("1,2,3\n", "--pattern"),
+    ];
+    for (text, option) in cases {
+        with_file("self.csv", text, |path| {
+            let alias = path.parent().unwrap().join("./self.csv");
+            let mut convert = sparsecl(&["convert", option, "-o"]);
+            assert_fails(convert.arg(alias).arg(path), 1, "write another file");
+            assert_fails(fed("info - --spy", "1 2").arg(path), 1, ".png");
+            assert_eq!(fs::read_to_string(path).unwrap(), text);
+        });
+    }
+    with_file("self.csv", "1,2\n", |path| {
+        stdout(sparsecl(&["convert", "-o"]).arg(path).arg(path));
+        assert_eq!(fs::read_to_string(path).unwrap(), "source,target\n1,2\n");
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_redirected_stream_is_written_where_it_stands() {
+    with_file("log.txt", "", |path| {
+        let mut log = File::create(path).unwrap();
+        log.write_all(b"before\n").unwrap();
+        let mut command = fed("convert - --to csv -o /dev/stdout", "1 2");
+        stdout(command.stdout(log.try_clone().unwrap()));
+        log.write_all(b"after\n").unwrap();
+        assert_eq!(
+            fs::read_to_string(path).unwrap(),
+            "before\nsource,target\n1,2\nafter\n"
+        );
+    });
+}
+
+#[test]
+fn a_copied_comment_does_not_change_the_type() {
+    for mark in ["# ", "%%", "# %%"] {
+        let list = format!("{mark}GraphBLAS type double\n1 2 9007199254740993");
+        let (file, _) = convert("-o -", &list);
+        assert_eq!(
+            convert("--to csv", &file).0,
+            "source,target,weight\n1,2,9007199254740993\n"
+        );
+    }
+}
+
+#[test]
+fn an_archive_is_to_be_unpacked_first() {
+    let tar = "\0".repeat(257) + "ustar  \0";
+    let archives = [
+        (".bz2", b"BZh91AY&SY".to_vec()),
+        (".xz", b"\xfd7zXZ\0".to_vec()),
+        (".zip", b"PK\x03\x04".to_vec()),
+        (".tar", gzip(&tar)),
+    ];
+    for (kind, bytes) in archives {
+        assert_fails(
+            &mut fed("info -", bytes),
+            1,
+            &format!("{kind} file; unpack it first"),
+        );
+    }
+}

@@ -132,3 +132,61 @@ fn triangles_ignores_direction_and_self_loops() {
         assert_eq!(stdout(sparsecl(&["triangles"]).arg(path)), "2\n");
     });
 }
+
+#[test]
+fn whole_numbers_stay_exact_or_are_refused() {
+    let large = "1 2 9007199254740992\n3 2 9007199254740993";
+    let cancelling = "1 4 9007199254740991\n2 4 2\n3 4 -9007199254740991";
+    let cancelling_products = "1 2 94906267\n1 3 -94906267\n2 4 94906267\n3 4 94906267";
+    let cases = [
+        (large, "aggregate A --op max", Ok("2\t9007199254740993\n")),
+        (large, "aggregate A --op argmax", Ok("2\t3\n")),
+        (
+            large,
+            "aggregate A --op sum --round",
+            Ok("2\t18014398509481984\n"),
+        ),
+        (
+            large,
+            "aggregate A --op mean",
+            Err("rounds 9007199254740993"),
+        ),
+        (large, "multiply A A", Err("rounds 9007199254740993")),
+        (large, "kronecker A A", Err("rounds 9007199254740993")),
+        ("1 2 -7\n2 2 3", "aggregate A --op sum", Ok("2\t-4\n")),
+        (
+            "1 2 9007199254740992\n2 2 1",
+            "aggregate A --op sum",
+            Err("2^53"),
+        ),
+        (cancelling, "aggregate A --op sum", Err("2^53")),
+        (cancelling_products, "multiply A A", Err("2^53")),
+        ("1 1 94906267", "multiply A A", Err("2^53")),
+        ("1 1 94906267", "kronecker A A", Err("2^53")),
+    ];
+    for (text, arguments, expected) in cases {
+        with_file("A", text, |path| {
+            let mut command = sparsecl(&arguments.split(' ').collect::<Vec<_>>());
+            command.current_dir(path.parent().unwrap());
+            match expected {
+                Ok(printed) => assert_eq!(stdout(&mut command), printed, "{arguments}"),
+                Err(cause) => assert_fails(&mut command, 1, cause),
+            }
+        });
+    }
+}
+
+#[test]
+fn a_product_does_not_take_the_name_of_an_edge_list() {
+    with_file("k.csv", "1,2", |path| {
+        let file = path.to_str().unwrap();
+        for command in ["kronecker", "multiply"] {
+            assert_fails(
+                &mut sparsecl(&[command, file, file, "-o", file]),
+                1,
+                "end the name in .mtx",
+            );
+        }
+        assert_eq!(fs::read_to_string(path).unwrap(), "1,2");
+    });
+}

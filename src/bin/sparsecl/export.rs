@@ -38,23 +38,44 @@ pub enum FileFormat {
     Txt,
 }
 
+impl FileFormat {
+    /// The format that a file's name tells.
+    pub fn of(file: &Path) -> Option<Self> {
+        let ending = |file: &Path| {
+            file.extension()
+                .and_then(OsStr::to_str)
+                .map(str::to_lowercase)
+        };
+        let ending = match ending(file)? {
+            zipped if zipped == "gz" => ending(&file.with_extension(""))?,
+            ending => ending,
+        };
+        Self::from_str(&ending, false).ok()
+    }
+}
+
 impl Export {
+    /// Whether writing would replace `input`, under any name.
+    pub fn replaces(&self, input: &Path) -> bool {
+        let input = if is_standard(input) {
+            Path::new("/dev/stdin")
+        } else {
+            input
+        };
+        let output = self.output.as_deref().filter(|file| !is_standard(file));
+        let real = |file: &Path| file.canonicalize().ok().filter(|file| file.is_file());
+        output
+            .and_then(real)
+            .is_some_and(|output| Some(output) == real(input))
+    }
+
     /// The format that was asked for or that the file's name tells; `default` for standard output.
     pub fn format(&self, default: FileFormat) -> Result<FileFormat> {
         let file = self.output.as_deref().filter(|file| !is_standard(file));
         let (None, Some(file)) = (self.to, file) else {
             return Ok(self.to.unwrap_or(default));
         };
-        let ending = |file: &Path| {
-            file.extension()
-                .and_then(OsStr::to_str)
-                .map(str::to_lowercase)
-        };
-        let ending = match ending(file) {
-            Some(zipped) if zipped == "gz" => ending(&file.with_extension("")),
-            ending => ending,
-        };
-        FileFormat::from_str(&ending.unwrap_or_default(), false).map_err(|_| {
+        FileFormat::of(file).ok_or_else(|| {
             let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
             format!("the name {} tells no format; {advice}", file.display()).into()
         })

@@ -7,6 +7,7 @@ use sparsecl::op;
 
 use crate::console::name_of;
 use crate::numbers::Weighted;
+use crate::operand::Operand;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -52,10 +53,30 @@ impl Reading {
         }
     }
 
-    /// A matrix of any shape, with the names of its rows and columns.
-    pub fn matrix(&self, console: &mut Console, file: &Path) -> Result<Graph<f64>> {
-        let reader = self.reader().rectangular(true);
-        Ok(reader.read(&console.context()?, console.open(file)?)?)
+    /// A matrix of any shape, in the type that holds its values.
+    pub fn contents(&self, console: &mut Console, file: &Path) -> Result<FileContents> {
+        let contents = self
+            .reader()
+            .rectangular(true)
+            .read_any(console.open(file)?)?;
+        note_unread(console, file, &contents);
+        Ok(contents)
+    }
+
+    /// The same in `f64`.
+    pub fn operand(&self, console: &mut Console, file: &Path, may_round: bool) -> Result<Operand> {
+        let contents = self.contents(console, file)?;
+        Operand::upload(&console.context()?, contents, may_round)
+    }
+}
+
+/// Names the columns that were passed over, since one of them may have been meant as the weight.
+pub fn note_unread(console: &Console, file: &Path, contents: &FileContents) {
+    if !contents.unread_columns.is_empty() {
+        let (file, columns) = (name_of(file), &contents.unread_columns);
+        console.note(format_args!(
+            "{file}: columns not read: {columns:?}; a column called `weight` gives the weights"
+        ));
     }
 }
 
@@ -69,6 +90,7 @@ impl Input {
     /// The graph, with its weights as exact as the device allows.
     pub fn read_weighted(&self, console: &mut Console) -> Result<(Weighted, Vertices)> {
         let file = self.reading.reader().read_any(console.open(&self.file)?)?;
+        note_unread(console, &self.file, &file);
         if file.repeats > 0 && !file.is_edge_list {
             console.note("the weights of a repeated Matrix Market entry are summed");
         }
@@ -76,8 +98,8 @@ impl Input {
     }
 
     /// A matrix of any shape, with the names of its rows and columns.
-    pub fn read_matrix(&self, console: &mut Console) -> Result<Graph<f64>> {
-        self.reading.matrix(console, &self.file)
+    pub fn read_matrix(&self, console: &mut Console) -> Result<FileContents> {
+        self.reading.contents(console, &self.file)
     }
 
     /// The index of each vertex in `names`.
@@ -108,10 +130,14 @@ pub struct AnyInput {
 
     /// Read only where the entries are, and ignore their values
     #[arg(long)]
-    pattern: bool,
+    pub pattern: bool,
 }
 
 impl AnyInput {
+    pub fn file(&self) -> &Path {
+        &self.input.file
+    }
+
     pub fn read(&self, console: &mut Console) -> Result<FileContents> {
         let reader = self.input.reading.reader().rectangular(true);
         let input = console.open(&self.input.file)?;

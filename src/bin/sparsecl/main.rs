@@ -5,6 +5,7 @@ mod console;
 mod export;
 mod input;
 mod numbers;
+mod operand;
 mod output;
 mod progress;
 mod spy;

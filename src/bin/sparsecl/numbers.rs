@@ -52,7 +52,7 @@ impl Weighted {
     }
 }
 
-fn converted<T, U: FileElement>(
+pub fn converted<T, U: FileElement>(
     ctx: &Context,
     Triplets { shape, entries }: Triplets<T>,
     convert: impl Fn(T) -> U,

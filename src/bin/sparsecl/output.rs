@@ -8,6 +8,7 @@ use sparsecl::io::{MatrixMarketWriter, Vertices, write_file};
 use sparsecl::{ClMatrix, ClVector, Element};
 
 use crate::console::is_standard;
+use crate::export::FileFormat;
 use crate::{Console, Result};
 
 /// Prints `vertex<TAB>value` for each entry. Floats get the fewest digits that read back exactly.
@@ -48,6 +49,19 @@ fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
     Ok(vertices
         .name(index)
         .ok_or("the result has too many vertices")?)
+}
+
+/// Refuses to put Matrix Market text under a name that promises an edge list.
+pub fn check_matrix_name(path: Option<&Path>) -> Result {
+    match path.filter(|path| FileFormat::of(path).is_some_and(|format| format != FileFormat::Mtx)) {
+        Some(path) => Err(format!(
+            "the result is Matrix Market, but {} names an edge list; end the name in .mtx, or \
+             pipe the result into `sparsecl convert - -o FILE`",
+            path.display()
+        )
+        .into()),
+        None => Ok(()),
+    }
 }
 
 /// Writes a Matrix Market file, as [`file`] does.

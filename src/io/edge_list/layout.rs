@@ -1,26 +1,11 @@
 //! What the first two rows tell: whether there is a header, and which column is which.
 
-use std::borrow::Cow;
-
 use super::fields::{Fields, Separator, Spacers};
+use super::titles::{self, Titled, is_no_value};
 use crate::io::element::Parse;
 use crate::io::number::{is_number, leading_digits, real};
 use crate::io::text::{Line, quote};
 use crate::io::vertices::Name;
-
-const SOURCE_TITLES: [&str; 6] = ["source", "src", "from", "start", "origin", "sender"];
-const TARGET_TITLES: [&str; 8] = [
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "to",
-    "end",
-    "recipient",
-    "receiver",
-];
-const WEIGHT_TITLES: [&str; 5] = ["weight", "cost", "distance", "length", "value"];
-const ROW_NUMBER_TITLES: [&str; 3] = ["", "index", "edge"];
 
 /// What the first row is.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,50 +25,32 @@ impl FirstRow {
             let digit = row.first()?.iter().position(u8::is_ascii_digit)?;
             Some(row[0][..digit].to_vec())
         };
-        if has_number(first) || has_weight || (stem(first).is_some() && stem(first) == stem(second))
+        let titled = Titled::of(first);
+        if titled == Titled::Surely {
+            return Self::Header;
+        }
+        // `NA` after two names is a gap in the weights, not a title.
+        let lacks_weight = first.get(2).is_some_and(|field| is_no_value(field))
+            && !second.iter().take(2).any(|field| is_number(field));
+        let shares_stem = stem(first).is_some() && stem(first) == stem(second);
+        let has_values = has_number(first) || has_weight || lacks_weight;
+        if titled == Titled::Likely && !shares_stem && (has_values || Titled::of(second) == titled)
         {
+            return Self::Unclear;
+        }
+        if has_values || shares_stem {
             return Self::Edge;
         }
         let above_numbers = match second.len() {
             2 => second.iter().all(|field| is_number(field)),
             _ => has_number(second),
         };
-        if has_titles(first) || above_numbers {
+        if titled != Titled::No || above_numbers {
             Self::Header
         } else {
             Self::Unclear
         }
     }
-}
-
-/// The column with the earliest of `titles`, whatever its case and its words such as `node`
-/// and `id`: `FromNodeId` is `from`, and `id_1` is `1`.
-fn titled(header: &Fields, titles: &[&str]) -> Option<usize> {
-    let essence = |title: &Cow<[u8]>| {
-        let mut title = String::from_utf8_lossy(title).to_lowercase();
-        title.retain(char::is_alphanumeric);
-        ["node", "vertex", "name", "id"]
-            .iter()
-            .fold(title, |title, filler| title.replace(filler, ""))
-    };
-    let essences: Vec<_> = header.iter().map(essence).collect();
-    let column_of = |title| essences.iter().position(|essence| essence == title);
-    titles.iter().find_map(column_of)
-}
-
-/// The columns of the source and the target. Numbered titles count only as a pair.
-fn titled_ends(header: &Fields) -> [Option<usize>; 2] {
-    let named = [&SOURCE_TITLES[..], &TARGET_TITLES].map(|titles| titled(header, titles));
-    let numbered = [["0", "1"], ["1", "2"]].map(|pair| pair.map(|title| titled(header, &[title])));
-    let mut pairs = std::iter::once(named).chain(numbered);
-    pairs
-        .find(|ends| ends.iter().all(Option::is_some))
-        .unwrap_or(named)
-}
-
-/// Whether a row has known titles for both the source and the target.
-pub fn has_titles(row: &Fields) -> bool {
-    titled_ends(row).iter().all(Option::is_some)
 }
 
 /// Where each row keeps its edge.
@@ -92,6 +59,8 @@ pub struct Layout {
     spacers: Spacers,
     pub ends: [usize; 2],
     pub weight: Option<usize>,
+    /// What to add to a complaint about a weight whose column was guessed.
+    weight_advice: String,
     first_line: u64,
     width: usize,
     has_header: bool,
@@ -113,18 +82,24 @@ impl Layout {
                 quote(line.text)
             ));
         }
-        let (ends, weight) = if has_header {
-            titled_columns::<T>(first, second)?
-        } else {
-            // A third column of labels is in the way only if weights are wanted.
-            let is_weight = width == 3 && (T::IS_WEIGHT || first[2].iter().any(u8::is_ascii_digit));
-            ([0, 1], is_weight.then_some(2))
+        let (ends, mut weight) = match has_header {
+            true => (titles::ends(first, second)?, titles::titled_weight(first)),
+            false => ([0, 1], (width == 3).then_some(2)),
         };
+        let mut weight_advice = String::new();
+        if has_header && weight.is_none() && T::IS_WEIGHT {
+            weight = titles::untitled_weight(first, second, ends)?;
+            if let Some(column) = weight {
+                let title = quote(&first[column]);
+                weight_advice = format!("; mend the line, or remove {title} if it is no weight");
+            }
+        }
         Ok(Self {
             separator,
             spacers,
             ends,
             weight,
+            weight_advice,
             first_line: line.number,
             width,
             has_header,
@@ -147,8 +122,9 @@ impl Layout {
     /// A row's two vertices and its weight.
     #[inline]
     pub fn edge<T: Parse>(&self, row: &Fields) -> Result<([Name; 2], T), String> {
-        // Under a header, the last fields may be empty, as long as that shifts nothing.
-        let may_be_short = self.has_header && self.separator != Separator::Blanks;
+        // Under a header or without weights, the last fields may be empty if that shifts nothing.
+        let may_be_short =
+            (self.has_header || !T::IS_WEIGHT) && self.separator != Separator::Blanks;
         if row.len() > self.width || row.len() < if may_be_short { 2 } else { self.width } {
             return Err(self.wrong_width(row.len()));
         }
@@ -161,9 +137,20 @@ impl Layout {
         let Some(column) = self.weight else {
             return Ok(([source, target], T::small(1)));
         };
-        let text = field("weight", column)?;
-        let weight =
-            T::from_text(text).map_err(|bad| format!("the weight {}", bad.explain::<T>(text)))?;
+        let weight = field("weight", column).and_then(|text| {
+            T::from_text(text).map_err(|bad| format!("the weight {}", bad.explain::<T>(text)))
+        });
+        let weight = match weight {
+            Ok(weight) => weight,
+            Err(reason) if T::IS_WEIGHT => return Err(reason + &self.weight_advice),
+            // A label or a gap is in the way only if weights are wanted.
+            Err(_) => {
+                let is_false = row
+                    .get(column)
+                    .is_some_and(|text| text.eq_ignore_ascii_case(b"false"));
+                T::small(u8::from(!is_false))
+            }
+        };
         Ok(([source, target], weight))
     }
 
@@ -174,37 +161,6 @@ impl Layout {
             "expected {width} fields separated by {separator}, as on line {first}, but found \
              {found}; give every row the same columns, and start a title or a note with `#`"
         )
-    }
-}
-
-/// The columns of the two vertices and of the weight, by their titles or else by their order.
-fn titled_columns<T: Parse>(
-    header: &Fields,
-    sample: &Fields,
-) -> Result<([usize; 2], Option<usize>), String> {
-    let weight = titled(header, &WEIGHT_TITLES);
-    let [source, target] = titled_ends(header);
-    let row_number = titled(header, &ROW_NUMBER_TITLES)
-        .filter(|&column| column == 0 && header.len() > 2 + usize::from(weight.is_some()));
-    let taken = [weight, source, target, row_number];
-    let mut others = (0..header.len()).filter(|&column| !taken.contains(&Some(column)));
-    let [Some(source), Some(target)] = [source, target].map(|end| end.or_else(|| others.next()))
-    else {
-        return Err("the header needs a source and a target, besides the weight".into());
-    };
-    let ends = [source, target];
-    if weight.is_some() || !T::IS_WEIGHT {
-        return Ok((ends, weight));
-    }
-    let after_ends = ends[0].max(ends[1]) + 1..sample.len().min(header.len());
-    let mut numeric = after_ends.filter(|&column| is_number(&sample[column]));
-    match (numeric.next(), numeric.next()) {
-        (Some(one), Some(other)) => Err(format!(
-            "either {} or {} could be the weight; call one of them `weight`",
-            quote(&header[one]),
-            quote(&header[other])
-        )),
-        (weight, _) => Ok((ends, weight)),
     }
 }
 

@@ -6,6 +6,7 @@
 mod fields;
 mod layout;
 mod numbering;
+mod titles;
 
 use super::Triplets;
 use super::element::Parse;
@@ -15,8 +16,9 @@ use super::text::{Fault, Line, Text, quote};
 use super::vertices::Name;
 use crate::device::reserve_on_huge_pages;
 use fields::{Fields, Separator, Spacers};
-use layout::{FirstRow, Layout, has_titles};
+use layout::{FirstRow, Layout};
 use numbering::Numbering;
+use titles::Titled;
 
 /// What a failed formula leaves in a cell. At the start of a row it looks like a comment.
 const SPREADSHEET_ERRORS: [&str; 7] = [
@@ -138,7 +140,11 @@ impl<T: Parse> Edges<T> {
         // The comments above a header are no edges, and nor is a header behind a mark.
         let opening = (role != FirstRow::Header).then_some(first);
         let may_be_edge = |line: &Line| {
-            let is_header = || separator.split(line.text).is_ok_and(|row| has_titles(&row));
+            let is_header = || {
+                separator
+                    .split(line.text)
+                    .is_ok_and(|row| Titled::of(&row) != Titled::No)
+            };
             line.number > first.number || (opening.is_some() && !is_header())
         };
         for line in opening

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use crate::io::number::lacks_digits;
 use crate::io::text::{Fault, quote};
 use crate::io::vertices::{Name, Vertices};
 
@@ -14,6 +15,8 @@ pub struct Numbering {
     /// How many names are words, which spell no 64-bit number in any way.
     words: usize,
     first_word: Option<(u64, String)>,
+    /// The first name such as `1.2E+18`, and the first such as `12e3`, which among words is one.
+    first_rounded: [Option<(u64, String)>; 2],
 }
 
 impl Numbering {
@@ -35,6 +38,12 @@ impl Numbering {
                     self.first_word
                         .get_or_insert_with(|| (line, text.to_string()));
                 }
+                if let Name::Text(text) = new.key()
+                    && lacks_digits(text)
+                {
+                    self.first_rounded[usize::from(!text.contains('+'))]
+                        .get_or_insert_with(|| (line, text.to_string()));
+                }
                 *new.insert(next)
             }
         }
@@ -54,6 +63,17 @@ impl Numbering {
     /// a few words among numbers are taken for a mistake.
     pub fn finish(self, verbatim: bool) -> Result<(Vertices, Vec<usize>), Fault> {
         let is_numeric = !verbatim && !self.has_words();
+        let [with_sign, without] = self.first_rounded;
+        if let Some((line, name)) = with_sign.or(without.filter(|_| is_numeric))
+            && !verbatim
+        {
+            let reason = format!(
+                "the vertex {} may have been rounded, as spreadsheets do; write all its digits, \
+                 or read the vertices as text (`--text-names`)",
+                quote(name.as_bytes())
+            );
+            return Err(Fault::Line(line, reason));
+        }
         if let Some((line, word)) = self.first_word
             && !verbatim
             && 2 * self.words < self.indices.len()

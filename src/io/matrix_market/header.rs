@@ -127,8 +127,8 @@ impl Header {
                 return header;
             }
             // LAGraph's own statement of the type overrides the banner's.
-            let stated = comment_after(line, "graphblas type");
-            let is_float = stated.is_some_and(|name| matches!(name.trim(), "float" | "double"));
+            let stated: Vec<_> = words(line.text).collect();
+            let is_float = matches!(stated[..], [b"%%GraphBLAS", b"type", b"float" | b"double"]);
             if is_float && banner.field == Field::Integer {
                 banner.field = Field::Real;
             }

@@ -99,6 +99,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let field = T::field(entries.iter().map(|entry| entry.2));
         writeln!(out, "%%MatrixMarket matrix coordinate {field} general")?;
+        // The space keeps a comment from being a directive, such as `%%GraphBLAS`.
         for comment in &self.comments {
             writeln!(out, "{}", format!("% {comment}").trim_end())?;
         }

@@ -32,7 +32,7 @@ fn messy_files_read_as_clean_ones() {
             "# FromNodeId\tToNodeId\r\n1\t20\t.5\r\n\r\n% note\r\n#9 9 9\r\n  20   3 \t2 # why",
             "1 20\t0.5\n20 3\t2",
             "1,\t20,\t0.5\n20,\t3,\t2",
-            "1.0,2e1,0.5\n020,3.000,2",
+            "1.0,2.0e1,0.5\n020,3.000,2",
             "\u{feff}source,target,weight\n1,20,0.5\n,,\n20,3,2\n,,\n",
             ",,\nSource ; Target ; Weight ;\n1 ; 20 ; 0.5 ;\n20 ; 3 ; 2 ;",
             "\"a\", \"b\", \"c\"\n\"1\", \"20\", \"0.5\"\n\"20\", \"3\", \"2\"",
@@ -150,6 +150,8 @@ fn a_faulty_row_is_refused_with_its_line_and_cause() {
 fn an_ambiguous_file_is_refused_with_the_way_out() {
     let cases = [
         ("person,friend\nann,bob", 1, "header or an edge"),
+        ("src_a,dst_a\nsrc_b,dst_b", 1, "header or an edge"),
+        ("from_city,to_city,2020\na,b,5", 1, "header or an edge"),
         ("start,end\nend,bob", 1, "header or an edge"),
         ("1,2\n2,3\n3,4x", 3, "`4x` is not a 64-bit whole number"),
         ("1,2\n2,18446744073709551616", 2, "--text-names"),
@@ -184,4 +186,71 @@ fn options_settle_what_is_ambiguous() {
         read(new().undirected(true), "1 2 5\n3 3 6"),
         "1>2:5 2>1:5 3>3:6"
     );
+}
+
+#[test]
+fn titles_are_matched_by_their_words_and_in_pairs() {
+    let files = [
+        "kind,from_city,to_city\nx,5,6",
+        "source,from,to\n9,5,6",
+        "target_user,source_user\n6,5",
+        "TargetGene,regulator\n6,5",
+        "source_name,source_id,target_id\nx,5,6",
+        "source,target,start,end\n5,6,7,8",
+        "kind,user1,user2\nx,5,6",
+        "tonodeid,fromnodeid\n6,5",
+        "id,source,target\n9,5,6",
+    ];
+    assert_all_read_as("5>6:1", &files);
+    let unclear = [
+        "source_name,source_id,target_id,target_name\na,1,2,b",
+        "source,target,from,to\n1,2,3,4",
+        "user,friend,start_time,end_time\n1,2,3,4",
+        "date,user,target\n1,2,3",
+    ];
+    for content in unclear {
+        assert_refused(read(content), 1, "call their columns `source` and `target`");
+    }
+    for table in [
+        ",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,1",
+        "x,a,b\nb,0,1",
+        ",x,y\na,0,1",
+    ] {
+        assert_refused(read(table), 1, "a row and a column for each vertex");
+    }
+}
+
+#[test]
+fn the_first_row_cannot_hide_a_weight_or_change_its_role() {
+    let files = ["km,source,target\n5,a,b", "source,target,2020\na,b,5"];
+    assert_all_read_as("a>b:5", &files);
+    assert_all_read_as("1>2:inf 2>3:5", &["source,target,km\n1,2,inf\n2,3,5"]);
+    assert_refused(read("source,target,km\n1,2,\n2,3,5"), 2, "remove `km`");
+    assert_refused(read("source,target,km\n1,2,NA\n2,3,5"), 2, "`NA` is not");
+    assert_refused(read("ann,bob,NA\ncy,dee,2"), 1, "`NA` is not");
+}
+
+#[test]
+fn no_value_is_in_the_way_where_weights_are_ignored() {
+    let files = [
+        "source,target,weight\n1,2,\n2,3,strong",
+        "1,2,2020-01-01\n2,3,",
+        "a,b,NA\nb,c,2",
+    ];
+    for content in files {
+        let (edges, _) =
+            with_file("a", content, |path| GraphReader::new().read_edges(path)).unwrap();
+        assert_eq!(edges.entries, [(0, 1, true), (1, 2, true)], "{content}");
+    }
+}
+
+#[test]
+fn a_vertex_that_lost_digits_is_refused() {
+    for row in ["1.23457E+18,2", "1.2E+25,ann", "2e1,3"] {
+        assert_refused(read(format!("source,target\n{row}")), 2, "rounded");
+    }
+    assert_all_read_as("12>0:1", &["1.200e+01 0.000e+00"]);
+    assert_all_read_as("3e8>ab:1", &["source,target\n3e8,ab"]);
+    let as_text = read_with(GraphReader::new().text_names(true), "1E+5,2");
+    assert_eq!(as_text.unwrap(), "1E+5>2:1");
 }

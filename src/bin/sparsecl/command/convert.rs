@@ -60,6 +60,18 @@ impl Convert {
             if format != FileFormat::Mtx && !file.is_edge_list {
                 notes.extend(lost_shape(&triplets));
             }
+            if self.export.replaces(self.input.file()) {
+                notes.extend(
+                    self.input
+                        .pattern
+                        .then(|| "--pattern drops any values".into()),
+                );
+                if !notes.is_empty() {
+                    let losses = notes.join("\n  ");
+                    let advice = "write another file, since the input would be lost";
+                    return Err(format!("{advice} to these changes:\n  {losses}").into());
+                }
+            }
             (self.export).write(console, format, (triplets, Some(vertices)), &comments)
         })?;
         notes.iter().for_each(|note| console.note(note));

@@ -1,12 +1,12 @@
 //! `sparsecl info`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sparsecl::io::{FileContents, Triplets};
 
 use crate::console::is_standard;
-use crate::input::AnyInput;
+use crate::input::{AnyInput, note_unread};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result, output, spy};
 
@@ -34,7 +34,21 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &mut Console) -> Result {
+        let is_png = |picture: &Path| {
+            picture
+                .extension()
+                .is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
+        };
+        if let Some(other) = self
+            .spy
+            .as_deref()
+            .filter(|name| !is_png(name) && !is_standard(name))
+        {
+            let advice = "--spy takes the picture to write, which ends in .png or is `-`";
+            return Err(format!("{advice}, not {}", other.display()).into());
+        }
         let file = self.input.read(console)?;
+        note_unread(console, self.input.file(), &file);
         with_triplets!(&file.triplets, |triplets| {
             if let Some(picture) = self.spy.as_deref() {
                 output::file(console, Some(picture), |out| spy::draw(out, triplets))?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use sparsecl::op;
 
 use crate::input::Reading;
+use crate::operand::{Rounding, are_whole, check_exact_matrix};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -29,14 +30,25 @@ pub struct Kronecker {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    rounding: Rounding,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
 impl Kronecker {
     pub fn run(self, console: &mut Console) -> Result {
-        let a = self.reading.matrix(console, &self.a)?.adjacency;
-        let b = self.reading.matrix(console, &self.b)?.adjacency;
-        let product = a.kronecker(&b, &op!(|a, b| Some(a? * b?)))?;
+        output::check_matrix_name(self.output.as_deref())?;
+        let a = self
+            .reading
+            .operand(console, &self.a, self.rounding.round)?;
+        let b = self
+            .reading
+            .operand(console, &self.b, self.rounding.round)?;
+        let product = a.matrix.kronecker(&b.matrix, &op!(|a, b| Some(a? * b?)))?;
+        if are_whole(&[&a, &b]) {
+            check_exact_matrix(&product)?;
+        }
         output::matrix(console, self.output.as_deref(), &product)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sparsecl::{Mask, Semiring, op};
+use sparsecl::{ClMatrix, Mask, Semiring, op};
 
 use crate::console::name_of;
 use crate::input::Reading;
+use crate::operand::{Rounding, are_whole, check_exact_matrix, may_cancel};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -40,6 +41,9 @@ pub struct Multiply {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    rounding: Rounding,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -58,6 +62,20 @@ enum Stock {
 }
 
 impl Stock {
+    /// Whether the digits of the left and of the right matrix reach the result.
+    fn uses_values(self) -> [bool; 2] {
+        match self {
+            Self::OrAnd | Self::PlusPair => [false, false],
+            Self::PlusFirst | Self::MinFirst => [true, false],
+            Self::PlusSecond | Self::MinSecond => [false, true],
+            Self::PlusTimes | Self::MinPlus | Self::MaxTimes | Self::MaxMin => [true, true],
+        }
+    }
+
+    fn sums_values(self) -> bool {
+        matches!(self, Self::PlusTimes | Self::PlusFirst | Self::PlusSecond)
+    }
+
     fn semiring(self) -> Semiring<f64, f64, f64> {
         match self {
             Self::PlusTimes => Semiring::plus_times(),
@@ -79,22 +97,44 @@ impl Stock {
 
 impl Multiply {
     pub fn run(self, console: &mut Console) -> Result {
-        let a = self.reading.matrix(console, &self.a)?;
-        let mut read_like_a = |file: &Path| -> Result<_> {
-            let other = self.reading.matrix(console, file)?;
+        output::check_matrix_name(self.output.as_deref())?;
+        let uses = self.semiring.uses_values();
+        let may_round = uses.map(|is_used| self.rounding.round || !is_used);
+        let a = self.reading.operand(console, &self.a, may_round[0])?;
+        let mut read_like_a = |file: &Path, may_round: bool| -> Result<_> {
+            let other = self.reading.operand(console, file, may_round)?;
             if a.vertices.agrees_with(&other.vertices) {
-                return Ok(other.adjacency);
+                return Ok(other);
             }
             let (a, file) = (name_of(&self.a), name_of(file));
             Err(format!("{a} and {file} have different vertices, so they do not line up").into())
         };
-        let (b, semiring) = (read_like_a(&self.b)?, self.semiring.semiring());
-        let a = &a.adjacency;
-        let product = match (&self.mask, &self.mask_not) {
-            (Some(file), _) => a.spgemm_masked(&b, &semiring, Mask::of(&read_like_a(file)?)),
-            (_, Some(file)) => a.spgemm_masked(&b, &semiring, Mask::not(&read_like_a(file)?)),
-            (None, None) => a.spgemm(&b, &semiring),
+        let (b, semiring) = (
+            read_like_a(&self.b, may_round[1])?,
+            self.semiring.semiring(),
+        );
+        let mask = self.mask.as_deref().or(self.mask_not.as_deref());
+        let mask = mask.map(|file| read_like_a(file, true)).transpose()?;
+        let multiply = |a: &ClMatrix<f64>, b: &ClMatrix<f64>| match &mask {
+            Some(mask) if self.mask.is_some() => {
+                a.spgemm_masked(b, &semiring, Mask::of(&mask.matrix))
+            }
+            Some(mask) => a.spgemm_masked(b, &semiring, Mask::not(&mask.matrix)),
+            None => a.spgemm(b, &semiring),
         };
-        output::matrix(console, self.output.as_deref(), &product?)
+        let product = multiply(&a.matrix, &b.matrix)?;
+
+        let used = [&a, &b].into_iter().zip(uses);
+        let used: Vec<_> = used
+            .filter_map(|(operand, is_used)| is_used.then_some(operand))
+            .collect();
+        if !used.is_empty() && are_whole(&used) {
+            check_exact_matrix(&product)?;
+            if self.semiring.sums_values() && may_cancel(&used, a.matrix.shape().1) {
+                let ctx = &console.context()?;
+                check_exact_matrix(&multiply(&a.magnitudes(ctx)?, &b.magnitudes(ctx)?)?)?;
+            }
+        }
+        output::matrix(console, self.output.as_deref(), &product)
     }
 }
