@@ -10,6 +10,9 @@ use crate::numbers::converted;
 const LIMIT: f64 = (1_u64 << 53) as f64;
 const ADVICE: &str = "give --round to accept that";
 
+/// The least and the greatest of 0 and a matrix's values.
+type Range = (f64, f64);
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Rounding {
@@ -21,8 +24,8 @@ pub struct Rounding {
 pub struct Operand {
     pub matrix: ClMatrix<f64>,
     pub vertices: Vertices,
-    /// The least and the greatest of 0 and its values, if they are whole and must stay exact.
-    range: Option<(f64, f64)>,
+    /// Known if the values are whole and must stay exact.
+    range: Option<Range>,
 }
 
 impl Operand {
@@ -52,7 +55,7 @@ fn whole<T: Copy + Into<i128>>(
     ctx: &Context,
     triplets: Triplets<T>,
     may_round: bool,
-) -> Result<(ClMatrix<f64>, Option<(f64, f64)>)> {
+) -> Result<(ClMatrix<f64>, Option<Range>)> {
     let (mut least, mut greatest) = (0_i128, 0_i128);
     for &(_, _, value) in &triplets.entries {
         let value: i128 = value.into();

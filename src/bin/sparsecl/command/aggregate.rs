@@ -98,7 +98,8 @@ impl Aggregate {
     /// What takes no arithmetic stays in the file's own type.
     fn select(&self, console: &mut Console, file: FileContents) -> Result {
         let names = &file.vertices;
-        with_weighted!(Weighted::upload(console, file.triplets)?, |matrix| {
+        let weighted = Weighted::upload(console, file.triplets)?;
+        with_weighted!(weighted, |matrix| {
             let lines = lines!(self, matrix);
             match self.op {
                 Statistic::Argmin => output::vertex_pairs(console, names, &lines.argmin()?),
