@@ -120,8 +120,13 @@ impl<T: Parse> Edges<T> {
         let second = peek_row(text)?.and_then(|line| separator.split(line.indented).ok());
         let second_fields: Fields = second.unwrap_or_default();
         let spacers = Spacers::of(&first_fields, &second_fields);
-        let first_fields = spacers.remove(first_fields).unwrap_or_default();
+        let mut first_fields = spacers.remove(first_fields).unwrap_or_default();
         let second_fields = spacers.remove(second_fields).unwrap_or_default();
+        // `1,2,` above `2,3,5` has a third field, which is empty.
+        let ends_in_gap = matches!(first.text.last(), Some(b',' | b';'));
+        if ends_in_gap && (first_fields.len(), second_fields.len()) == (2, 3) {
+            first_fields.push(Default::default());
+        }
         let role = match hints.header {
             Some(true) => FirstRow::Header,
             Some(false) => FirstRow::Edge,

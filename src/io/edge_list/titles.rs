@@ -21,6 +21,7 @@ const PARTNERS: [[&str; 2]; 11] = [
 const FILLERS: [&str; 4] = ["node", "vertex", "name", "id"];
 const WEIGHTS: [&str; 5] = ["weight", "cost", "distance", "length", "value"];
 const ROW_NUMBERS: [&str; 3] = ["", "index", "edge"];
+const LABELS: [&str; 6] = ["label", "type", "kind", "note", "notes", "comment"];
 const NO_VALUE: [&str; 7] = ["", "na", "nan", "null", "none", "unknown", "missing"];
 
 /// A title's words, in lower case: `FromNode_2` is `from`, `node` and `2`.
@@ -234,11 +235,12 @@ pub fn untitled_weight(
         let title = &header[column];
         let is_row_number = is_one_of(title, &ROW_NUMBERS) && (column == 0 || !title.is_empty());
         let value = sample.get(column).map_or(&[][..], |value| &value[..]);
+        let is_gap = is_no_value(value) && !is_one_of(title, &LABELS);
         !(sample.is_empty()
             || ends.contains(&column)
             || is_row_number
             || is_one_of(title, PARTNERS.as_flattened()))
-            && (is_number(value) || real::<f64>(value).is_ok() || is_no_value(value))
+            && (is_number(value) || real::<f64>(value).is_ok() || is_gap)
     };
     let (after, before): (Vec<_>, Vec<_>) = (0..header.len())
         .filter(may_be_weight)

@@ -57,6 +57,7 @@ fn an_edge_without_a_weight_weighs_one() {
         "u v\n5 6",
         "node0,node1\n5,6",
         "source,target,kind\n5,6,road",
+        "Source,Target,Type,Id,Label\n5,6,Directed,0,",
     ];
     assert_all_read_as("5>6:1", &files);
 }
@@ -236,6 +237,8 @@ fn no_value_is_in_the_way_where_weights_are_ignored() {
         "source,target,weight\n1,2,\n2,3,strong",
         "1,2,2020-01-01\n2,3,",
         "a,b,NA\nb,c,2",
+        "a,b,\nb,c,2",
+        "1,2,\n2,3,5",
     ];
     for content in files {
         let (edges, _) =
