@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::span;
-use crate::device::Context;
+use crate::device::{Buffer, Context};
 use crate::primitive::{Cells, Entries, Slots, Spare, Values};
 use crate::{Element, Result};
 
@@ -97,6 +97,11 @@ impl Vector {
 }
 
 impl<T: Element> ClVector<T> {
+    /// A full vector over the first `len` elements of an array, with no copy.
+    pub(crate) fn of_array(ctx: &Context, array: &Buffer<T>, len: u32) -> Self {
+        Vector::dense(ctx, Cells::full(len, Values::of(array))).typed()
+    }
+
     pub(crate) fn erased(&self) -> Vector {
         match self {
             Self::Sparse(v) => Vector::sparse(&v.ctx, v.len, v.entries.clone()),

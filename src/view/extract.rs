@@ -1,10 +1,9 @@
 //! The part of a sparse leaf that a view reads, as a sparse matrix with the result's indices.
 
 use super::formula::{Base, BaseId, COLUMN, Formula, Index, IndexId, Position, ROW, ZERO};
-use crate::device::Buffer;
-use crate::primitive::{Cells, Entries, Values, dwarfs};
+use crate::primitive::{Cells, Entries, dwarfs};
 use crate::storage::{Body, Coordinates, Matrix, Order, SortedPositions, Vector};
-use crate::{ClVector, Context, Op, Result, op};
+use crate::{ClVector, Op, Result, op};
 
 impl Formula {
     /// The entries of `matrix` at these indices, with an extent of 1 where they are repeated, and
@@ -148,10 +147,6 @@ fn place_in(range: Index, len: u32) -> Op<(u64,), Option<u32>> {
     })
 }
 
-fn as_vector(ctx: &Context, indices: &Buffer<u32>, count: u32) -> ClVector<u32> {
-    Vector::dense(ctx, Cells::full(count, Values::of(indices))).typed()
-}
-
 /// The rows or columns in a range, by one pass over the entries and with no list of indices.
 fn within(matrix: &Matrix, axis: Order, range: Index, len: u32) -> Result<Matrix> {
     let (ctx, order, place) = (matrix.ctx(), matrix.order, place_in(range, len));
@@ -167,7 +162,8 @@ fn within(matrix: &Matrix, axis: Order, range: Index, len: u32) -> Result<Matrix
         Body::Coo { entries, .. } | Body::Compressed { entries, .. } => &mut entries.indices,
         Body::Dense(_) => return Ok(matrix.clone()),
     };
-    let places = as_vector(ctx, indices, matrix.count()).map(&op!(|at| place(u64::from(at?))))?;
+    let places =
+        ClVector::of_array(ctx, indices, matrix.count()).map(&op!(|at| place(u64::from(at?))))?;
     let places = places.erased().to_cells()?;
     *indices = places.values.to_array(ctx, places.len)?;
     let shape = axis.arrange((len, axis.arrange(matrix.shape()).1));
@@ -189,7 +185,8 @@ fn flatten_within(matrix: &Matrix, range: Index, len: u32) -> Result<Matrix> {
     let (rows, columns) = order.arrange((&majors, &entries.indices));
     let (place, height) = (place_in(range, len), u64::from(matrix.shape().0));
     let linear = op!(|row, column| place(u64::from(column?) * height + u64::from(row?)));
-    let places = as_vector(ctx, rows, count).map2(&as_vector(ctx, columns, count), &linear)?;
+    let places = ClVector::of_array(ctx, rows, count)
+        .map2(&ClVector::of_array(ctx, columns, count), &linear)?;
     let places = places.erased().to_cells()?;
     let labels = places.values.to_array(ctx, count)?;
     let values = entries.values;

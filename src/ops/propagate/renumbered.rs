@@ -3,7 +3,7 @@
 
 use super::{Propagated, Rules};
 use crate::device::{Buffer, Context};
-use crate::primitive::{Cells, Entries, Outline, Values, gather_indices};
+use crate::primitive::{Entries, Outline, Values, gather_indices};
 use crate::storage::{Coordinates, Vector};
 use crate::{ClVector, Element, Op, Result, op};
 
@@ -20,7 +20,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
             .map2(&self.a.columns().count()?.pattern(), &either)?
             .map2(&start.pattern(), &either)?;
         let used = used.erased().to_entries()?;
-        let vertices = as_vector(ctx, &used.indices, used.count);
+        let vertices = ClVector::of_array(ctx, &used.indices, used.count);
         let numbers = Values::of(&Outline::multiples(ctx, used.count, 1)?);
         let number_of = Vector::sparse(ctx, len, used.with_values(numbers)).lookup();
 
@@ -54,17 +54,14 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
     }
 }
 
-fn as_vector(ctx: &Context, indices: &Buffer<u32>, count: u32) -> ClVector<u32> {
-    Vector::dense(ctx, Cells::full(count, Values::of(indices))).typed()
-}
-
 fn renumber(
     ctx: &Context,
     indices: &Buffer<u32>,
     count: u32,
     number_of: &Op<(u32,), Option<u32>>,
 ) -> Result<Buffer<u32>> {
-    let numbers = as_vector(ctx, indices, count).map(&op!(|v| number_of(v?).or(Some(0))))?;
+    let numbers =
+        ClVector::of_array(ctx, indices, count).map(&op!(|v| number_of(v?).or(Some(0))))?;
     let array = numbers.erased().to_cells()?.values.array;
     Ok(array.map_or_else(|| indices.clone(), |array| array.cast()))
 }
