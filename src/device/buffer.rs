@@ -13,6 +13,9 @@ use super::pool::Block;
 use super::{Call, Context, Footprint};
 use crate::{Element, Result};
 
+/// The most bytes that OpenCL takes as a pattern to fill a buffer with.
+const LONGEST_PATTERN: usize = 128;
+
 /// A shared array in device memory. Its owner knows how many elements are in use.
 pub(crate) struct Buffer<T> {
     block: Arc<Block>,
@@ -95,25 +98,31 @@ impl Context {
         let len = len.into();
         let buffer = self.allocate(len)?;
         // Some drivers copy the pattern piece by piece, so the longer it is the better.
-        let bytes = bytes_of::<T>(len).next_multiple_of(128).min(buffer.bytes()) as usize;
-        let pattern = [byte; 128];
+        let bytes = bytes_of::<T>(len).next_multiple_of(LONGEST_PATTERN as u64);
+        let bytes = bytes.min(buffer.bytes()) as usize;
         if bytes > 0 {
-            // SAFETY: the driver copies the pattern before it returns, and checks the range.
-            let command = || unsafe {
-                commands::enqueue_fill_buffer(
-                    self.0.queue.commands.get(),
-                    buffer.handle(),
-                    pattern.as_ptr().cast(),
-                    1 << bytes.trailing_zeros().min(7),
-                    0,
-                    bytes,
-                    0,
-                    ptr::null(),
-                )
-            };
-            self.enqueue("clEnqueueFillBuffer", command)?;
+            let period = (1 << bytes.trailing_zeros()).min(LONGEST_PATTERN);
+            self.fill(&buffer, &[byte; LONGEST_PATTERN][..period], bytes)?;
         }
         Ok(buffer)
+    }
+
+    /// Queues the writing of a pattern, whose length is a power of two, over the first `bytes`.
+    fn fill<T>(&self, buffer: &Buffer<T>, pattern: &[u8], bytes: usize) -> Result<()> {
+        // SAFETY: the driver copies the pattern before it returns, and checks the range.
+        let command = || unsafe {
+            commands::enqueue_fill_buffer(
+                self.0.queue.commands.get(),
+                buffer.handle(),
+                pattern.as_ptr().cast(),
+                pattern.len(),
+                0,
+                bytes,
+                0,
+                ptr::null(),
+            )
+        };
+        self.enqueue("clEnqueueFillBuffer", command).map(drop)
     }
 
     pub(crate) fn upload<T: Element>(
@@ -130,8 +139,14 @@ impl Context {
         if !bytes.is_empty() {
             let queue = &self.0.queue;
             let _span = tracing::trace_span!("upload", bytes = bytes.len()).entered();
-            queue.counters.waits.add(1);
             queue.counters.bytes_uploaded.add(bytes.len());
+            // A few bytes travel as a pattern, which needs no wait.
+            let padded = bytes.len().next_power_of_two();
+            if padded <= LONGEST_PATTERN && padded as u64 <= buffer.bytes() {
+                bytes.resize(padded, 0);
+                return self.fill(&buffer, &bytes, padded).map(|()| buffer);
+            }
+            queue.counters.waits.add(1);
             // SAFETY: the write blocks, so `bytes` outlives it, and the driver checks the range.
             let command = || unsafe {
                 commands::enqueue_write_buffer(
