@@ -3,8 +3,7 @@
 //! A sweep back gives each vertex its dependency, δ(v) = σ(v) · Σ (1 + δ(w)) / σ(w), over the w
 //! that follow it in the next level.
 //!
-//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries. So a
-//! level costs no more than its edges, however many levels there are.
+//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries.
 
 use std::any::type_name;
 

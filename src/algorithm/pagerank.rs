@@ -141,7 +141,8 @@ impl PageRank {
             ),
             // The change is at most 2 at first, and shrinks by the damping each time.
             (damping, Stop::Within(tolerance)) => {
-                Ok(((tolerance / 2.0).log(damping).ceil() as usize).saturating_add(1))
+                let halvings = tolerance.log2() - 1.0;
+                Ok(((halvings / damping.log2()).ceil() as usize).saturating_add(1))
             }
         }
     }

@@ -136,3 +136,19 @@ fn wrong_arguments_are_refused() {
         "--repeats",
     );
 }
+
+#[test]
+fn betweenness_counts_the_paths_across_a_grid() {
+    let grid = stdout(&mut sparsecl(&[
+        "generate",
+        "grid",
+        "--rows",
+        "60",
+        "--columns",
+        "60",
+    ]));
+    with_file("grid.mtx", grid, |file| {
+        let found = objects(&stdout(bench("betweenness --json").arg(file)));
+        assert_eq!(found[0]["result_size"], 3600);
+    });
+}

@@ -101,8 +101,7 @@ impl Bench {
         file: &'a Path,
     ) -> Result<Report<'a>> {
         let start = Instant::now();
-        let reader = self.reading.reader().rectangular(true);
-        let host = as_f32(reader.read_any(console.open(file)?)?.triplets)?;
+        let host = as_f32(self.reading.contents(console, file)?.triplets)?;
         let load = start.elapsed();
         let named = |error| format!("{}: {error}", name_of(file));
 

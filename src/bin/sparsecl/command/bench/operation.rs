@@ -126,7 +126,11 @@ impl Workload<'_> {
             }
             Operation::Betweenness => {
                 let source = self.busiest_vertex()?;
-                let call = || Ok(algorithm::betweenness_from::<f32, _>(a, &[source])?.nnz());
+                // The paths across a small grid are already more than `f32` can count.
+                let call = || match a.context().device().has_f64 {
+                    true => Ok(algorithm::betweenness_from::<f64, _>(a, &[source])?.nnz()),
+                    false => Ok(algorithm::betweenness_from::<f32, _>(a, &[source])?.nnz()),
+                };
                 on_a(&format!("betweenness from index {source}"), &call)
             }
             Operation::Pagerank => {
@@ -147,7 +151,7 @@ impl Workload<'_> {
             Operation::SpanningForest => on_a("a minimum spanning forest", &|| {
                 Ok(algorithm::spanning_forest(a)?.nnz())
             }),
-            Operation::LabelPropagation => on_a("labels after 10 iterations", &|| {
+            Operation::LabelPropagation => on_a("labels after at most 10 iterations", &|| {
                 Ok(algorithm::label_propagation(a, 10)?.nnz())
             }),
             Operation::KTruss => on_a("the 4-truss", &|| Ok(algorithm::k_truss(a, 4)?.nnz())),
