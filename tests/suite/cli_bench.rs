@@ -147,7 +147,7 @@ fn betweenness_counts_the_paths_across_a_grid() {
         "--columns",
         "60",
     ]));
-    with_file("grid.mtx", grid, |file| {
+    with_file("grid.txt", grid, |file| {
         let found = objects(&stdout(bench("betweenness --json").arg(file)));
         assert_eq!(found[0]["result_size"], 3600);
     });
