@@ -1,16 +1,13 @@
 //! A sparse matrix's entry at any position, for a leaf whose own entries cannot lead the way.
 
 use crate::device::Buffer;
-use crate::primitive::{Cells, Values};
-use crate::storage::{Matrix, Vector};
-use crate::{Op, Result, op};
+use crate::storage::Matrix;
+use crate::{ClVector, Op, Result, op};
 
 /// From a major and a minor index to the slot of that entry.
 pub(super) fn slot_finder(matrix: &Matrix) -> Result<Op<(u64, u64), Option<u64>>> {
     let (ctx, majors, count) = (matrix.ctx(), matrix.majors()?, matrix.count());
-    let read = |array: &Buffer<u32>, len| {
-        Vector::dense(ctx, Cells::full(len, Values::of(array))).lookup::<u32>()
-    };
+    let read = |array: &Buffer<u32>, len| ClVector::of_array(ctx, array, len).lookup();
     let line: Op<(u32,), (u32, u32)> = match (&majors.offsets, &majors.of_entries) {
         (Some(offsets), _) => {
             let offset = read(offsets, majors.height.saturating_add(1));

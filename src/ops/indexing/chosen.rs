@@ -2,9 +2,9 @@
 
 use super::ensure_in_range;
 use crate::device::{Buffer, ClFile, Source, cl_file};
-use crate::primitive::{Cells, Values};
-use crate::storage::{Matrix, Order, Vector};
-use crate::{Context, Result};
+use crate::primitive::Values;
+use crate::storage::{Matrix, Order};
+use crate::{ClVector, Context, Result};
 
 static MARK: ClFile = cl_file!("mark.cl");
 
@@ -22,8 +22,8 @@ impl Chosen {
 
     /// Fails unless each is a row, or a column, of `a`.
     pub fn ensure_within(&self, a: &Matrix, order: Order) -> Result<()> {
-        let cells = Cells::full(self.count, Values::of(&self.indices));
-        ensure_in_range(&Vector::dense(a.ctx(), cells).typed(), order, a.shape())
+        let indices = ClVector::of_array(a.ctx(), &self.indices, self.count);
+        ensure_in_range(&indices, order, a.shape())
     }
 
     /// Which of `len` positions are among them.

@@ -62,6 +62,5 @@ fn renumber(
 ) -> Result<Buffer<u32>> {
     let numbers =
         ClVector::of_array(ctx, indices, count).map(&op!(|v| number_of(v?).or(Some(0))))?;
-    let array = numbers.erased().to_cells()?.values.array;
-    Ok(array.map_or_else(|| indices.clone(), |array| array.cast()))
+    numbers.erased().to_cells()?.values.to_array(ctx, count)
 }

@@ -62,7 +62,7 @@ impl SmallRounds<'_> {
         let record = |size: usize| size.next_multiple_of(8) as u64 + 8;
         let (candidate, shelved) = (record(self.sum.ty.size()), record(state.values.ty.size()));
         let most_edges = self.most_edges(candidate + 4 * shelved);
-        let room = most_edges.min(len).min(u32::MAX / 2);
+        let room = most_edges.min(len);
         if waiting.entries.count() > room || waiting.edges > Some(most_edges) {
             return Ok(0);
         }
@@ -70,9 +70,7 @@ impl SmallRounds<'_> {
         let Lines { outline, slots } = self.rows;
         let edges = (&outline.offsets, outline.profile(ctx)?.longest, slots);
         let mut start = waiting.entries.to_entries()?;
-        if start.values.array.is_none() {
-            start.values.array = Some(ctx.repeat(1, start.count)?);
-        }
+        start.values.array = Some(start.values.to_array(ctx, start.count)?);
         let program = self.program(start.values.ty)?;
         let mut frontier = Entries::allocate(ctx, &state.values, 2 * room)?;
         let edges_before = ctx.allocate::<u32>(room + 1)?;
