@@ -2,8 +2,11 @@
 
 // Rust never fuses a multiplication into an addition.
 #pragma OPENCL FP_CONTRACT OFF
-#ifdef cl_khr_fp64
+#if HAS_F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+// So that a device on which it is only switched off refuses it too.
+#define double this_device_has_no_f64
 #endif
 
 // Constants from the generated header switch code on and off.

@@ -82,6 +82,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::closure::{site::*, tree};
+    pub use crate::device::shortage::{refuse_allocations, refuse_commands};
 }
 
 #[cfg(doctest)]

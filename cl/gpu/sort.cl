@@ -3,7 +3,7 @@
 // digit's keys leave in one coalesced run.
 
 #define DIGITS (1 << DIGIT_BITS)
-#define ITEMS (LOCAL_BYTES >= 32768 ? 7 : 1)
+#define ITEMS (LOCAL_BYTES / GROUP_SIZE >= 128 ? 7 : 1)
 #define TILE (GROUP_SIZE * ITEMS)
 
 KERNEL count_digits(global const uint *keys, uint count, uint shift, uint digits,

@@ -69,19 +69,29 @@ fn bytes_of<T: Element>(len: u64) -> u64 {
 }
 
 impl Context {
-    /// Queues a command. Some drivers allocate a buffer only now, so this may have to make room.
+    /// Queues a command. Some drivers allocate its buffers only now, so this may have to make room.
     pub(super) fn enqueue(
         &self,
         call: &'static str,
+        buffers: &impl Footprint,
         command: impl Fn() -> Result<cl_event, i32>,
     ) -> Result<Event> {
-        let mut event = command();
+        let attempt = || match self.0.queue.shortage.refuses() {
+            true => Err(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+            false => command(),
+        };
+        let mut event = attempt();
         if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {
             self.0.pool.reclaim();
             self.finish()?;
-            event = command();
+            event = attempt();
         }
-        event.map(Event::new).call(call)
+        match event {
+            Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) => {
+                Err(self.0.pool.out_of_memory(buffers.bytes()))
+            }
+            event => event.map(Event::new).call(call),
+        }
     }
 
     /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
@@ -122,7 +132,8 @@ impl Context {
                 ptr::null(),
             )
         };
-        self.enqueue("clEnqueueFillBuffer", command).map(drop)
+        self.enqueue("clEnqueueFillBuffer", buffer, command)
+            .map(drop)
     }
 
     pub(crate) fn upload<T: Element>(
@@ -160,7 +171,7 @@ impl Context {
                     ptr::null(),
                 )
             };
-            self.enqueue("clEnqueueWriteBuffer", command)?;
+            self.enqueue("clEnqueueWriteBuffer", &buffer, command)?;
         }
         Ok(buffer)
     }
@@ -188,7 +199,7 @@ impl Context {
                     ptr::null(),
                 )
             };
-            self.enqueue("clEnqueueReadBuffer", command)?;
+            self.enqueue("clEnqueueReadBuffer", buffer, command)?;
         }
         Ok(bytes.chunks_exact(size).map(T::load).collect())
     }

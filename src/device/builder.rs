@@ -4,8 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::disk_cache::DiskCache;
 use super::{Context, DeviceInfo, DeviceKind, discovery};
 use crate::{Error, Result};
+
+const LEAST_LOCAL_MEMORY: u64 = 4 << 10;
 
 /// How kernels spread their work. Either schedule runs on any device, with the same meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,10 +59,15 @@ pub struct ContextBuilder {
     device: Option<String>,
     schedule: Option<Schedule>,
     cache_dir: Option<Option<PathBuf>>,
+    cache_limit: Option<u64>,
     memory_limit: Option<u64>,
     pool_limit: Option<u64>,
     scratch_budget: Option<u64>,
     work_group_size: Option<usize>,
+    local_memory: Option<u64>,
+    largest_allocation: Option<u64>,
+    no_f64: bool,
+    no_shared_memory: bool,
     grain: Option<u64>,
     compiler_options: String,
     times_kernels: bool,
@@ -69,7 +77,7 @@ pub struct ContextBuilder {
 pub(super) struct Settings {
     pub device: DeviceInfo,
     pub schedule: Schedule,
-    pub cache_dir: Option<PathBuf>,
+    pub cache: Option<DiskCache>,
     pub memory_limit: u64,
     pub pool_limit: u64,
     pub scratch_budget: u64,
@@ -106,6 +114,12 @@ impl ContextBuilder {
         self
     }
 
+    /// Caps the programs on disk. Those unused for longest go first. The default is 512 MiB.
+    pub fn cache_limit(mut self, bytes: u64) -> Self {
+        self.cache_limit = Some(bytes);
+        self
+    }
+
     /// Caps all device memory that the context holds. The default is 90% of the device's.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
@@ -129,6 +143,31 @@ impl ContextBuilder {
     /// Caps the work-groups of the `gpu` schedule. The default is 256 work-items.
     pub fn work_group_size(mut self, work_items: usize) -> Self {
         self.work_group_size = Some(work_items);
+        self
+    }
+
+    /// Caps a work-group's local memory, as on a smaller device. The least is 4 KiB.
+    pub fn local_memory(mut self, bytes: u64) -> Self {
+        self.local_memory = Some(bytes);
+        self
+    }
+
+    /// Caps the size of one buffer, as on a smaller device.
+    pub fn largest_allocation(mut self, bytes: u64) -> Self {
+        self.largest_allocation = Some(bytes);
+        self
+    }
+
+    /// With `false`, `f64` is an [`Error::NoF64`], as on a device that lacks it.
+    pub fn allow_f64(mut self, allow: bool) -> Self {
+        self.no_f64 = !allow;
+        self
+    }
+
+    /// With `false`, the driver owns every buffer and the host reaches it only by copying, as on
+    /// a discrete card. Otherwise a CPU device's large buffers are the host's own huge pages.
+    pub fn allow_shared_memory(mut self, allow: bool) -> Self {
+        self.no_shared_memory = !allow;
         self
     }
 
@@ -158,8 +197,8 @@ impl ContextBuilder {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
 
-        let wanted = self.device.or_else(|| text("SPARSECL_DEVICE"));
-        let device = discovery::choose(wanted.as_deref())?;
+        let wanted = self.device.clone().or_else(|| text("SPARSECL_DEVICE"));
+        let device = self.restrict(discovery::choose(wanted.as_deref())?)?;
         let schedule = match (self.schedule, text("SPARSECL_SCHEDULE")) {
             (Some(schedule), _) => schedule,
             (None, Some(name)) => name.parse()?,
@@ -170,17 +209,17 @@ impl ContextBuilder {
             let moved = variable("SPARSECL_CACHE").map(PathBuf::from);
             moved.or_else(|| Some(dirs::cache_dir()?.join("sparsecl")))
         });
-        let widest = self.work_group_size.unwrap_or(256).min(256);
+        let cache_limit = self.cache_limit.unwrap_or(512 << 20);
         let (group_size, grain) = match schedule {
             Schedule::Cpu => (1, 16_384),
-            Schedule::Gpu => (1 << widest.min(device.largest_group).max(1).ilog2(), 2048),
+            Schedule::Gpu => (1 << device.largest_work_group.clamp(1, 256).ilog2(), 2048),
         };
         // The driver and the display need some of the device's memory too.
         let memory_limit = self.memory_limit.unwrap_or(device.memory_bytes / 10 * 9);
         Context::open(Settings {
             device,
             schedule,
-            cache_dir,
+            cache: cache_dir.map(|folder| DiskCache::new(folder, cache_limit)),
             memory_limit,
             pool_limit: self.pool_limit.unwrap_or(memory_limit / 4),
             scratch_budget: self
@@ -191,5 +230,24 @@ impl ContextBuilder {
             compiler_options: self.compiler_options,
             times_kernels: self.times_kernels,
         })
+    }
+
+    /// The device as the context is to see it. No setting gives it more than it has.
+    fn restrict(&self, mut device: DeviceInfo) -> Result<DeviceInfo> {
+        fn cap<T: Ord + Copy>(limit: &mut T, setting: Option<T>) {
+            *limit = setting.map_or(*limit, |setting| setting.min(*limit));
+        }
+        if let Some(bytes @ ..LEAST_LOCAL_MEMORY) = self.local_memory {
+            return Err(Error::InvalidArgument {
+                name: "local_memory",
+                reason: format!("kernels need {LEAST_LOCAL_MEMORY} bytes, not {bytes}"),
+            });
+        }
+        cap(&mut device.largest_work_group, self.work_group_size);
+        cap(&mut device.local_memory_bytes, self.local_memory);
+        cap(&mut device.largest_allocation, self.largest_allocation);
+        device.has_f64 &= !self.no_f64;
+        device.shares_host_memory &= !self.no_shared_memory;
+        Ok(device)
     }
 }

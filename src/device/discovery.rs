@@ -54,12 +54,16 @@ pub struct DeviceInfo {
     pub memory_bytes: u64,
     /// Whether it computes with `f64`.
     pub has_f64: bool,
+    /// The most bytes in one buffer.
+    pub largest_allocation: u64,
+    /// The most work-items in a work-group.
+    pub largest_work_group: usize,
+    /// The size of one work-group's local memory.
+    pub local_memory_bytes: u64,
+    /// Whether its memory is the host's.
+    pub shares_host_memory: bool,
     pub(super) handle: Device,
-    pub(super) largest_allocation: u64,
-    pub(super) largest_group: usize,
-    pub(super) local_bytes: u64,
     pub(super) argument_bytes: usize,
-    pub(super) shares_host_memory: bool,
     pub(super) divides_exactly: bool,
     clock_mhz: u32,
 }
@@ -82,8 +86,8 @@ impl DeviceInfo {
             has_f64: handle.double_fp_config().is_ok_and(|config| config != 0),
             handle,
             largest_allocation: handle.max_mem_alloc_size()?,
-            largest_group: handle.max_work_group_size()?,
-            local_bytes: handle.local_mem_size()?,
+            largest_work_group: handle.max_work_group_size()?,
+            local_memory_bytes: handle.local_mem_size()?,
             argument_bytes: handle.max_parameter_size()?,
             shares_host_memory: handle.host_unified_memory().unwrap_or(false),
             divides_exactly: handle.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,

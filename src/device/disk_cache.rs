@@ -1,43 +1,121 @@
 //! Compiled programs on disk. A file is a checksum and the driver's binary, and its name is
 //! a hash of everything that the binary depends on.
 
-use std::fs::{self, DirBuilder};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::time::SystemTime;
 
-use tempfile::NamedTempFile;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-pub(super) struct CacheFile<'a> {
-    folder: &'a Path,
-    path: PathBuf,
+const HASH_DIGITS: usize = 32;
+const SUFFIX: &str = ".bin";
+
+pub(super) struct DiskCache {
+    folder: PathBuf,
+    limit: u64,
 }
 
-impl<'a> CacheFile<'a> {
-    pub fn new(folder: &'a Path, key: &[&str]) -> Self {
-        let hash = xxh3_128(key.join("\0").as_bytes());
-        let path = folder.join(format!("{hash:032x}.bin"));
-        Self { folder, path }
+pub(super) struct CacheFile<'a> {
+    cache: &'a DiskCache,
+    hash: u128,
+}
+
+impl DiskCache {
+    pub fn new(folder: PathBuf, limit: u64) -> Self {
+        Self { folder, limit }
     }
 
-    /// The binary, if the file exists and is whole. Drivers crash on damaged ones.
+    pub fn file(&self, key: &[&str]) -> CacheFile<'_> {
+        let hash = xxh3_128(key.join("\0").as_bytes());
+        CacheFile { cache: self, hash }
+    }
+
+    /// Keeps the most recently used files that fit the limit, and any that are not programs.
+    fn trim(&self) -> io::Result<()> {
+        let entries = fs::read_dir(&self.folder)?.flatten();
+        let ours = entries.filter(|entry| is_program_name(&entry.file_name()));
+        let mut files = Vec::from_iter(ours.filter_map(|entry| {
+            let metadata = entry.metadata().ok()?;
+            Some((Reverse(metadata.modified().ok()?), metadata.len(), entry))
+        }));
+        files.sort_unstable_by_key(|&(last_use, ..)| last_use);
+        let mut total = 0;
+        for (_, bytes, entry) in files {
+            total += bytes;
+            if total > self.limit {
+                _ = fs::remove_file(entry.path()); // Another process may have been first.
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A file that a killed process left half written has more after the suffix.
+fn is_program_name(name: &OsStr) -> bool {
+    let parts = name.as_encoded_bytes().split_at_checked(HASH_DIGITS);
+    parts.is_some_and(|(hash, rest)| {
+        hash.iter().all(u8::is_ascii_hexdigit) && rest.starts_with(SUFFIX.as_bytes())
+    })
+}
+
+/// A binary is code that this process will run, so nobody else may have had a hand in it.
+#[cfg(unix)]
+fn is_private(metadata: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    // SAFETY: `geteuid` takes nothing, and cannot fail.
+    metadata.uid() == unsafe { libc::geteuid() } && metadata.mode() & 0o022 == 0
+}
+
+#[cfg(not(unix))]
+fn is_private(_: &Metadata) -> bool {
+    true
+}
+
+impl CacheFile<'_> {
+    fn name(&self) -> String {
+        format!("{:0HASH_DIGITS$x}{SUFFIX}", self.hash)
+    }
+
+    /// Seeded by the name, so that one program's file cannot pass for another's.
+    fn checksum(&self, binary: &[u8]) -> [u8; 16] {
+        xxh3_128_with_seed(binary, self.hash as u64).to_le_bytes()
+    }
+
+    /// The binary, if the file is the user's own and whole. Drivers crash on damaged ones.
     pub fn read(&self) -> Option<Vec<u8>> {
-        let bytes = fs::read(&self.path).ok()?;
-        let (checksum, binary) = bytes.split_first_chunk()?;
-        (u128::from_le_bytes(*checksum) == xxh3_128(binary)).then(|| binary.to_vec())
+        let mut options = File::options();
+        #[cfg(unix)] // Opening a pipe would wait for its writer.
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        let path = self.cache.folder.join(self.name());
+        let mut file = options.read(true).open(path).ok()?;
+        file.metadata().ok().filter(|metadata| {
+            metadata.is_file() && metadata.len() <= self.cache.limit && is_private(metadata)
+        })?;
+
+        let (mut checksum, mut binary) = ([0; 16], Vec::new());
+        file.read_exact(&mut checksum).ok()?;
+        file.read_to_end(&mut binary).ok()?;
+        _ = file.set_modified(SystemTime::now());
+        (checksum == self.checksum(&binary)).then_some(binary)
     }
 
     /// Other processes see the whole file or none of it, and other users see nothing.
     pub fn write(&self, binary: &[u8]) -> io::Result<()> {
+        let (folder, name) = (&self.cache.folder, self.name());
         let mut folders = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(self.folder)?;
+        folders.recursive(true).create(folder)?;
 
-        let mut file = NamedTempFile::new_in(self.folder)?;
-        file.write_all(&xxh3_128(binary).to_le_bytes())?;
+        let mut file = tempfile::Builder::new().prefix(&name).tempfile_in(folder)?;
+        file.write_all(&self.checksum(binary))?;
         file.write_all(binary)?;
-        file.persist(&self.path)?;
-        Ok(())
+        // The system's own stamps are too coarse to order two uses.
+        file.as_file().set_modified(SystemTime::now())?;
+        file.persist(folder.join(name))?;
+        self.cache.trim()
     }
 }

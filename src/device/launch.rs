@@ -6,7 +6,7 @@ use opencl3::error_codes::ClError;
 use opencl3::kernel::{Kernel, set_kernel_arg};
 use smallvec::SmallVec;
 
-use super::{Buffer, Call, Context};
+use super::{Buffer, Call, Context, Footprint};
 use crate::closure::Closure;
 use crate::{Error, Result};
 
@@ -101,6 +101,16 @@ impl Arguments {
             set.call("clSetKernelArg")?;
         }
         Ok(())
+    }
+}
+
+impl Footprint for Arguments {
+    fn bytes(&self) -> u64 {
+        let bytes = self.0.iter().map(|word| match word {
+            Word::Scalar { .. } => 0,
+            Word::Pointer(buffer) => buffer.bytes(),
+        });
+        bytes.sum()
     }
 }
 

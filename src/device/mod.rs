@@ -13,6 +13,7 @@ mod pages;
 mod pool;
 mod program;
 mod queue;
+pub mod shortage;
 mod source;
 mod status;
 

@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Settings;
 use super::evictable::Evict;
+use super::shortage::Shortage;
 use super::{Call, DeviceKind, lock};
 use crate::{Error, Result};
 
@@ -48,6 +49,7 @@ pub(super) struct Pool {
     uses_huge_pages: bool,
     state: Mutex<State>,
     evictables: Mutex<Vec<Weak<dyn Evict>>>,
+    pub shortage: Shortage,
 }
 
 #[derive(Default)]
@@ -104,6 +106,7 @@ impl Pool {
             uses_huge_pages: device.kind == DeviceKind::Cpu && device.shares_host_memory,
             state: Mutex::default(),
             evictables: Mutex::default(),
+            shortage: Shortage::default(),
         }
     }
 
@@ -119,12 +122,16 @@ impl Pool {
                 return Ok(block);
             }
         }
-        Err(Error::OutOfMemory {
-            needed: bytes,
+        Err(self.out_of_memory(bytes))
+    }
+
+    pub fn out_of_memory(&self, needed: u64) -> Error {
+        Error::OutOfMemory {
+            needed,
             in_use: lock(&self.state).usage.in_use,
             limit: self.memory_limit,
             largest_allocation: self.largest_allocation,
-        })
+        }
     }
 
     /// Eight sizes for each doubling, so that buffers are reused and waste at most an eighth.
@@ -137,6 +144,9 @@ impl Pool {
     }
 
     fn try_allocate(self: &Arc<Self>, capacity: u64) -> Result<Option<Block>> {
+        if self.shortage.refuses() {
+            return Ok(None);
+        }
         let mut state = lock(&self.state);
         let memory = if let Some(reused) = state.free.get_mut(&capacity).and_then(Vec::pop) {
             state.usage.pooled -= capacity;

@@ -10,7 +10,6 @@ use opencl3::kernel::Kernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
-use super::disk_cache::CacheFile;
 use super::source::Part;
 use super::{Argument, Arguments, Call, Context, Source, Status, lock, queue};
 use crate::{Error, Result};
@@ -85,13 +84,12 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
         &device.platform,
         &device.driver,
     ];
-    let folder = shared.settings.cache_dir.as_deref();
-    let file = folder.map(|folder| CacheFile::new(folder, &key));
+    let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
     let load = |binary: Vec<u8>| {
         ClProgram::create_and_build_from_binary(&shared.runtime, &[&binary], options).ok()
     };
 
-    let cached = file.as_ref().and_then(CacheFile::read).and_then(load);
+    let cached = file.as_ref().and_then(|file| file.read()).and_then(load);
     span.record("cached", cached.is_some());
     let program = match cached {
         Some(program) => {
@@ -163,13 +161,29 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Refuses a kernel that takes more local memory than the context's device has.
+    fn create_kernel(&self, name: &'static str) -> Result<Kernel> {
+        let device = self.ctx.device();
+        let kernel = Kernel::create(&self.built.program, name).call("clCreateKernel")?;
+        let needed = kernel.get_local_mem_size(device.handle.id());
+        let (needed, limit) = (
+            needed.call("clGetKernelWorkGroupInfo")?,
+            device.local_memory_bytes,
+        );
+        if needed > limit {
+            return Err(Error::Build {
+                log: format!("{name} needs {needed} bytes of local memory, and there are {limit}"),
+            });
+        }
+        Ok(kernel)
+    }
+
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
         let _span = tracing::trace_span!("launch", kernel = name, groups).entered();
         arguments.ensure_fit(self.ctx)?;
         let mut kernels = lock(&self.built.kernels);
         if !kernels.contains_key(name) {
-            let kernel = Kernel::create(&self.built.program, name).call("clCreateKernel")?;
-            kernels.insert(name, kernel);
+            kernels.insert(name, self.create_kernel(name)?);
         }
         let kernel = &kernels[name];
         arguments.set_on(kernel)?;
@@ -192,7 +206,9 @@ impl<'a> Program<'a> {
                 ptr::null(),
             )
         };
-        let event = self.ctx.enqueue("clEnqueueNDRangeKernel", command)?;
+        let event = self
+            .ctx
+            .enqueue("clEnqueueNDRangeKernel", arguments, command)?;
         (queue.timer.as_ref()).map_or(Ok(()), |timer| timer.add(name, event))
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
 use super::kernel_times::KernelTimer;
+use super::shortage::Shortage;
 use super::{Call, lock};
 use crate::Result;
 
@@ -88,6 +89,7 @@ pub(super) struct Queue {
     pub commands: CommandQueue,
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
+    pub shortage: Shortage,
 }
 
 static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
@@ -104,6 +106,7 @@ impl Queue {
                 .call("clCreateCommandQueue")?,
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
+            shortage: Shortage::default(),
         });
         let mut open = lock(&OPEN_QUEUES);
         open.retain(|queue| queue.strong_count() > 0);

@@ -143,9 +143,10 @@ impl<'a> Source<'a> {
             ctx.ensure_supports(Type::Scalar(Scalar::F64))?;
         }
         let mut text = format!(
-            "#define GROUP_SIZE {}\n#define LOCAL_BYTES {}\n",
+            "#define GROUP_SIZE {}\n#define LOCAL_BYTES {}\n#define HAS_F64 {}\n",
             self.group_size(ctx),
-            ctx.local_bytes()
+            ctx.local_bytes(),
+            u8::from(ctx.device().has_f64)
         );
         for file in [&PRELUDE, &GROUP, &SEARCH, &OPERAND] {
             append_file(&mut text, file, ctx.schedule());

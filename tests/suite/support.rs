@@ -4,19 +4,26 @@ use std::sync::{LazyLock, OnceLock};
 
 use sparsecl::{Context, ContextBuilder, Schedule};
 
-/// Settings under which a few dozen entries already span several work-groups.
+/// A small, strict device, on which a few dozen entries already span several work-groups.
+///
+/// `SPARSECL_TEST_WORK_ITEMS` and `SPARSECL_TEST_LOCAL_BYTES` give it other sizes.
 pub fn builder(schedule: Schedule) -> ContextBuilder {
+    let size = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     // For a binary to store, PoCL compiles all of a program's kernels. Without, it compiles only
     // those that run, and keeps them in a cache of its own.
-    let builder = Context::builder().schedule(schedule).no_cache_dir();
-    let builder = builder.grain(16).work_group_size(16);
+    let builder = (Context::builder().schedule(schedule).no_cache_dir())
+        .work_group_size(size("SPARSECL_TEST_WORK_ITEMS", 16))
+        .local_memory(size("SPARSECL_TEST_LOCAL_BYTES", 16 << 10) as u64)
+        .allow_shared_memory(false)
+        .grain(16)
+        .compiler_options("-Werror");
     if std::env::var_os("SPARSECL_EXPECT_DEVICE").is_some() {
         // A memory checker must see each buffer's true end.
         return builder.pool_limit(0);
     }
     // PoCL takes long to optimise kernels with barriers, which no user would run on it.
     if schedule == Schedule::Gpu && *IS_POCL {
-        return builder.compiler_options("-cl-opt-disable");
+        return builder.compiler_options("-Werror -cl-opt-disable");
     }
     builder
 }
