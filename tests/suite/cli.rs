@@ -10,8 +10,11 @@ use crate::io::with_file;
 pub const SCHEDULES: [&str; 2] = ["cpu", "gpu"];
 
 pub fn sparsecl(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sparsecl"));
-    let cache = concat!(env!("CARGO_TARGET_TMPDIR"), "/programs");
+    // The GPU kit runs this suite away from where it was built.
+    let moved = |name, built: &str| std::env::var(name).unwrap_or_else(|_| built.into());
+    let program = moved("SPARSECL_TEST_COMMAND", env!("CARGO_BIN_EXE_sparsecl"));
+    let cache = moved("SPARSECL_TEST_TMPDIR", env!("CARGO_TARGET_TMPDIR")) + "/programs";
+    let mut command = Command::new(program);
     command.args(arguments).env("SPARSECL_CACHE", cache);
     command
 }
