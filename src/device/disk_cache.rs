@@ -119,3 +119,72 @@ impl CacheFile<'_> {
         self.cache.trim()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BINARY: &[u8] = &[7; 84];
+
+    /// A cache with room for three programs.
+    fn cache_in(parent: &tempfile::TempDir) -> DiskCache {
+        DiskCache::new(parent.path().join("cache"), 300)
+    }
+
+    fn write(cache: &DiskCache, key: &str) -> PathBuf {
+        let file = cache.file(&[key]);
+        file.write(BINARY).unwrap();
+        cache.folder.join(file.name())
+    }
+
+    fn has(cache: &DiskCache, key: &str) -> bool {
+        cache.file(&[key]).read().as_deref() == Some(BINARY)
+    }
+
+    #[test]
+    fn the_program_unused_for_longest_goes_and_other_files_stay() {
+        let parent = tempfile::tempdir().unwrap();
+        let cache = cache_in(&parent);
+        let half_written = write(&cache, "a").with_extension("binXYZ");
+        let notes = cache.folder.join("notes.bin");
+        for path in [&half_written, &notes] {
+            let file = File::create(path).unwrap();
+            file.set_len(100).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        }
+        write(&cache, "b");
+        write(&cache, "c");
+        assert!(has(&cache, "a"));
+        write(&cache, "d");
+        let kept = ["a", "b", "c", "d"].map(|key| has(&cache, key));
+        assert_eq!(kept, [true, false, true, true]);
+        assert!(notes.exists() && !half_written.exists());
+    }
+
+    #[test]
+    fn a_file_under_another_programs_name_is_ignored() {
+        let parent = tempfile::tempdir().unwrap();
+        let cache = cache_in(&parent);
+        fs::copy(write(&cache, "a"), write(&cache, "b")).unwrap();
+        assert!(has(&cache, "a") && !has(&cache, "b"));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn files_are_private_and_others_are_ignored() {
+        use std::os::unix::fs::PermissionsExt;
+        let parent = tempfile::tempdir().unwrap();
+        let cache = cache_in(&parent);
+        let path = write(&cache, "a");
+        let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        assert_eq!((mode(&cache.folder), mode(&path)), (0o700, 0o600));
+
+        for (mode, is_read) in [(0o400, true), (0o620, false), (0o602, false)] {
+            fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+            assert_eq!(has(&cache, "a"), is_read, "{mode:o}");
+        }
+        fs::remove_file(&path).unwrap();
+        let pipe = std::process::Command::new("mkfifo").arg(&path).status();
+        assert!(pipe.unwrap().success() && !has(&cache, "a"));
+    }
+}

@@ -3,19 +3,24 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sparsecl::Schedule;
 use sparsecl::prelude::*;
+use sparsecl::{ContextBuilder, Schedule};
 
 use super::{assert_increments, assert_passes, is_child, rerun};
-use crate::support::{builder, open};
+use crate::support::{builder, contexts, open};
 
-fn context_caching_in(folder: &Path) -> Context {
-    open(builder(Schedule::Cpu).cache_dir(folder))
+fn caching_in(folder: &Path) -> ContextBuilder {
+    contexts(); // While one context lives, PoCL keeps its compiler loaded.
+    builder(Schedule::Cpu).cache_dir(folder)
 }
 
 /// Whether a new context finds its one program in `folder`.
 fn is_cached(folder: &Path) -> bool {
-    let ctx = context_caching_in(folder);
+    finds_its_program(caching_in(folder))
+}
+
+fn finds_its_program(builder: ContextBuilder) -> bool {
+    let ctx = open(builder);
     assert_increments(&ctx);
     assert_eq!(ctx.stats().builds, 1);
     ctx.stats().cached_builds == 1
@@ -33,7 +38,7 @@ fn a_second_context_builds_from_the_cache_unless_the_closure_changed() {
     assert!(!is_cached(folder.path()));
     assert!(is_cached(folder.path()));
 
-    let ctx = context_caching_in(folder.path());
+    let ctx = open(caching_in(folder.path()));
     let x = ClVector::from_dense(&ctx, &[1, 2]).unwrap();
     let y = x.map(&op!(|v| Some(v? + 2))).unwrap();
     assert_eq!(y.to_options().unwrap(), [Some(3), Some(4)]);
@@ -41,22 +46,54 @@ fn a_second_context_builds_from_the_cache_unless_the_closure_changed() {
 }
 
 #[test]
-fn a_file_that_is_cut_short_is_replaced() {
+fn other_options_are_another_program() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(!is_cached(folder.path()));
+    let other = caching_in(folder.path()).compiler_options("-DOTHER");
+    assert!(!finds_its_program(other.clone()));
+    assert!(finds_its_program(other) && is_cached(folder.path()));
+}
+
+#[test]
+fn a_damaged_file_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     assert!(!is_cached(folder.path()));
     let file = only_file(folder.path());
     let whole = fs::read(&file).unwrap();
-    for len in [0, whole.len() / 2] {
-        fs::write(&file, &whole[..len]).unwrap();
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    for damaged in [&[], &whole[..whole.len() / 2], &flipped] {
+        fs::write(&file, damaged).unwrap();
         assert!(!is_cached(folder.path()));
         assert!(is_cached(folder.path()));
     }
 }
 
 #[test]
-fn a_folder_that_cannot_be_made_only_costs_time() {
+fn a_folder_that_cannot_be_made_or_written_only_costs_time() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert!(!is_cached(&file.path().join("cache")));
+    // Not even root can add a file there.
+    #[cfg(target_os = "linux")]
+    assert!(!is_cached(Path::new("/proc/self")));
+}
+
+#[test]
+fn a_folder_that_is_deleted_under_a_context_is_made_again() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("cache");
+    fs::create_dir(&folder).unwrap();
+    let ctx = open(caching_in(&folder));
+    fs::remove_dir(&folder).unwrap();
+    assert_increments(&ctx);
+    assert!(is_cached(&folder));
+}
+
+#[test]
+fn a_cache_with_no_room_stays_empty() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(!finds_its_program(caching_in(folder.path()).cache_limit(9)));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]
@@ -68,5 +105,6 @@ fn four_processes_share_a_cold_cache() {
     let children = [(); 4].map(|()| rerun().env("SPARSECL_CACHE", folder.path()).spawn());
     children.into_iter().for_each(assert_passes);
     only_file(folder.path());
-    assert!(is_cached(folder.path()));
+    let same = Context::builder().schedule(Schedule::Cpu);
+    assert!(finds_its_program(same.cache_dir(folder.path())));
 }

@@ -2,7 +2,9 @@
 
 mod cache;
 mod choice;
+mod exit;
 mod memory;
+mod small;
 mod spans;
 mod warm;
 
