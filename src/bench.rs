@@ -24,7 +24,7 @@ use crate::{Context, Error, KernelTime, Result, Stats};
 ///
 /// Counts and memory are the context's, so nothing else should use it meanwhile. A run empties
 /// its pool, and resets its peak.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Bench {
     warmups: usize,
@@ -103,7 +103,7 @@ impl Bench {
     }
 
     /// Measures `call`, or gives its first error.
-    pub fn run<R>(self, ctx: &Context, call: impl FnMut() -> Result<R>) -> Result<Measurement> {
+    pub fn run<R>(&self, ctx: &Context, call: impl FnMut() -> Result<R>) -> Result<Measurement> {
         self.run_with_reset(ctx, || (), call)
     }
 
@@ -120,7 +120,7 @@ impl Bench {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn run_with_reset<R>(
-        self,
+        &self,
         ctx: &Context,
         mut reset: impl FnMut(),
         mut call: impl FnMut() -> Result<R>,
@@ -128,7 +128,7 @@ impl Bench {
         self.measure(ctx, &mut reset, &mut || time(ctx, &mut call))
     }
 
-    fn measure(self, ctx: &Context, reset: &mut dyn FnMut(), call: Timed) -> Result<Measurement> {
+    fn measure(&self, ctx: &Context, reset: &mut dyn FnMut(), call: Timed) -> Result<Measurement> {
         if self.repeats == 0 {
             return Err(Error::InvalidArgument {
                 name: "repeats",

@@ -11,6 +11,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What was asked, and what was in the way. A failed operation leaves its operands and
 /// the context usable.
+///
+/// Most variants may gain fields, so match them with `..`. `InvalidArgument`, `NotSquare` and
+/// `ShapeMismatch` will not, so that your own algorithms can return them.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,6 +21,7 @@ pub enum Error {
     #[error(
         "no OpenCL {missing} was found; install your GPU's driver or, to run on the CPU, {advice}"
     )]
+    #[non_exhaustive]
     NoDevice {
         /// `"library"`, `"platform"` or `"device"`.
         missing: &'static str,
@@ -27,6 +31,7 @@ pub enum Error {
 
     /// No device has the index or the name that was asked for.
     #[error("no OpenCL device matches {wanted:?}; counting from 0, there are {available:?}")]
+    #[non_exhaustive]
     UnknownDevice {
         /// The index or part of a name.
         wanted: String,
@@ -36,6 +41,7 @@ pub enum Error {
 
     /// `f64` was used on a device that lacks it.
     #[error("{device} does not support f64; use f32 or another device")]
+    #[non_exhaustive]
     NoF64 {
         /// The device's name.
         device: String,
@@ -46,6 +52,7 @@ pub enum Error {
         "out of device memory: {needed} bytes are needed, {in_use} of {limit} are in use, \
          and one buffer may have {largest_allocation}"
     )]
+    #[non_exhaustive]
     OutOfMemory {
         /// The size of the buffer.
         needed: u64,
@@ -59,6 +66,7 @@ pub enum Error {
 
     /// The device's compiler refused a program.
     #[error("the OpenCL compiler refused a program:\n{log}")]
+    #[non_exhaustive]
     Build {
         /// The compiler's messages.
         log: String,
@@ -66,6 +74,7 @@ pub enum Error {
 
     /// The OpenCL driver reported an error.
     #[error("{call} failed with {} ({code})", error_text(*code))]
+    #[non_exhaustive]
     Driver {
         /// The function that failed.
         call: &'static str,
@@ -75,6 +84,7 @@ pub enum Error {
 
     /// A closure met arguments on which Rust would have panicked.
     #[error("a closure failed on the device: {fault}")]
+    #[non_exhaustive]
     Closure {
         /// The cause.
         fault: ClosureFault,
@@ -107,6 +117,7 @@ pub enum Error {
 
     /// Paths have no least length.
     #[error("a cycle of negative weight can be reached from vertex {from}")]
+    #[non_exhaustive]
     NegativeCycle {
         /// The source of the search.
         from: usize,
@@ -114,6 +125,7 @@ pub enum Error {
 
     /// A position lies outside a shape. A vector counts as n×1.
     #[error("position {index:?} is out of range for the shape {}×{}", shape.0, shape.1)]
+    #[non_exhaustive]
     IndexOutOfRange {
         /// The row and column.
         index: (usize, usize),
@@ -123,6 +135,7 @@ pub enum Error {
 
     /// A position was given twice, with no closure to combine its values. A vector counts as n×1.
     #[error("position {index:?} is given more than once; a `_with` constructor combines repeats")]
+    #[non_exhaustive]
     DuplicateEntry {
         /// The row and column.
         index: (usize, usize),
@@ -130,6 +143,7 @@ pub enum Error {
 
     /// The operands live in different contexts.
     #[error("the operands of {operation} belong to different contexts")]
+    #[non_exhaustive]
     ContextMismatch {
         /// The operation.
         operation: &'static str,
@@ -146,6 +160,7 @@ pub enum Error {
 
     /// A dimension or a number of entries does not fit in 32 bits.
     #[error("{what} is {size}, above the limit of {}", u32::MAX)]
+    #[non_exhaustive]
     TooLarge {
         /// The quantity.
         what: &'static str,
@@ -153,8 +168,9 @@ pub enum Error {
         size: u128,
     },
 
-    /// A file could not be read.
+    /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -164,12 +180,23 @@ pub enum Error {
 
     /// A file's text is not valid.
     #[error("{}, line {line}: {reason}", path.display())]
+    #[non_exhaustive]
     Parse {
         /// The file.
         path: PathBuf,
         /// The line, counted from 1.
         line: u64,
         /// What is wrong there.
+        reason: String,
+    },
+
+    /// Each line of a file is valid, but together they are not.
+    #[error("{}: {reason}", path.display())]
+    #[non_exhaustive]
+    InvalidFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
         reason: String,
     },
 }

@@ -3,6 +3,8 @@
 //! Open a [`Context`], build a [`ClMatrix`] or a [`ClVector`] in it, and pass closures made with
 //! [`op!`] to their methods. Products take a [`Semiring`], and perhaps a [`Mask`]. The [`prelude`]
 //! has all of these.
+//!
+#![doc = include_str!("../docs/stability.md")]
 
 extern crate self as sparsecl;
 
@@ -18,16 +20,17 @@ mod primitive;
 mod storage;
 mod view;
 
-pub use closure::{ClosureFault, Op};
+pub use closure::{ClosureFault, Op, Parameters};
 pub use device::{
     Context, ContextBuilder, DeviceInfo, DeviceKind, KernelTime, MemoryUsage, Schedule, Stats,
     devices,
 };
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
-pub use ops::SortOrder;
-pub use ops::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
-pub use ops::{Extremum, Mask, Propagated, Propagation, Semiring, SemiringBuilder};
+pub use ops::{
+    Aggregate, EachLine, Extremum, Mask, MatrixEntries, Propagated, Propagation, Scope, Semiring,
+    SemiringBuilder, SortOrder, VectorEntries,
+};
 /// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
 ///
 /// Each field must be an element, and the struct must also derive `Clone`, `Copy`, `Debug` and
@@ -71,18 +74,24 @@ pub use storage::{
 };
 pub use view::{Indices, Margin, View};
 
+// The crates whose types are in signatures.
+#[cfg(feature = "petgraph")]
+pub use petgraph;
+pub use {num_traits, sprs};
+
 /// What most programs need.
 pub mod prelude {
     pub use crate::{
-        AtLeastOne, ClMatrix, ClVector, Context, Element, Format, Mask, Op, Semiring, op,
+        AtLeastOne, ClMatrix, ClVector, Context, Element, Float, Format, Integer, Margin, Mask,
+        Number, Op, Semiring, SortOrder, View, op,
     };
-    pub use crate::{Margin, SortOrder, View};
 }
 
 #[doc(hidden)]
 pub mod __private {
     pub use crate::closure::{site::*, tree};
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
+    pub use crate::io::replace::write_file;
 }
 
 #[cfg(doctest)]

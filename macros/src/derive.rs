@@ -47,8 +47,8 @@ pub fn element(input: &DeriveInput) -> Result<TokenStream> {
                 &[#(#names),*],
             );
 
-            fn flatten(self, visit: &mut impl ::core::ops::FnMut(::core::primitive::u64)) {
-                #(::sparsecl::Value::flatten(self.#members, visit);)*
+            fn visit_device_bits(self, visit: &mut impl ::core::ops::FnMut(::core::primitive::u64)) {
+                #(::sparsecl::Value::visit_device_bits(self.#members, visit);)*
             }
         }
 
@@ -57,13 +57,13 @@ pub fn element(input: &DeriveInput) -> Result<TokenStream> {
             const BLANK: Self = Self { #(#members: ::sparsecl::Element::BLANK),* };
 
             #[inline]
-            fn store(self, bytes: &mut [::core::primitive::u8]) {
-                #(::sparsecl::Element::store(self.#members, &mut bytes[#offsets..]);)*
+            fn to_device_bytes(self, bytes: &mut [::core::primitive::u8]) {
+                #(::sparsecl::Element::to_device_bytes(self.#members, &mut bytes[#offsets..]);)*
             }
 
             #[inline]
-            fn load(bytes: &[::core::primitive::u8]) -> Self {
-                Self { #(#members: ::sparsecl::Element::load(&bytes[#offsets..])),* }
+            fn from_device_bytes(bytes: &[::core::primitive::u8]) -> Self {
+                Self { #(#members: ::sparsecl::Element::from_device_bytes(&bytes[#offsets..])),* }
             }
         }
 

@@ -30,7 +30,7 @@ const BATCH_CELLS: usize = 1 << 23;
 /// assert_eq!(centrality.to_pairs()?, [(0, 0.0), (1, 0.5), (2, 0.5), (3, 0.0)]);
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
-pub fn betweenness<R: Float, T: Element>(graph: &ClMatrix<T>) -> Result<ClVector<R>> {
+pub fn betweenness<R: Float>(graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
     sum_over(graph, 0..vertex_count("betweenness", graph)?)
 }
 
@@ -44,8 +44,8 @@ pub fn betweenness<R: Float, T: Element>(graph: &ClMatrix<T>) -> Result<ClVector
 /// assert_eq!(centrality.to_pairs()?, [(0, 0.0), (1, 0.0), (2, 1.0), (3, 0.0)]);
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
-pub fn betweenness_from<R: Float, T: Element>(
-    graph: &ClMatrix<T>,
+pub fn betweenness_from<R: Float>(
+    graph: &ClMatrix<impl Element>,
     sources: &[usize],
 ) -> Result<ClVector<R>> {
     let vertices = vertex_count("betweenness_from", graph)?;

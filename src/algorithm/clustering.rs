@@ -24,7 +24,7 @@ use crate::{Element, Float, Result};
 /// assert_eq!(shares.to_pairs()?, [(0, 1.0), (1, 0.5), (2, 0.5), (3, 0.0)]);
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
-pub fn clustering_coefficients<R: Float, T: Element>(graph: &ClMatrix<T>) -> Result<ClVector<R>> {
+pub fn clustering_coefficients<R: Float>(graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
     vertex_count("clustering_coefficients", graph)?;
     let edges = graph.pattern().to_sparse()?;
     let edges = edges.map_indexed(&op!(|i, j, edge| (i != j).then_some(edge)))?;

@@ -20,7 +20,7 @@ use crate::{Element, Error, Float, Result};
 /// assert_eq!(ranks.to_pairs()?, [(0, 0.375), (1, 0.625)]);
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct PageRank {
     damping: f64,
@@ -76,12 +76,12 @@ impl PageRank {
     }
 
     /// Refuses the settings that [`run`](Self::run) would, before there is a graph.
-    pub fn validate(self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         self.iteration_limit().map(drop)
     }
 
     /// The rank of every vertex. They add up to 1.
-    pub fn run<R: Float, T: Element>(self, graph: &ClMatrix<T>) -> Result<ClVector<R>> {
+    pub fn run<R: Float>(&self, graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
         let vertices = vertex_count("pagerank", graph)?;
         let iterations = self.iteration_limit()?;
         let real = |value: f64| num_traits::cast(value).unwrap_or_else(R::zero);
@@ -125,7 +125,7 @@ impl PageRank {
         received.map(&op!(|sum| Some(rank(sum))))
     }
 
-    fn iteration_limit(self) -> Result<usize> {
+    fn iteration_limit(&self) -> Result<usize> {
         let invalid = |name, reason| Err(Error::InvalidArgument { name, reason });
         match (self.damping, self.stop) {
             (damping, _) if !(0.0..=1.0).contains(&damping) => {

@@ -21,13 +21,12 @@ pub mod tree;
 
 pub(crate) use compose::{Composer, Handle, Inlined, Port};
 pub use fault::ClosureFault;
-pub use op::Op;
+pub use op::{Op, Parameters};
 pub(crate) use outcome::{Outcome, Presence};
 pub(crate) use table::{Table, TableLayout};
 
 use crate::element::Scalar;
 use code::Code;
-use op::Parameters;
 use smallvec::SmallVec;
 
 type Captures = SmallVec<[(Scalar, u64); 4]>;

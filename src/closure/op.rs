@@ -30,13 +30,25 @@ pub struct Op<P: Parameters, R> {
 }
 
 /// The tuples that can be an [`Op`]'s parameters: those of up to six values.
-pub trait Parameters {
+///
+/// It is sealed. Code that is generic over ops needs it as a bound:
+///
+/// ```
+/// struct Named<P: sparsecl::Parameters, R>(&'static str, sparsecl::Op<P, R>);
+/// let Named(_, negate) = Named("negate", sparsecl::op!(|a: i32| -a));
+/// assert_eq!(negate(2), -2);
+/// ```
+pub trait Parameters: Sealed {
     /// The Rust closure that takes these parameters.
+    #[doc(hidden)]
     type Function<R>: ?Sized + Send + Sync;
 }
 
+pub trait Sealed {}
+
 macro_rules! parameters {
     ($(($($name:ident),*))*) => {$(
+        impl<$($name),*> Sealed for ($($name,)*) {}
         impl<$($name),*> Parameters for ($($name,)*) {
             type Function<R> = dyn Fn($($name),*) -> R + Send + Sync;
         }

@@ -61,7 +61,7 @@ impl Site {
     pub fn capture<T: Value>(&mut self, value: T) -> T {
         self.imports.push(Import::Capture(T::TYPE));
         let mut scalars = T::TYPE.leaves().into_iter();
-        value.flatten(&mut |bits| {
+        value.visit_device_bits(&mut |bits| {
             self.captures
                 .extend(scalars.next().map(|scalar| (scalar, bits)))
         });
@@ -72,7 +72,7 @@ impl Site {
     pub fn constant<T: Value>(&mut self, value: T) -> T {
         let start = self.variant.len();
         self.imports.push(Import::Constant(T::TYPE, start));
-        value.flatten(&mut |bits| self.variant.push(bits));
+        value.visit_device_bits(&mut |bits| self.variant.push(bits));
         value
     }
 

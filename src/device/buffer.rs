@@ -145,7 +145,7 @@ impl Context {
         let size = const { T::TYPE.size() };
         let mut bytes = vec![0; items.len() * size];
         for (item, slot) in items.zip(bytes.chunks_exact_mut(size)) {
-            item.store(slot);
+            item.to_device_bytes(slot);
         }
         if !bytes.is_empty() {
             let queue = &self.0.queue;
@@ -201,6 +201,6 @@ impl Context {
             };
             self.enqueue("clEnqueueReadBuffer", buffer, command)?;
         }
-        Ok(bytes.chunks_exact(size).map(T::load).collect())
+        Ok(bytes.chunks_exact(size).map(T::from_device_bytes).collect())
     }
 }

@@ -180,8 +180,8 @@ impl ContextBuilder {
 
     /// Adds options for the OpenCL compiler, such as `-Werror` or `-cl-opt-disable`.
     /// Those that relax arithmetic also relax what closures mean.
-    pub fn compiler_options(mut self, options: impl Into<String>) -> Self {
-        self.compiler_options = options.into();
+    pub fn compiler_options(mut self, options: &str) -> Self {
+        self.compiler_options.extend([" ", options]);
         self
     }
 
@@ -215,7 +215,7 @@ impl ContextBuilder {
             Schedule::Gpu => (1 << device.largest_work_group.clamp(1, 256).ilog2(), 2048),
         };
         // The driver and the display need some of the device's memory too.
-        let memory_limit = self.memory_limit.unwrap_or(device.memory_bytes / 10 * 9);
+        let memory_limit = self.memory_limit.unwrap_or(device.memory / 10 * 9);
         Context::open(Settings {
             device,
             schedule,
@@ -244,7 +244,7 @@ impl ContextBuilder {
             });
         }
         cap(&mut device.largest_work_group, self.work_group_size);
-        cap(&mut device.local_memory_bytes, self.local_memory);
+        cap(&mut device.local_memory, self.local_memory);
         cap(&mut device.largest_allocation, self.largest_allocation);
         device.has_f64 &= !self.no_f64;
         device.shares_host_memory &= !self.no_shared_memory;

@@ -138,7 +138,7 @@ impl Context {
 
     /// The local memory that one work-group may plan on. More would cost occupancy.
     pub(super) fn local_bytes(&self) -> usize {
-        self.device().local_memory_bytes.min(32 << 10) as usize
+        self.device().local_memory.min(32 << 10) as usize
     }
 
     /// How many items of this size a work-group should hold in local memory: a power of two.

@@ -51,7 +51,7 @@ pub struct DeviceInfo {
     /// The number of cores or multiprocessors.
     pub compute_units: usize,
     /// The size of its memory.
-    pub memory_bytes: u64,
+    pub memory: u64,
     /// Whether it computes with `f64`.
     pub has_f64: bool,
     /// The most bytes in one buffer.
@@ -59,7 +59,7 @@ pub struct DeviceInfo {
     /// The most work-items in a work-group.
     pub largest_work_group: usize,
     /// The size of one work-group's local memory.
-    pub local_memory_bytes: u64,
+    pub local_memory: u64,
     /// Whether its memory is the host's.
     pub shares_host_memory: bool,
     pub(super) handle: Device,
@@ -82,12 +82,12 @@ impl DeviceInfo {
             driver: handle.driver_version()?,
             kind,
             compute_units: handle.max_compute_units()?.max(1) as usize,
-            memory_bytes: handle.global_mem_size()?,
+            memory: handle.global_mem_size()?,
             has_f64: handle.double_fp_config().is_ok_and(|config| config != 0),
             handle,
             largest_allocation: handle.max_mem_alloc_size()?,
             largest_work_group: handle.max_work_group_size()?,
-            local_memory_bytes: handle.local_mem_size()?,
+            local_memory: handle.local_mem_size()?,
             argument_bytes: handle.max_parameter_size()?,
             shares_host_memory: handle.host_unified_memory().unwrap_or(false),
             divides_exactly: handle.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,

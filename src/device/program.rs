@@ -72,7 +72,7 @@ impl Source<'_> {
 fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     let span = tracing::debug_span!("build", cached = tracing::field::Empty).entered();
     let (shared, device, start) = (&ctx.0, ctx.device(), Instant::now());
-    let mut options = format!("-cl-std=CL1.2 {}", shared.settings.compiler_options);
+    let mut options = format!("-cl-std=CL1.2{}", shared.settings.compiler_options);
     if device.divides_exactly {
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
@@ -168,7 +168,7 @@ impl<'a> Program<'a> {
         let needed = kernel.get_local_mem_size(device.handle.id());
         let (needed, limit) = (
             needed.call("clGetKernelWorkGroupInfo")?,
-            device.local_memory_bytes,
+            device.local_memory,
         );
         if needed > limit {
             return Err(Error::Build {

@@ -24,23 +24,23 @@ pub trait Element: Value + PartialEq + Debug {
 
     /// Writes the device's form of `self` to the start of `bytes`.
     #[doc(hidden)]
-    fn store(self, bytes: &mut [u8]);
+    fn to_device_bytes(self, bytes: &mut [u8]);
 
     /// Reads the device's form from the start of `bytes`.
     #[doc(hidden)]
-    fn load(bytes: &[u8]) -> Self;
+    fn from_device_bytes(bytes: &[u8]) -> Self;
 }
 
 impl Element for bool {
     const BLANK: Self = false;
 
     #[inline]
-    fn store(self, bytes: &mut [u8]) {
+    fn to_device_bytes(self, bytes: &mut [u8]) {
         bytes[0] = self.into();
     }
 
     #[inline]
-    fn load(bytes: &[u8]) -> Self {
+    fn from_device_bytes(bytes: &[u8]) -> Self {
         bytes[0] != 0
     }
 }
@@ -51,12 +51,12 @@ macro_rules! number_elements {
             const BLANK: Self = 0 as Self;
 
             #[inline]
-            fn store(self, bytes: &mut [u8]) {
+            fn to_device_bytes(self, bytes: &mut [u8]) {
                 bytes[..size_of::<Self>()].copy_from_slice(&self.to_ne_bytes());
             }
 
             #[inline]
-            fn load(bytes: &[u8]) -> Self {
+            fn from_device_bytes(bytes: &[u8]) -> Self {
                 Self::from_ne_bytes(std::array::from_fn(|at| bytes[at]))
             }
         }
@@ -70,13 +70,13 @@ macro_rules! tuple_element {
             const BLANK: Self = ($($name::BLANK,)+);
 
             #[inline]
-            fn store(self, bytes: &mut [u8]) {
-                $(self.$field.store(&mut bytes[const { Self::TYPE.offset_of($field) }..]);)+
+            fn to_device_bytes(self, bytes: &mut [u8]) {
+                $(self.$field.to_device_bytes(&mut bytes[const { Self::TYPE.offset_of($field) }..]);)+
             }
 
             #[inline]
-            fn load(bytes: &[u8]) -> Self {
-                ($($name::load(&bytes[const { Self::TYPE.offset_of($field) }..]),)+)
+            fn from_device_bytes(bytes: &[u8]) -> Self {
+                ($($name::from_device_bytes(&bytes[const { Self::TYPE.offset_of($field) }..]),)+)
             }
         }
     };

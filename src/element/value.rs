@@ -14,7 +14,7 @@ pub trait Value: Copy + Send + Sync + 'static {
 
     /// Gives `visit` the zero-extended bits of each scalar, in the order of [`Type::leaves`].
     #[doc(hidden)]
-    fn flatten(self, visit: &mut impl FnMut(u64));
+    fn visit_device_bits(self, visit: &mut impl FnMut(u64));
 }
 
 /// The operands at a position where at least one of the two is present.
@@ -34,7 +34,7 @@ macro_rules! scalar_values {
             const TYPE: Type = Type::Scalar(Scalar::$scalar);
 
             #[inline]
-            fn flatten(self, visit: &mut impl FnMut(u64)) {
+            fn visit_device_bits(self, visit: &mut impl FnMut(u64)) {
                 visit($bits(self).into());
             }
         }
@@ -62,16 +62,16 @@ scalar_values! {
 impl Value for () {
     const TYPE: Type = Type::Tuple(&[]);
 
-    fn flatten(self, _: &mut impl FnMut(u64)) {}
+    fn visit_device_bits(self, _: &mut impl FnMut(u64)) {}
 }
 
 impl<T: Value> Value for Option<T> {
     const TYPE: Type = Type::Option(&T::TYPE);
 
-    fn flatten(self, visit: &mut impl FnMut(u64)) {
+    fn visit_device_bits(self, visit: &mut impl FnMut(u64)) {
         visit(self.is_some().into());
         match self {
-            Some(value) => value.flatten(visit),
+            Some(value) => value.visit_device_bits(visit),
             None => T::TYPE.leaves().iter().for_each(|_| visit(0)),
         }
     }
@@ -80,13 +80,13 @@ impl<T: Value> Value for Option<T> {
 impl<L: Value, R: Value> Value for AtLeastOne<L, R> {
     const TYPE: Type = <(Option<L>, Option<R>)>::TYPE;
 
-    fn flatten(self, visit: &mut impl FnMut(u64)) {
+    fn visit_device_bits(self, visit: &mut impl FnMut(u64)) {
         let sides = match self {
             Self::Left(left) => (Some(left), None),
             Self::Right(right) => (None, Some(right)),
             Self::Both(left, right) => (Some(left), Some(right)),
         };
-        sides.flatten(visit);
+        sides.visit_device_bits(visit);
     }
 }
 
@@ -109,8 +109,8 @@ macro_rules! tuple_value {
         impl<$($name: Value),+> Value for ($($name,)+) {
             const TYPE: Type = Type::Tuple(&[$($name::TYPE),+]);
 
-            fn flatten(self, visit: &mut impl FnMut(u64)) {
-                $(self.$field.flatten(visit);)+
+            fn visit_device_bits(self, visit: &mut impl FnMut(u64)) {
+                $(self.$field.visit_device_bits(visit);)+
             }
         }
     };

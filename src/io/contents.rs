@@ -127,7 +127,7 @@ fn tidy<T: FileElement>(
     entries: &mut Vec<(usize, usize, T)>,
     (is_edge_list, mirrors): (bool, bool),
 ) -> Result<usize, Fault> {
-    let (listed, least) = (entries.len(), T::least());
+    let (listed, least) = (entries.len(), T::least_of_repeats());
     match is_edge_list {
         true => merge(entries, |a, b| Some(least(a, b)))?,
         false => merge(entries, Combine::checked_sum)?,
@@ -159,7 +159,10 @@ fn merge<T: FileElement>(
         is_repeat
     });
     overflow.map_or(Ok(()), |position| {
-        let reason = format!("the sum at {position:?} does not fit in {}", T::name());
-        Err(Fault::of_values(reason))
+        let reason = format!(
+            "the sum at {position:?} does not fit in {}",
+            T::name_in_messages()
+        );
+        Err(Fault::Values(reason))
     })
 }

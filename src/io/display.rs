@@ -222,3 +222,15 @@ impl<T: Element> Debug for ClVector<T> {
         (self.shown()).debug::<T>(f.debug_struct(&name).field("len", &self.len()))
     }
 }
+
+/// The formats' fields are private. The matrix or vector around them shows what they hold.
+macro_rules! opaque {
+    ($($format:ident)*) => {$(
+        impl<T> Debug for crate::$format<T> {
+            fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+                f.debug_struct(stringify!($format)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+opaque!(Coo Compressed DenseMatrix SparseVector DenseVector);

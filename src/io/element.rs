@@ -13,10 +13,11 @@ use crate::{Element, Op, op};
 /// | `(f32, f32)`, `(f64, f64)` | a complex number, real part first; ordered by that part, then the other |
 /// | `bool` | `false` for zero, else `true`; either way the entry is stored |
 ///
-/// An entry that has no value in the file is one, or `true`.
+/// An entry that has no value in the file is one, or `true`. The trait is sealed.
 pub trait FileElement: Element + Parse + Combine + Print {}
 
 /// What the readers need from an element. It cannot be named outside the crate.
+#[doc(hidden)]
 pub trait Parse: Copy + PartialEq + Send + Sync {
     /// Whether the type can stand for a complex number.
     const TAKES_COMPLEX: bool = false;
@@ -24,12 +25,12 @@ pub trait Parse: Copy + PartialEq + Send + Sync {
     const IS_WEIGHT: bool = true;
 
     /// What a message calls the type.
-    fn name() -> &'static str {
+    fn name_in_messages() -> &'static str {
         std::any::type_name::<Self>()
     }
 
     /// A number from 0 to 127, which every type holds.
-    fn small(value: u8) -> Self;
+    fn from_small(value: u8) -> Self;
 
     fn from_whole(value: i128) -> Result<Self, BadNumber>;
 
@@ -48,17 +49,18 @@ pub trait Parse: Copy + PartialEq + Send + Sync {
 }
 
 /// How repeated entries become one. It cannot be named outside the crate.
+#[doc(hidden)]
 pub trait Combine: Element {
     /// Adds repeated entries, and fails rather than wrap.
-    fn sum() -> Op<(Self, Self), Self>;
+    fn sum_of_repeats() -> Op<(Self, Self), Self>;
 
     /// The same on the host.
     fn checked_sum(self, other: Self) -> Option<Self> {
-        Some(Self::sum()(self, other))
+        Some(Self::sum_of_repeats()(self, other))
     }
 
     /// Picks the lesser weight of a repeated edge.
-    fn least() -> Op<(Self, Self), Self>;
+    fn least_of_repeats() -> Op<(Self, Self), Self>;
 }
 
 impl FileElement for bool {}
@@ -67,7 +69,7 @@ impl Parse for bool {
     const TAKES_COMPLEX: bool = true;
     const IS_WEIGHT: bool = false;
 
-    fn small(value: u8) -> Self {
+    fn from_small(value: u8) -> Self {
         value != 0
     }
 
@@ -92,11 +94,11 @@ impl Parse for bool {
 }
 
 impl Combine for bool {
-    fn sum() -> Op<(Self, Self), Self> {
+    fn sum_of_repeats() -> Op<(Self, Self), Self> {
         op!(|a, b| a || b)
     }
 
-    fn least() -> Op<(Self, Self), Self> {
+    fn least_of_repeats() -> Op<(Self, Self), Self> {
         op!(|a, b| a && b)
     }
 }
@@ -106,7 +108,7 @@ macro_rules! integer_elements {
         impl FileElement for $integer {}
 
         impl Parse for $integer {
-            fn small(value: u8) -> Self {
+            fn from_small(value: u8) -> Self {
                 value as Self
             }
 
@@ -130,11 +132,11 @@ macro_rules! integer_elements {
                 self.checked_add(other)
             }
 
-            fn sum() -> Op<(Self, Self), Self> {
+            fn sum_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a.checked_add(b).unwrap())
             }
 
-            fn least() -> Op<(Self, Self), Self> {
+            fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a.min(b))
             }
         }
@@ -147,7 +149,7 @@ macro_rules! float_and_complex_elements {
         impl FileElement for $float {}
 
         impl Parse for $float {
-            fn small(value: u8) -> Self {
+            fn from_small(value: u8) -> Self {
                 value.into()
             }
 
@@ -167,11 +169,11 @@ macro_rules! float_and_complex_elements {
         }
 
         impl Combine for $float {
-            fn sum() -> Op<(Self, Self), Self> {
+            fn sum_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a + b)
             }
 
-            fn least() -> Op<(Self, Self), Self> {
+            fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a.min(b))
             }
         }
@@ -181,7 +183,7 @@ macro_rules! float_and_complex_elements {
         impl Parse for ($float, $float) {
             const TAKES_COMPLEX: bool = true;
 
-            fn small(value: u8) -> Self {
+            fn from_small(value: u8) -> Self {
                 (value.into(), 0.0)
             }
 
@@ -208,11 +210,11 @@ macro_rules! float_and_complex_elements {
         }
 
         impl Combine for ($float, $float) {
-            fn sum() -> Op<(Self, Self), Self> {
+            fn sum_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b: Self| (a.0 + b.0, a.1 + b.1))
             }
 
-            fn least() -> Op<(Self, Self), Self> {
+            fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b: Self| if b.0 < a.0 || (b.0 == a.0 && b.1 < a.1) { b } else { a })
             }
         }

@@ -45,7 +45,7 @@ impl Exact {
         let rounded = wholes().flatten().find(|&v| v as f64 as i128 != v);
         match rounded {
             None => Ok(AnyTriplets::Real(triplets.map(Self::real))),
-            Some(value) => Err(Fault::of_values(format!(
+            Some(value) => Err(Fault::Values(format!(
                 "no 64-bit integer type holds all the values, and f64 would round {value}"
             ))),
         }
@@ -53,11 +53,11 @@ impl Exact {
 }
 
 impl Parse for Exact {
-    fn name() -> &'static str {
+    fn name_in_messages() -> &'static str {
         "64 bits"
     }
 
-    fn small(value: u8) -> Self {
+    fn from_small(value: u8) -> Self {
         Self::Signed(value.into())
     }
 

@@ -127,7 +127,7 @@ fn with_values<T: FileElement>(
         let either_way = position.min(position.rotate_left(32));
         let value = 1 + xxh3_64_with_seed(&either_way.to_le_bytes(), seed) % 100;
         let (row, column) = ((position >> 32) as usize, position as u32 as usize);
-        (row, column, T::small(value as u8))
+        (row, column, T::from_small(value as u8))
     }));
     let shape = (shape.0 as usize, shape.1 as usize);
     Ok(Triplets { shape, entries })

@@ -86,9 +86,12 @@ impl GraphReader {
         ctx: &Context,
         input: impl Into<Input<'a>>,
     ) -> Result<Graph<T>> {
-        let mut file = self.parse(input.into())?;
+        let input = input.into();
+        let name = input.name.clone();
+        let mut file = self.parse(input)?;
         if file.facts.symmetry.is_some() {
-            let adjacency = file.edges.to_matrix(ctx)?;
+            let adjacency =
+                (file.edges).summed(ctx, |reason| Fault::Values(reason).in_file(&name))?;
             if !self.mirrors(&file.facts) {
                 let vertices = file.facts.vertices;
                 return Ok(Graph {
@@ -98,7 +101,7 @@ impl GraphReader {
             }
             file.edges.entries = adjacency.to_triplets()?;
         }
-        self.upload(ctx, file, &T::least())
+        self.upload(ctx, file, &T::least_of_repeats())
     }
 
     /// Reads a graph onto the device, and combines all repeats of an edge, mirrored ones too, with

@@ -39,7 +39,7 @@ type Report<'a> = Box<dyn FnMut(u64, Option<u64>) + Send + 'a>;
 /// ```
 #[must_use]
 pub struct Input<'a> {
-    name: PathBuf,
+    pub(super) name: PathBuf,
     stream: Option<Bytes<'a>>,
     report: Option<Report<'a>>,
 }

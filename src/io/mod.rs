@@ -13,7 +13,7 @@ mod number;
 mod parallel;
 #[cfg(feature = "petgraph")]
 mod petgraph;
-mod replace;
+pub(crate) mod replace;
 mod snapshot;
 mod sprs;
 mod text;
@@ -25,6 +25,5 @@ pub use element::FileElement;
 pub use graph::{Graph, GraphReader};
 pub use input::Input;
 pub use matrix_market::{MatrixMarketWriter, read_matrix_market, write_matrix_market};
-pub use replace::write_file;
 pub use triplets::Triplets;
 pub use vertices::Vertices;

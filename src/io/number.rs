@@ -25,7 +25,7 @@ impl BadNumber {
             ),
             Self::Malformed => format!("{shown} is not a number"),
             Self::NotWhole => format!("{shown} is not a whole number"),
-            Self::OutOfRange => format!("{shown} does not fit in {}", T::name()),
+            Self::OutOfRange => format!("{shown} does not fit in {}", T::name_in_messages()),
         }
     }
 }

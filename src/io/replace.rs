@@ -15,13 +15,6 @@ use crate::Result;
 ///
 /// An old file keeps its permissions, and a link stays a link. A pipe, a device and an open stream
 /// such as `/dev/stdout` cannot be replaced, and are written directly.
-///
-/// ```
-/// # let folder = tempfile::tempdir().unwrap();
-/// # let path = folder.path().join("edges.txt.gz");
-/// sparsecl::io::write_file(&path, |out| out.write_all(b"1 2\n2 3\n"))?;
-/// # Ok::<(), sparsecl::Error>(())
-/// ```
 pub fn write_file(
     path: impl AsRef<Path>,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,

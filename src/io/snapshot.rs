@@ -77,7 +77,7 @@ fn listing<T: Element>(
     let mut text = format!("{shape}, {} {noun}\n", entries.len());
     let mut bytes = vec![0; T::TYPE.size()];
     for (position, value) in entries {
-        value.store(&mut bytes);
+        value.to_device_bytes(&mut bytes);
         _ = writeln!(text, "[{position}] {}", show(T::TYPE, &bytes, decimals));
     }
     text
@@ -99,17 +99,17 @@ fn show(ty: Type, bytes: &[u8], decimals: Option<u8>) -> String {
         };
     };
     match scalar {
-        Scalar::Bool => bool::load(bytes).to_string(),
-        Scalar::U8 => u8::load(bytes).to_string(),
-        Scalar::U16 => u16::load(bytes).to_string(),
-        Scalar::U32 => u32::load(bytes).to_string(),
-        Scalar::U64 => u64::load(bytes).to_string(),
-        Scalar::I8 => i8::load(bytes).to_string(),
-        Scalar::I16 => i16::load(bytes).to_string(),
-        Scalar::I32 => i32::load(bytes).to_string(),
-        Scalar::I64 => i64::load(bytes).to_string(),
-        Scalar::F32 => show_float(f32::load(bytes), decimals),
-        Scalar::F64 => show_float(f64::load(bytes), decimals),
+        Scalar::Bool => bool::from_device_bytes(bytes).to_string(),
+        Scalar::U8 => u8::from_device_bytes(bytes).to_string(),
+        Scalar::U16 => u16::from_device_bytes(bytes).to_string(),
+        Scalar::U32 => u32::from_device_bytes(bytes).to_string(),
+        Scalar::U64 => u64::from_device_bytes(bytes).to_string(),
+        Scalar::I8 => i8::from_device_bytes(bytes).to_string(),
+        Scalar::I16 => i16::from_device_bytes(bytes).to_string(),
+        Scalar::I32 => i32::from_device_bytes(bytes).to_string(),
+        Scalar::I64 => i64::from_device_bytes(bytes).to_string(),
+        Scalar::F32 => show_float(f32::from_device_bytes(bytes), decimals),
+        Scalar::F64 => show_float(f64::from_device_bytes(bytes), decimals),
     }
 }
 

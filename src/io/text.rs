@@ -18,19 +18,17 @@ const LONGEST_LINE: usize = 1 << 20;
 pub enum Fault {
     Io(io::Error),
     Line(u64, String),
+    /// A fault of the values together, which lies on no one line.
+    Values(String),
 }
 
 impl Fault {
-    /// A fault of the values together, which lies on no one line.
-    pub fn of_values(reason: String) -> Self {
-        Self::Io(io::Error::new(io::ErrorKind::InvalidData, reason))
-    }
-
     pub fn in_file(self, path: &Path) -> Error {
         let path = PathBuf::from(path);
         match self {
             Self::Io(cause) => Error::Io { path, cause },
             Self::Line(line, reason) => Error::Parse { path, line, reason },
+            Self::Values(reason) => Error::InvalidFile { path, reason },
         }
     }
 }

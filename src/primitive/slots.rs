@@ -51,7 +51,7 @@ impl Values {
     pub fn download<T: Element>(&self, ctx: &Context, len: u32) -> Result<Vec<T>> {
         match &self.array {
             Some(array) => ctx.download(&array.cast(), len as usize),
-            None => Ok(vec![T::load(&[1]); len as usize]),
+            None => Ok(vec![T::from_device_bytes(&[1]); len as usize]),
         }
     }
 

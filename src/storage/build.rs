@@ -25,7 +25,7 @@ fn upload_full<T: Element>(ctx: &Context, values: &[T]) -> Result<Cells> {
 fn upload_options<T: Element>(ctx: &Context, options: &[Option<T>]) -> Result<Cells> {
     let len = narrow("the number of values", options.len())?;
     let count = options.iter().flatten().count() as u32;
-    let zero = T::load(&vec![0; T::TYPE.size()]);
+    let zero = T::from_device_bytes(&vec![0; T::TYPE.size()]);
     let flags = || ctx.upload(options.iter().map(Option::is_some));
     Ok(Cells {
         len,

@@ -132,6 +132,7 @@ impl<T: Element> ClMatrix<T> {
     /// assert_eq!(a.t().to_triplets()?, [(0, 1, 0)]);
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
+    #[doc(alias = "transpose")]
     pub fn t(&self) -> Self {
         self.erased().t().typed()
     }

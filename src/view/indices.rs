@@ -191,6 +191,7 @@ macro_rules! conversions {
         }
     )+)*};
 }
+// `usize` must stay the only integer here, or `rows([2, 0])` would no longer infer its type.
 conversions! {
     RangeFull => |_| Self(Form::All);
     usize => |index| Self::stepped(index, 1, 1);

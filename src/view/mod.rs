@@ -153,6 +153,7 @@ impl<T: Element> View<T> {
     /// assert_eq!(View::seq(&ctx, 0, 1, 5).t().shape()?, (1, 5));
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
+    #[doc(alias = "transpose")]
     pub fn t(&self) -> Self {
         self.then(|node| node.transposed())
     }
@@ -181,6 +182,7 @@ impl<T: Element> View<T> {
     /// assert_eq!(a.view().cols(&chosen).eval()?.to_options()?, [7, 7, 5].map(Some));
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
+    #[doc(alias = "columns")]
     pub fn cols(&self, indices: impl Into<Indices>) -> Self {
         self.then(|node| node.picked(Order::Columns, indices.into()))
     }

@@ -138,7 +138,8 @@ fn a_closure_fails_only_on_pairs_that_occur() {
         assert_error!(
             gapped.kronecker(&right, &dividing(0)),
             Error::Closure {
-                fault: ClosureFault::DivisionByZero
+                fault: ClosureFault::DivisionByZero,
+                ..
             }
         );
     }

@@ -23,7 +23,7 @@ pub fn builder(schedule: Schedule) -> ContextBuilder {
     }
     // PoCL takes long to optimise kernels with barriers, which no user would run on it.
     if schedule == Schedule::Gpu && *IS_POCL {
-        return builder.compiler_options("-Werror -cl-opt-disable");
+        return builder.compiler_options("-cl-opt-disable");
     }
     builder
 }

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use sparsecl::io::{MatrixMarketWriter, Vertices, write_file};
+use sparsecl::__private::write_file;
+use sparsecl::io::{MatrixMarketWriter, Vertices};
 use sparsecl::{ClMatrix, ClVector, Element};
 
 use crate::console::is_standard;

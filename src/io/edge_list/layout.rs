@@ -135,7 +135,7 @@ impl Layout {
         let source = name(field("source", self.ends[0])?)?;
         let target = name(field("target", self.ends[1])?)?;
         let Some(column) = self.weight else {
-            return Ok(([source, target], T::small(1)));
+            return Ok(([source, target], T::from_small(1)));
         };
         let weight = field("weight", column).and_then(|text| {
             T::from_text(text).map_err(|bad| format!("the weight {}", bad.explain::<T>(text)))
@@ -148,7 +148,7 @@ impl Layout {
                 let is_false = row
                     .get(column)
                     .is_some_and(|text| text.eq_ignore_ascii_case(b"false"));
-                T::small(u8::from(!is_false))
+                T::from_small(u8::from(!is_false))
             }
         };
         Ok(([source, target], weight))

@@ -27,7 +27,7 @@ pub fn plain<'a, T: Parse>(header: &Header, text: &'a [u8]) -> Option<(Entry<T>,
     let (row, rest) = index(text, header.shape.0)?;
     let (column, rest) = index(rest.strip_prefix(b" ")?, header.shape.1)?;
     let (value, rest) = match (banner.field, rest) {
-        (Field::Pattern, _) => (T::small(1), rest),
+        (Field::Pattern, _) => (T::from_small(1), rest),
         (Field::Integer, [b' ', digits @ ..]) if digits.first()?.is_ascii_digit() => {
             let (value, rest) = number::leading_digits(digits);
             (T::from_whole(value.into()).ok()?, rest)
@@ -64,7 +64,7 @@ fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, Stri
     // The last field is all that is left of the line, so an extra field spoils it.
     let from_text = |text| T::from_text(text).map_err(|bad| bad.explain::<T>(text));
     let value = match banner.field {
-        Field::Pattern if rest.is_empty() => T::small(1),
+        Field::Pattern if rest.is_empty() => T::from_small(1),
         Field::Pattern => return Err("a pattern has no values".into()),
         Field::Real => from_text(rest)?,
         Field::Complex => {
@@ -81,7 +81,7 @@ fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, Stri
     };
 
     if banner.symmetry == Symmetry::Skew {
-        if !banner.is_array && row == column && value != T::small(0) {
+        if !banner.is_array && row == column && value != T::from_small(0) {
             return Err("a skew-symmetric matrix has only zeros on its diagonal".into());
         }
         if value.negated().is_none() {

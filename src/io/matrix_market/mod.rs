@@ -46,7 +46,7 @@ pub(super) fn read_entries<T: Parse>(
     if banner.field == Field::Complex && !T::TAKES_COMPLEX {
         let reason = format!(
             "complex values do not fit in {}; read them as (f32, f32) or (f64, f64)",
-            T::name()
+            T::name_in_messages()
         );
         return Err(Fault::Line(banner.line, reason));
     }
@@ -155,7 +155,7 @@ fn place_array<T: Parse>(
     }
     if symmetry == Symmetry::Skew {
         entries.try_reserve_exact(rows)?;
-        entries.extend((0..rows).map(|row| (row, row, T::small(0))));
+        entries.extend((0..rows).map(|row| (row, row, T::from_small(0))));
     }
     Ok(())
 }

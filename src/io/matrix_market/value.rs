@@ -3,27 +3,28 @@
 use std::io::{self, Write};
 
 /// What the writer needs from an element. It cannot be named outside the crate.
+#[doc(hidden)]
 pub trait Print: Copy {
     /// The banner's word for a file of these values.
-    fn field(values: impl Iterator<Item = Self>) -> &'static str;
+    fn banner_field(values: impl Iterator<Item = Self>) -> &'static str;
 
     /// Writes a space before each number of the value.
-    fn print(self, out: &mut impl Write) -> io::Result<()>;
+    fn print_in_file(self, out: &mut impl Write) -> io::Result<()>;
 }
 
 /// The field of a file that lists only positions.
 pub const PATTERN: &str = "pattern";
 
 impl Print for bool {
-    fn field(mut values: impl Iterator<Item = Self>) -> &'static str {
+    fn banner_field(mut values: impl Iterator<Item = Self>) -> &'static str {
         match values.all(|value| value) {
             true => PATTERN,
             false => "integer",
         }
     }
 
-    fn print(self, out: &mut impl Write) -> io::Result<()> {
-        u8::from(self).print(out)
+    fn print_in_file(self, out: &mut impl Write) -> io::Result<()> {
+        u8::from(self).print_in_file(out)
     }
 }
 
@@ -31,14 +32,14 @@ macro_rules! print_integers {
     ($($integer:ty),*) => {$(
         impl Print for $integer {
             /// SciPy reads `integer` as `i64`, and has its own word for what lies beyond.
-            fn field(mut values: impl Iterator<Item = Self>) -> &'static str {
+            fn banner_field(mut values: impl Iterator<Item = Self>) -> &'static str {
                 match values.all(|value| i128::from(value) <= i64::MAX.into()) {
                     true => "integer",
                     false => "unsigned-integer",
                 }
             }
 
-            fn print(self, out: &mut impl Write) -> io::Result<()> {
+            fn print_in_file(self, out: &mut impl Write) -> io::Result<()> {
                 write!(out, " {self}")
             }
         }
@@ -49,23 +50,23 @@ print_integers!(u8, u16, u32, u64, i8, i16, i32, i64);
 macro_rules! print_floats {
     ($($float:ty),*) => {$(
         impl Print for $float {
-            fn field(_: impl Iterator<Item = Self>) -> &'static str {
+            fn banner_field(_: impl Iterator<Item = Self>) -> &'static str {
                 "real"
             }
 
-            fn print(self, out: &mut impl Write) -> io::Result<()> {
+            fn print_in_file(self, out: &mut impl Write) -> io::Result<()> {
                 print_real(self.into(), out)
             }
         }
 
         impl Print for ($float, $float) {
-            fn field(_: impl Iterator<Item = Self>) -> &'static str {
+            fn banner_field(_: impl Iterator<Item = Self>) -> &'static str {
                 "complex"
             }
 
-            fn print(self, out: &mut impl Write) -> io::Result<()> {
-                self.0.print(out)?;
-                self.1.print(out)
+            fn print_in_file(self, out: &mut impl Write) -> io::Result<()> {
+                self.0.print_in_file(out)?;
+                self.1.print_in_file(out)
             }
         }
     )*};

@@ -97,7 +97,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
     pub fn write_to(&self, out: impl Write) -> io::Result<()> {
         let Triplets { shape, entries } = &self.matrix;
         let mut out = BufWriter::with_capacity(1 << 16, out);
-        let field = T::field(entries.iter().map(|entry| entry.2));
+        let field = T::banner_field(entries.iter().map(|entry| entry.2));
         writeln!(out, "%%MatrixMarket matrix coordinate {field} general")?;
         // The space keeps a comment from being a directive, such as `%%GraphBLAS`.
         for comment in &self.comments {
@@ -108,7 +108,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         for &(row, column, value) in entries {
             write!(out, "{} {}", row + 1, column + 1)?;
             if has_values {
-                value.print(&mut out)?;
+                value.print_in_file(&mut out)?;
             }
             out.write_all(b"\n")?;
         }

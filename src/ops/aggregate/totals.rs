@@ -37,7 +37,10 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
         if !self.has_zeros() {
             return self.run(&Fold::new(&op!(|value: T| value), f).ordered());
         }
-        let (zero, length) = (T::load(&vec![0; T::TYPE.size()]), self.length());
+        let (zero, length) = (
+            T::from_device_bytes(&vec![0; T::TYPE.size()]),
+            self.length(),
+        );
         let (join, zeros) = (with_none_as_identity(f), repeated(f, zero));
         // A state covers the positions from `begin` up to `end`, with the zeros between entries.
         let lift = op!(|value: T, index: u64| (index, value, index + 1));

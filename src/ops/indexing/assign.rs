@@ -258,7 +258,7 @@ impl Writing<'_> {
 fn merged<T: Element>(target: &Matrix, given: &Given<T>, mask: &Matrix) -> Result<Matrix> {
     let (mask, blank) = (
         pattern(mask).to_sparse()?,
-        T::load(&vec![0; T::TYPE.size()]),
+        T::from_device_bytes(&vec![0; T::TYPE.size()]),
     );
     // A change says whether there is to be an entry, and with what value.
     let change = op!(|kept: Option<bool>, value: Option<T>| {

@@ -90,7 +90,7 @@ fn read<T: Element>(a: &Matrix, position: (usize, usize)) -> Result<Option<T>> {
     let operand = (a.store.slots(), a.majors_for(1)?);
     program.launch("read_entry", 1, (operand, position, size as u32, &out))?;
     let bytes = ctx.download(&out, size + 1)?;
-    Ok((bytes[size] != 0).then(|| T::load(&bytes)))
+    Ok((bytes[size] != 0).then(|| T::from_device_bytes(&bytes)))
 }
 
 /// What to assign, and the mask of one entry. Neither is uploaded, which would wait.

@@ -93,14 +93,14 @@ fn a_deep_graph_reads_back_a_few_scalars_for_each_level() {
 fn bad_arguments_and_uncountable_paths_are_errors() {
     let [ctx, _] = contexts();
     let wide = ClMatrix::<i32>::empty(&ctx, (2, 3)).unwrap();
-    assert_error!(betweenness::<f64, _>(&wide), Error::NotSquare { .. });
+    assert_error!(betweenness::<f64>(&wide), Error::NotSquare { .. });
     let graph = layers(520, 4).upload(&ctx, Layout::BY_ROWS);
     assert_error!(
-        betweenness_from::<f64, _>(&graph, &[0, 2080]),
+        betweenness_from::<f64>(&graph, &[0, 2080]),
         Error::IndexOutOfRange { .. }
     );
     assert_error!(
-        betweenness_from::<f64, _>(&graph, &[0]),
+        betweenness_from::<f64>(&graph, &[0]),
         Error::InvalidArgument { name: "graph", .. }
     );
 }

@@ -33,7 +33,7 @@ fn coefficients_count_directed_edges_among_all_neighbours() {
 fn a_graph_must_be_square() {
     let wide = ClMatrix::<i32>::empty(&contexts()[0], (2, 3)).unwrap();
     assert_error!(
-        clustering_coefficients::<f64, _>(&wide),
+        clustering_coefficients::<f64>(&wide),
         Error::NotSquare { .. }
     );
 }

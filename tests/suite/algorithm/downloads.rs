@@ -14,15 +14,13 @@ const ALGORITHMS: [(&str, Algorithm); 10] = [
     ("shortest paths", |a, hub| shortest_paths(a, hub).map(drop)),
     ("components", |a, _| components(a).map(drop)),
     ("spanning forest", |a, _| spanning_forest(a).map(drop)),
-    ("pagerank", |a, _| {
-        PageRank::new().run::<f64, _>(a).map(drop)
-    }),
+    ("pagerank", |a, _| PageRank::new().run::<f64>(a).map(drop)),
     ("betweenness", |a, hub| {
-        betweenness_from::<f64, _>(a, &[hub]).map(drop)
+        betweenness_from::<f64>(a, &[hub]).map(drop)
     }),
     ("triangles", |a, _| triangle_count(a).map(drop)),
     ("clustering", |a, _| {
-        clustering_coefficients::<f64, _>(a).map(drop)
+        clustering_coefficients::<f64>(a).map(drop)
     }),
     ("k-truss", |a, _| k_truss(a, 4).map(drop)),
     ("label propagation", |a, _| {

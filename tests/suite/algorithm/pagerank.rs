@@ -69,10 +69,7 @@ fn pagerank_converges_and_ends_even_below_rounding() {
 fn bad_arguments_are_errors() {
     let [ctx, _] = contexts();
     let [square, wide] = [2, 3].map(|columns| ClMatrix::<i32>::empty(&ctx, (2, columns)).unwrap());
-    assert_error!(
-        PageRank::new().run::<f64, _>(&wide),
-        Error::NotSquare { .. }
-    );
+    assert_error!(PageRank::new().run::<f64>(&wide), Error::NotSquare { .. });
     for (settings, culprit) in [
         (PageRank::new().damping(1.5), "damping"),
         (PageRank::new().damping(f64::NAN), "damping"),
@@ -80,7 +77,7 @@ fn bad_arguments_are_errors() {
         (PageRank::new().tolerance(0.0), "tolerance"),
         (PageRank::new().tolerance(f64::NAN), "tolerance"),
     ] {
-        let error = settings.run::<f64, _>(&square).unwrap_err();
+        let error = settings.run::<f64>(&square).unwrap_err();
         assert!(matches!(error, Error::InvalidArgument { name, .. } if name == culprit));
     }
 }

@@ -69,7 +69,7 @@ fn a_negative_cycle_is_found_long_before_every_vertex_has_had_a_round() {
     let star = ClMatrix::from_triplets(&ctx, (LEN, LEN), edges).unwrap();
     assert_error!(
         shortest_paths(&star, 0),
-        Error::NegativeCycle { from: 0 },
+        Error::NegativeCycle { from: 0, .. },
         "a cycle of negative weight can be reached from vertex 0"
     );
     assert!(ctx.stats().launches < 500, "{:?}", ctx.stats());

@@ -30,7 +30,7 @@ fn check<R: Element>(expected: &[ClosureFault], function: &Op<((i32, i32),), R>)
         };
         let result = on_device(&[input], function);
         assert!(
-            matches!(result, Err(Error::Closure { fault }) if fault == on_host),
+            matches!(result, Err(Error::Closure { fault, .. }) if fault == on_host),
             "{input:?} gave {result:?}, not {on_host:?}"
         );
         seen.push(on_host);

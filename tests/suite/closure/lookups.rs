@@ -145,7 +145,7 @@ fn another_vector_builds_and_copies_nothing() {
     );
     let fault = ClosureFault::UnwrapNone;
     let shorter = ClVector::from_dense(&ctx, &[5, 6]).unwrap();
-    assert!(matches!(gather(&shorter), Err(Error::Closure { fault: met }) if met == fault));
+    assert!(matches!(gather(&shorter), Err(Error::Closure { fault: met, .. }) if met == fault));
     assert_eq!(ctx.stats().builds, before.builds);
 
     let foreign = ClVector::from_dense(&contexts()[0], &[5, 6, 7]).unwrap();

@@ -15,7 +15,7 @@ fn settings_lower_limits_and_never_raise_them() {
     let small = open(small.allow_f64(false).allow_shared_memory(false));
     let device = small.device();
     assert_eq!(device.largest_work_group, 64);
-    assert_eq!(device.local_memory_bytes, 16 << 10);
+    assert_eq!(device.local_memory, 16 << 10);
     assert_eq!(device.largest_allocation, 1 << 20);
     assert!(!device.has_f64 && !device.shares_host_memory);
 

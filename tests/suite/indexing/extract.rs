@@ -83,7 +83,7 @@ fn a_line_out_of_range_is_named() {
                 let errors = [a.extract_rows(&indices).err(), a.row(shape.0).err()];
                 for error in errors {
                     assert!(
-                        matches!(error, Some(Error::IndexOutOfRange { index, shape: of })
+                        matches!(error, Some(Error::IndexOutOfRange { index, shape: of, .. })
                         if (index, of) == ((shape.0, 0), shape))
                     );
                 }

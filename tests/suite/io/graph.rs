@@ -78,6 +78,12 @@ fn an_integer_sum_that_overflows_is_an_error() {
     for ctx in contexts() {
         let error = triplets.to_matrix(&ctx).unwrap_err().to_string();
         assert!(error.contains("does not fit in i32"), "{error}");
+        let text = "%%MatrixMarket matrix coordinate integer general\n1 1 2\n1 1 2147483647\n1 1 1";
+        crate::support::assert_error!(
+            GraphReader::new().read::<i32>(&ctx, sparsecl::io::Input::stream("a", text.as_bytes())),
+            sparsecl::Error::InvalidFile { .. },
+            "a: the sum at a repeated position does not fit in i32"
+        );
     }
 }
 

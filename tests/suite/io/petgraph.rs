@@ -55,7 +55,7 @@ fn parallel_edges_need_a_closure() {
     let graph = DiGraph::<(), ()>::from_edges([(0, 1), (0, 1)]);
     let [ctx, _] = contexts();
     let refused = ClMatrix::from_petgraph(&ctx, &graph, |()| 1);
-    assert_error!(refused, Error::DuplicateEntry { index: (0, 1) });
+    assert_error!(refused, Error::DuplicateEntry { index: (0, 1), .. });
     let counts = ClMatrix::from_petgraph_with(&ctx, &graph, |()| 1, &op!(|a, b| a + b));
     assert_eq!(counts.unwrap().to_triplets().unwrap(), [(0, 1, 2)]);
 }

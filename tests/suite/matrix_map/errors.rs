@@ -51,7 +51,8 @@ fn a_failed_closure_leaves_its_target_as_it_was() {
         assert_error!(
             target.map2_in_place(&divisors.upload(&ctx, COO), &dividing(1)),
             Error::Closure {
-                fault: ClosureFault::DivisionByZero
+                fault: ClosureFault::DivisionByZero,
+                ..
             }
         );
         left.assert_is(Ok(target), layout);

@@ -74,7 +74,8 @@ fn a_closure_fails_only_on_products_that_are_asked_for() {
             assert_error!(
                 a.spmv_into(&x, semiring, &mut y),
                 Error::Closure {
-                    fault: ClosureFault::DivisionByZero
+                    fault: ClosureFault::DivisionByZero,
+                    ..
                 },
                 "a closure failed on the device: integer division by zero"
             );

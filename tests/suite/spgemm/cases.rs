@@ -84,7 +84,7 @@ fn a_closure_fails_only_at_positions_that_are_wanted() {
             a.spgemm_masked(&b, &dividing, Mask::of(&column)),
         ] {
             let fault = ClosureFault::DivisionByZero;
-            assert!(matches!(failed, Err(Error::Closure { fault: found }) if found == fault));
+            assert!(matches!(failed, Err(Error::Closure { fault: found, .. }) if found == fault));
         }
     }
 }

@@ -41,11 +41,11 @@ fn a_repeated_position() {
         );
         assert_error!(
             ClMatrix::from_csc(&ctx, (3, 1), &[0, 2], &[2, 2], &[1, 1]),
-            Error::DuplicateEntry { index: (2, 0) }
+            Error::DuplicateEntry { index: (2, 0), .. }
         );
         assert_error!(
             ClVector::from_pairs(&ctx, 9, [(4, 1), (4, 1)]),
-            Error::DuplicateEntry { index: (4, 0) }
+            Error::DuplicateEntry { index: (4, 0), .. }
         );
     }
 }

@@ -41,7 +41,8 @@ fn a_failed_closure_leaves_its_target_as_it_was() {
             assert_error!(
                 target.map2_in_place(&r, &f),
                 Error::Closure {
-                    fault: ClosureFault::DivisionByZero
+                    fault: ClosureFault::DivisionByZero,
+                    ..
                 }
             );
             let outcome = left.sparse(&ctx).map2_into(&r, &f, &mut target);

@@ -62,7 +62,8 @@ fn indices_on_the_host_are_checked_by_shape() {
         a.at(12).shape(),
         IndexOutOfRange {
             index: (12, 0),
-            shape: (12, 1)
+            shape: (12, 1),
+            ..
         }
     );
     assert_error!(

@@ -32,7 +32,7 @@ impl Betweenness {
         let sources = self.input.find_all(&graph.vertices, &self.source)?;
         with_real!(console, "the centralities", |Real| {
             let centrality = match sources.is_empty() {
-                true => algorithm::betweenness::<Real, _>(&graph.adjacency),
+                true => algorithm::betweenness::<Real>(&graph.adjacency),
                 false => algorithm::betweenness_from(&graph.adjacency, &sources),
             };
             output::vertex_values(console, &graph.vertices, &centrality?)

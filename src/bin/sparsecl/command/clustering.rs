@@ -25,7 +25,7 @@ impl Clustering {
     pub fn run(self, console: &mut Console) -> Result {
         let graph = self.input.read_unweighted(console)?;
         with_real!(console, "the coefficients", |Real| {
-            let shares = algorithm::clustering_coefficients::<Real, _>(&graph.adjacency)?;
+            let shares = algorithm::clustering_coefficients::<Real>(&graph.adjacency)?;
             output::vertex_values(console, &graph.vertices, &shares)
         })
     }

@@ -19,7 +19,7 @@ pub struct Devices {}
 impl Devices {
     pub fn run(self, console: &mut Console) -> Result {
         for device in sparsecl::devices()? {
-            let gibibytes = device.memory_bytes as f64 / f64::from(1 << 30);
+            let gibibytes = device.memory as f64 / f64::from(1 << 30);
             let precision = if device.has_f64 { "f64" } else { "no f64" };
             writeln!(console, "{}: {}", device.index, device.name)?;
             writeln!(

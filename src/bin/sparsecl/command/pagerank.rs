@@ -47,7 +47,7 @@ impl Pagerank {
 
         let graph = self.input.read_unweighted(console)?;
         with_real!(console, "the ranks", |Real| {
-            let ranks = pagerank.run::<Real, _>(&graph.adjacency)?;
+            let ranks = pagerank.run::<Real>(&graph.adjacency)?;
             output::vertex_values(console, &graph.vertices, &ranks)
         })
     }

@@ -105,9 +105,9 @@ impl Bench {
         let load = start.elapsed();
         let named = |error| format!("{}: {error}", name_of(file));
 
-        let (bench, mut a) = (sparsecl::bench::Bench::new(), None);
+        let mut a = None;
         let uploading = || upload(ctx, host.shape, &host.entries).map(|new| a = Some(new));
-        let uploaded = bench
+        let uploaded = sparsecl::bench::Bench::new()
             .warmups(0)
             .repeats(1)
             .run(ctx, uploading)
@@ -115,7 +115,9 @@ impl Bench {
         let workload = Workload {
             a: a.ok_or("nothing was uploaded")?,
             entries: &host.entries,
-            bench: bench.warmups(self.warmups).repeats(self.repeats),
+            bench: sparsecl::bench::Bench::new()
+                .warmups(self.warmups)
+                .repeats(self.repeats),
             max_products: self.max_products as u64,
             at_start: ctx.stats(),
         };

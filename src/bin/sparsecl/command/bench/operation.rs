@@ -128,8 +128,8 @@ impl Workload<'_> {
                 let source = self.busiest_vertex()?;
                 // The paths across a small grid are already more than `f32` can count.
                 let call = || match a.context().device().has_f64 {
-                    true => Ok(algorithm::betweenness_from::<f64, _>(a, &[source])?.nnz()),
-                    false => Ok(algorithm::betweenness_from::<f32, _>(a, &[source])?.nnz()),
+                    true => Ok(algorithm::betweenness_from::<f64>(a, &[source])?.nnz()),
+                    false => Ok(algorithm::betweenness_from::<f32>(a, &[source])?.nnz()),
                 };
                 on_a(&format!("betweenness from index {source}"), &call)
             }
@@ -137,15 +137,13 @@ impl Workload<'_> {
                 let pagerank = PageRank::new().iterations(PAGERANK_ITERATIONS);
                 let computed = format!("{PAGERANK_ITERATIONS} iterations of PageRank");
                 let work = (entries * PAGERANK_ITERATIONS as u64, "edges");
-                self.measure(&computed, work, &[], &|| {
-                    Ok(pagerank.run::<f32, _>(a)?.nnz())
-                })
+                self.measure(&computed, work, &[], &|| Ok(pagerank.run::<f32>(a)?.nnz()))
             }
             Operation::Triangles => on_a("the number of triangles", &|| {
                 Ok(algorithm::triangle_count(a)? as usize)
             }),
             Operation::Clustering => on_a("clustering coefficients", &|| {
-                Ok(algorithm::clustering_coefficients::<f32, _>(a)?.nnz())
+                Ok(algorithm::clustering_coefficients::<f32>(a)?.nnz())
             }),
             Operation::Components => on_a("components", &|| Ok(algorithm::components(a)?.nnz())),
             Operation::SpanningForest => on_a("a minimum spanning forest", &|| {
