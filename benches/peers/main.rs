@@ -9,6 +9,8 @@ mod inputs;
 mod own_semiring;
 mod reading;
 mod timing;
+#[path = "../common/turns.rs"]
+mod turns;
 mod views;
 
 use sparsecl::bench::Bench;

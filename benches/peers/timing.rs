@@ -1,24 +1,16 @@
 //! Checking the sides against each other, and timing them in turns.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use sparsecl::Result;
-use sparsecl::bench::{self, Bench};
+use sparsecl::bench::Bench;
 use sparsecl::prelude::*;
 
 use crate::graphblas::Object;
-
-const TURNS: usize = 7;
-const FEWEST_TURNS: usize = 3;
-const LONG_CONTEST: Duration = Duration::from_secs(3);
-const TURN: Duration = Duration::from_millis(30);
-/// Long enough for OpenMP's spinning threads to park, and leave the cores to the next side.
-const PAUSE: Duration = Duration::from_millis(12);
+use crate::turns::{TimedSide, in_milliseconds, medians_in_turns, on_device};
 
 type Side<'a> = Box<dyn FnMut() + 'a>;
-/// A side that gives its own time, so that it can leave its preparation out.
-type TimedSide<'a> = Box<dyn FnMut() -> f64 + 'a>;
 /// Panics unless our result agrees with a peer's.
 type Check<'a, R> = Box<dyn FnOnce(&R) + 'a>;
 
@@ -78,26 +70,10 @@ fn timed<'a, R>(mut side: impl FnMut() -> R + 'a) -> TimedSide<'a> {
     Box::new(move || milliseconds(|| drop(black_box(side()))))
 }
 
-/// Our side, by the library's own clock.
-fn on_device<'a, R>(ctx: &'a Context, mut call: impl FnMut() -> Result<R> + 'a) -> TimedSide<'a> {
-    Box::new(move || {
-        in_milliseconds(bench::time(ctx, &mut call).unwrap_or_else(|error| panic!("{error}")))
-    })
-}
-
 fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     in_milliseconds(start.elapsed())
-}
-
-fn in_milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
-}
-
-pub fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
 }
 
 impl<'a> Contest<'a> {
@@ -220,26 +196,7 @@ fn check(found: &[(usize, usize, f32)], expected: &[(usize, usize, f32)]) {
     }
 }
 
-/// Each side's median. Speeds drift, so the sides take short turns.
+/// Each side's median, by the host's clock.
 pub fn time_in_turns(sides: Vec<Side>) -> Vec<f64> {
     medians_in_turns(sides.into_iter().map(timed).collect())
-}
-
-fn medians_in_turns(mut sides: Vec<TimedSide>) -> Vec<f64> {
-    let mut turns = vec![Vec::new(); sides.len()];
-    let start = Instant::now();
-    for turn in 0..TURNS {
-        if turn == FEWEST_TURNS && start.elapsed() > LONG_CONTEST {
-            break;
-        }
-        for (side, turns) in sides.iter_mut().zip(&mut turns) {
-            std::thread::sleep(PAUSE);
-            let (start, mut samples) = (Instant::now(), Vec::new());
-            while start.elapsed() < TURN {
-                samples.push(side());
-            }
-            turns.push(median(samples));
-        }
-    }
-    turns.into_iter().map(median).collect()
 }
