@@ -1,7 +1,7 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
-.PHONY: demo test test-slow test-data oclgrind bench lint check-package
+.PHONY: demo test test-slow test-data oclgrind bench growth gpu-kit lint check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -33,6 +33,15 @@ check-package:
 bench:
 	@scripts/ensure-opencl --release
 	scripts/bench $(ONLY)
+
+# Time and memory at ten times the benchmark's size, or ten times ENTRIES=..., and in a long loop.
+growth:
+	@scripts/ensure-opencl --release
+	cargo bench --quiet --bench growth -- $(ENTRIES) $(ONLY)
+
+# The tests and a benchmark in target/gpu-kit, for a GPU machine with no Rust and no network.
+gpu-kit:
+	scripts/gpu-kit/build
 
 lint:
 	cargo fmt --all --check
