@@ -95,6 +95,13 @@ impl DeviceInfo {
         })
     }
 
+    /// Whether programs declare their own built-in functions: see `cl/pocl_builtins.cl`.
+    pub(super) fn skips_header(&self) -> bool {
+        self.platform == "Portable Computing Language"
+            && self.kind == DeviceKind::Cpu
+            && self.driver.starts_with("3.1")
+    }
+
     /// Vendors count compute units differently, so a discrete card outranks an integrated one first.
     fn strength(&self) -> impl Ord + use<> {
         (

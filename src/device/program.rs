@@ -76,6 +76,9 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     if device.divides_exactly {
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
+    if device.skips_header() {
+        options += " -D_OPENCL_H_";
+    }
     let options = options.as_str();
     let key = [
         text,

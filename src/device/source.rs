@@ -39,6 +39,7 @@ macro_rules! cl_file {
 pub(crate) use cl_file;
 
 static PRELUDE: ClFile = cl_file!("prelude.cl");
+static POCL_BUILTINS: ClFile = cl_file!("pocl_builtins.cl");
 static SEARCH: ClFile = cl_file!("search.cl");
 static OPERAND: ClFile = cl_file!("operand.cl");
 static GROUP: ClFile = cl_file!(scheduled "group.cl");
@@ -148,6 +149,9 @@ impl<'a> Source<'a> {
             ctx.local_bytes(),
             u8::from(ctx.device().has_f64)
         );
+        if ctx.device().skips_header() {
+            append_file(&mut text, &POCL_BUILTINS, ctx.schedule());
+        }
         for file in [&PRELUDE, &GROUP, &SEARCH, &OPERAND] {
             append_file(&mut text, file, ctx.schedule());
         }
