@@ -68,7 +68,7 @@ fn describe(ctx: &Context) {
         device.platform,
         device.driver,
         device.compute_units,
-        device.memory_bytes as f64 / f64::from(1 << 30),
+        device.memory as f64 / f64::from(1 << 30),
         ctx.schedule(),
     );
 }

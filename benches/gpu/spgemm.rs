@@ -17,7 +17,7 @@ const PRODUCTS_PER_ENTRY: u64 = 5;
 const BYTES_PER_PRODUCT: u64 = 128;
 
 pub fn report(table: &mut Table, family: Family, entries: usize) -> Result {
-    let memory = table.ctx.device().memory_bytes;
+    let memory = table.ctx.device().memory;
     let most = (PRODUCTS_PER_ENTRY * entries as u64).min(memory / BYTES_PER_PRODUCT);
     let mut shrunk = 1;
     let (host, products) = loop {

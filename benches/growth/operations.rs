@@ -229,7 +229,7 @@ fn by_lines(run: &mut Run) -> Result<()> {
 fn algorithms(run: &mut Run) -> Result<()> {
     run.add("components", Job::Entries, |a| Ok(components(a)?.nnz()))?;
     run.add("pagerank, 5 iterations", Job::Entries, |a| {
-        Ok(PageRank::new().iterations(5).run::<f32, _>(a)?.nnz())
+        Ok(PageRank::new().iterations(5).run::<f32>(a)?.nnz())
     })?;
 
     // The undirected graph, with whole weights from 1 to 255.
