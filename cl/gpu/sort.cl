@@ -5,16 +5,25 @@
 #define DIGITS (1 << DIGIT_BITS)
 #define ITEMS (LOCAL_BYTES / GROUP_SIZE >= 128 ? 7 : 1)
 #define TILE (GROUP_SIZE * ITEMS)
+// Neighbours count in copies of their own, so that equal digits do not queue at one counter.
+#define COPIES (GROUP_SIZE < 32 ? GROUP_SIZE : 32)
+// Each work-item scans DIGITS ranks. A word of padding after those keeps them in different banks.
+#define RANK(i) ranks[(i) + (i) / DIGITS * 2]
+#define OWN_RANK(key) RANK(((key) >> shift & (digits - 1)) * GROUP_SIZE + LANE)
 
 KERNEL count_digits(global const uint *keys, uint count, uint shift, uint digits,
                     global uint *places) {
-    local uint counts[DIGITS];
-    for (uint digit = LANE; digit < DIGITS; digit += GROUP_SIZE) counts[digit] = 0;
+    local uint counts[DIGITS * COPIES];
+    for (uint i = LANE; i < DIGITS * COPIES; i += GROUP_SIZE) counts[i] = 0;
     SYNC();
-    FOR_EACH(i, count) atomic_inc(counts + (keys[i] >> shift & (digits - 1)));
+    FOR_EACH(i, count)
+        atomic_inc(counts + (keys[i] >> shift & (digits - 1)) * COPIES + LANE % COPIES);
     SYNC();
-    for (uint digit = LANE; digit < digits; digit += GROUP_SIZE)
-        places[digit * GROUPS + GROUP] = counts[digit];
+    for (uint digit = LANE; digit < digits; digit += GROUP_SIZE) {
+        uint sum = 0;
+        for (uint copy = 0; copy < COPIES; copy++) sum += counts[digit * COPIES + copy];
+        places[digit * GROUPS + GROUP] = sum;
+    }
 }
 
 KERNEL place_by_digit(global const uint *keys, global const uint *order, uint count, uint shift,
@@ -22,8 +31,8 @@ KERNEL place_by_digit(global const uint *keys, global const uint *order, uint co
                       global uint *out_order) {
     GROUP_SCRATCH;
     local uint tile_keys[TILE];
-    local ushort ranked[TILE];                   // the tile's positions, in sorted order
-    local ushort ranks[DIGITS * GROUP_SIZE];     // by digit, then by work-item
+    local ushort ranked[TILE];                     // the tile's positions, in sorted order
+    local ushort ranks[(DIGITS + 2) * GROUP_SIZE]; // by digit, then by work-item
     local uint next[DIGITS], tile_begins[DIGITS + 1];
 
     for (uint digit = LANE; digit < DIGITS; digit += GROUP_SIZE)
@@ -34,25 +43,23 @@ KERNEL place_by_digit(global const uint *keys, global const uint *order, uint co
         uint size = min(end - base, (ulong)TILE);
         uint mine = min(LANE * ITEMS, size), mine_end = min(mine + ITEMS, size);
         for (uint i = LANE; i < size; i += GROUP_SIZE) tile_keys[i] = keys[base + i];
-        for (uint digit = 0; digit < DIGITS; digit++) ranks[digit * GROUP_SIZE + LANE] = 0;
+        for (uint digit = 0; digit < DIGITS; digit++) RANK(digit * GROUP_SIZE + LANE) = 0;
         SYNC();
-        for (uint i = mine; i < mine_end; i++)
-            ranks[(tile_keys[i] >> shift & (digits - 1)) * GROUP_SIZE + LANE]++;
+        for (uint i = mine; i < mine_end; i++) OWN_RANK(tile_keys[i])++;
         SYNC();
 
         uint sum = 0, total = 0;
-        for (uint i = 0; i < DIGITS; i++) sum += ranks[LANE * DIGITS + i];
+        for (uint i = 0; i < DIGITS; i++) sum += RANK(LANE * DIGITS + i);
         uint rank = group_scan(sum, &total, group_scratch);
         for (uint i = LANE * DIGITS; i < (LANE + 1) * DIGITS; i++) {
             if (i % GROUP_SIZE == 0) tile_begins[i / GROUP_SIZE] = rank;
-            uint here = ranks[i];
-            ranks[i] = rank;
+            uint here = RANK(i);
+            RANK(i) = rank;
             rank += here;
         }
         if (LANE == 0) tile_begins[DIGITS] = size;
         SYNC();
-        for (uint i = mine; i < mine_end; i++)
-            ranked[ranks[(tile_keys[i] >> shift & (digits - 1)) * GROUP_SIZE + LANE]++] = i;
+        for (uint i = mine; i < mine_end; i++) ranked[OWN_RANK(tile_keys[i])++] = i;
         SYNC();
 
         for (uint i = LANE; i < size; i += GROUP_SIZE) {

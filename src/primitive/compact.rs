@@ -4,6 +4,7 @@ use super::{Cells, Entries, Outline, Slots, Spare, Values};
 use crate::Result;
 use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
 
+static FLAGS: ClFile = cl_file!("flags.cl");
 static COUNT: ClFile = cl_file!("count_present.cl");
 static COMPACT: ClFile = cl_file!(scheduled "compact.cl");
 static SPREAD: ClFile = cl_file!("spread.cl");
@@ -16,7 +17,7 @@ pub(crate) fn count_present(
     status: &Status,
 ) -> Result<()> {
     let arguments = (present, len, None::<Buffer<u32>>, status);
-    let program = Source::new(&COUNT).build(ctx)?;
+    let program = Source::new(&FLAGS).file(&COUNT).build(ctx)?;
     program.launch("count_shares", ctx.groups(len / 4), arguments)
 }
 
@@ -39,10 +40,12 @@ impl Cells {
         let share_counts = ctx.allocate::<u32>(groups)?;
         if groups > 1 {
             let arguments = (present, self.len, &share_counts, ctx.status(false)?);
-            let program = Source::new(&COUNT).build(ctx)?;
+            let program = Source::new(&FLAGS).file(&COUNT).build(ctx)?;
             program.launch("count_shares", groups, arguments)?;
         }
-        let source = self.values.declare_opaque(Source::new(&COMPACT));
+        let source = self
+            .values
+            .declare_opaque(Source::new(&FLAGS).file(&COMPACT));
         let input = (self.len, self.count, self, labels, &share_counts);
         let program = source.build(ctx)?;
         program.launch("compact", groups, (input, &out.indices, &out.values))?;

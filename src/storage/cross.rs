@@ -8,7 +8,7 @@ use crate::element::Type;
 use crate::primitive::{Cells, Entries, Outline, Slots, dwarfs, gather_indices, scan, sort};
 
 static COUNTING: ClFile = cl_file!("cpu/cross.cl");
-static DENSE: ClFile = cl_file!("cross_dense.cl");
+static DENSE: ClFile = cl_file!(scheduled "cross_dense.cl");
 
 /// A bucket of this many entries fits a core's own cache, and so do the ends of this many buckets.
 const BUCKET_ENTRIES: u32 = 16_384;
@@ -120,7 +120,7 @@ impl Store {
                 .present()
                 .map(|_| ctx.allocate(cells.len))
                 .transpose()?;
-            let source = Source::new(&DENSE).define("RUN", 16_u32);
+            let source = Source::new(&DENSE);
             let program = cells.values.declare_opaque(source).build(ctx)?;
             let arguments = (self.height, self.width, cells, &out);
             program.launch_over("cross_dense", cells.len, arguments)?;

@@ -1,5 +1,7 @@
-// A dense transposition. Each work-item moves a short run of one line, so that reads use whole
-// cache lines, and its neighbours move the lines below, so that writes do too.
+// A dense transposition. It moves a short run of one line, so that reads use whole cache lines,
+// and then those of the lines below, so that writes do too.
+
+#define RUN 16
 
 KERNEL cross_dense(uint height, uint width, global const uchar *present,
                    global const Value *values, global uchar *out_present,
