@@ -7,9 +7,8 @@
 #define TIER_ARGS tier_sums, tier_present
 
 // Leaves the first tier with the sum of all tiers, in their order. Every work-item must call it.
-INLINE bool merge_tiers(bool found, Sum *sum, uint columns, local Sum *sums, local uchar *present,
-                        CLOSURE_PARAMS) {
-    uint tier = LANE / columns, tiers = GROUP_SIZE / columns;
+INLINE bool merge_tiers(bool found, Sum *sum, uint columns, uint tier, uint tiers, local Sum *sums,
+                        local uchar *present, CLOSURE_PARAMS) {
     for (uint reach = 1; reach < tiers; reach *= 2) {
         sums[LANE] = *sum;
         present[LANE] = found;
@@ -38,7 +37,7 @@ KERNEL merge_parts(uint len, PARTS_PARAMS, global uint *status, CLOSURE_PARAMS) 
         for (uint part = equal_share(parts, tier, tiers); part < end; part++)
             found = add(found, sum, !PARTS_HAVE_GAPS || PART_PRESENT(part)[i],
                         PART_SUMS(part)[i], &sum);
-        found = merge_tiers(found, &sum, columns, TIER_ARGS, CLOSURE_ARGS);
+        found = merge_tiers(found, &sum, columns, tier, tiers, TIER_ARGS, CLOSURE_ARGS);
         if (tier == 0 && i < len) {
             out_sums[i] = sum;
             if (PARTS_HAVE_GAPS) out_present[i] = found;

@@ -12,6 +12,11 @@ static LENGTHS: ClFile = cl_file!("line_lengths.cl");
 /// From this length on, a dense line is worth the whole width of a vector unit or a work-group.
 pub(super) const LONG_LINE: u32 = 256;
 
+/// Whether dense lines of this length are each summed as a grid of one column, with no outline.
+pub(super) fn suits_grid(ctx: &Context, length: u32, fold: &Fold) -> bool {
+    !fold.in_order && (length >= LONG_LINE || ctx.schedule() == Schedule::Gpu)
+}
+
 /// The result of each line that has entries or, if the fold `fills`, of every line.
 pub(super) fn fold_lines(
     matrix: &Matrix,
@@ -64,7 +69,7 @@ fn states(matrix: &Matrix, order: Order, fold: &Fold) -> Result<Slots> {
     match &slots {
         _ if slots.count() == 0 => Entries::empty(ctx, fold.sum().ty).map(Slots::Sparse),
         Slots::Dense(_) if is_across => grid(1, lines),
-        Slots::Dense(_) if length >= LONG_LINE && !fold.in_order => grid(lines, 1),
+        Slots::Dense(_) if suits_grid(ctx, length, fold) => grid(lines, 1),
         Slots::Sparse(_) if scatters(matrix, order) => sum_by_minor(matrix, fold).map(Slots::Dense),
         _ => along(matrix, &matrix.lines(order)?, fold),
     }

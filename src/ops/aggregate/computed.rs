@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::by_line::{LONG_LINE, finish_lines, fold_lines};
+use super::by_line::{LONG_LINE, finish_lines, fold_lines, suits_grid};
 use super::fold::Fold;
 use super::parts::Grid;
 use super::whole::fold_whole;
@@ -153,7 +153,7 @@ impl Computed {
             false => Walk::Across,
         };
         let steps = self.order.arrange(steps.unwrap_or(order.arrange((0, 1))));
-        let sums = if order != self.order || (height >= LONG_LINE && !fold.in_order) {
+        let sums = if order != self.order || suits_grid(ctx, height, fold) {
             let (slabs, width) = if order == self.order {
                 (lines, 1)
             } else {

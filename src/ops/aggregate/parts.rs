@@ -23,6 +23,9 @@ const BAND_BYTES: u32 = 64 << 10;
 const GPU_BAND: u32 = 256;
 /// The fewest rows that are worth a part of their own.
 const PART_ROWS: u32 = 8;
+/// A GPU work-group takes up to this many tasks in turn, if each has this many grains.
+const MOST_TURNS: u64 = 8;
+const TURN_GRAINS: u64 = 4;
 
 /// `slabs` dense grids of `height` rows by `width` columns, one after another. None is empty.
 #[derive(Clone, Copy)]
@@ -79,7 +82,17 @@ impl Grid {
             Schedule::Cpu => (BAND_BYTES / sum.ty.size().max(8) as u32).max(1),
             Schedule::Gpu => GPU_BAND,
         };
-        let count = groups.div_ceil(slabs * width.div_ceil(band));
+        let tasks_per_part = slabs * width.div_ceil(band);
+        let count = match ctx.schedule() {
+            Schedule::Cpu => groups.div_ceil(tasks_per_part),
+            // A GPU idles while a few work-groups take one task more than the rest, so the tasks
+            // stop short of a whole number of turns, and large grids have several.
+            Schedule::Gpu => {
+                let share = u64::from(slabs * height * width / groups);
+                let turns = (share / ctx.grain() / TURN_GRAINS).clamp(1, MOST_TURNS);
+                groups * turns as u32 / tasks_per_part
+            }
+        };
         let count = count.min(height / PART_ROWS).max(1);
 
         let has_gaps = !terms.are_total;
