@@ -31,6 +31,7 @@ KERNEL profile_lines(OUTLINE_PARAMS, global uint *profile) {
         longest = max(longest, length);
         occupied += length > 0;
     }
-    if (longest > 0) atomic_max(profile, longest);
+    longest = group_max(longest, group_scratch);
+    if (LANE == 0) atomic_max(profile, longest);
     report_count(profile, occupied, group_scratch);
 }

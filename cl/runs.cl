@@ -6,16 +6,25 @@ INLINE ulong key_at(ulong k, global const uint *majors, global const uint *indic
     return upsample(majors ? majors[k] : 0u, indices[k]);
 }
 
+// Where the run of `key`, which holds `k`, begins.
+INLINE ulong run_begin(ulong k, ulong key, global const uint *majors, global const uint *indices) {
+    ulong stride = 1;
+    for (; stride <= k && key_at(k - stride, majors, indices) == key; stride *= 2) k -= stride;
+    for (stride /= 2; stride > 0; stride /= 2)
+        if (stride <= k && key_at(k - stride, majors, indices) == key) k -= stride;
+    return k;
+}
+
 KERNEL find_runs(global const uint *majors, global const uint *indices, uint count,
                  global uint *offsets, global uint *status) {
     GROUP_SCRATCH;
     uint repeats = 0;
+    ulong begin = NOWHERE, last_key = 0;
     FOR_EACH(k, count) {
-        ulong key = key_at(k, majors, indices), begin = k, stride = 1;
-        for (; stride <= begin && key_at(begin - stride, majors, indices) == key; stride *= 2)
-            begin -= stride;
-        for (stride /= 2; stride > 0; stride /= 2)
-            if (stride <= begin && key_at(begin - stride, majors, indices) == key) begin -= stride;
+        ulong key = key_at(k, majors, indices);
+        // A work-item searches once in each run, however long that is.
+        if (begin == NOWHERE || key != last_key) begin = run_begin(k, key, majors, indices);
+        last_key = key;
         offsets[k] = begin;
         repeats += begin < k;
     }

@@ -3,12 +3,16 @@
 
 KERNEL tally_sorted(OUTLINE_PARAMS, uint count, global const In *values, global Tally *out,
                     CLOSURE_PARAMS) {
-    uint line = 0;
+    uint line = 0, low = 0, seen = 0;
     FOR_EACH(k, count) {
         line = line_of(offsets, line, lines, k);
         Tally own = {key(values[k]), 1};
-        // The run begins in [low, high].
-        uint low = offsets[line], high = k;
+        // The run begins in [low, high]: where the last one did, or after what has been seen.
+        low = max(low, offsets[line]);
+        bool goes_on = key(values[low]) == own.f0;
+        uint high = goes_on ? low : k;
+        low = goes_on ? low : max(low, seen);
+        seen = k + 1;
         while (low < high) {
             uint middle = low + (high - low) / 2;
             bool is_in_run = key(values[middle]) == own.f0;

@@ -19,6 +19,8 @@ INLINE uint group_scan(uint value, uint *running, local uint *scratch) {
 
 INLINE uint group_sum(uint value, local uint *scratch) { return value; }
 
+INLINE uint group_max(uint value, local uint *scratch) { return value; }
+
 // Adds to the count that the host reads, if it reads one.
 INLINE void report_count(global uint *status, uint count, local uint *scratch) {
     if (status && count) atomic_add(status + 1, count);

@@ -42,6 +42,16 @@ INLINE uint group_sum(uint value, local uint *scratch) {
     return sum;
 }
 
+INLINE uint group_max(uint value, local uint *scratch) {
+    if (LANE == 0) scratch[0] = 0;
+    SYNC();
+    atomic_max(scratch, value);
+    SYNC();
+    value = scratch[0];
+    SYNC();
+    return value;
+}
+
 // Adds every work-item's `count` to the one that the host reads, if it reads one.
 INLINE void report_count(global uint *status, uint count, local uint *scratch) {
     uint sum = group_sum(count, scratch);

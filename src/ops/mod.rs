@@ -18,6 +18,7 @@ mod spgemm;
 pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub(crate) use aggregate::{Computed, Lazy, Operand, Prepared};
 pub use extremum::Extremum;
+pub(crate) use indexing::are_below;
 pub use mask::Mask;
 pub use propagate::{Propagated, Propagation};
 pub use semiring::{Semiring, SemiringBuilder};

@@ -109,7 +109,9 @@ impl Matrix {
         if order == self.order {
             return Ok(self.clone());
         }
-        Self::of_lines(self.ctx(), order, self.shape(), self.lines(order)?)
+        let lines = self.lines(order)?;
+        let outline = Some(lines.outline.clone());
+        Ok(Self::of_lines(self.ctx(), order, self.shape(), lines)?.with_outline(outline))
     }
 
     pub fn to_dense(&self) -> Result<Self> {

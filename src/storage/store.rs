@@ -254,9 +254,14 @@ impl Matrix {
             Body::Dense(cells) => cells.values = values,
         }
         let matrix = Self::new(self.ctx(), self.order, self.shape(), body);
-        if let Some(outline) = self.store.outline.get() {
-            matrix.store.outline.get_or_init(|| outline.clone());
+        matrix.with_outline(self.store.outline.get().cloned())
+    }
+
+    /// Keeps an outline of the stored lines that is known already, since finding it may wait.
+    pub(super) fn with_outline(self, outline: Option<Outline>) -> Self {
+        if let Some(outline) = outline {
+            self.store.outline.get_or_init(|| outline);
         }
-        matrix
+        self
     }
 }

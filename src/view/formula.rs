@@ -15,6 +15,8 @@ use super::indices::{List, Pick};
 use super::node::{Kind, Node, too_long};
 use crate::closure::Closure;
 use crate::element::Type;
+use crate::ops::are_below;
+use crate::primitive::Cells;
 use crate::storage::{Matrix, Order};
 use crate::{Context, Result};
 
@@ -162,7 +164,14 @@ impl Formula {
 
     /// Checks the lists now, so that no later kernel has to.
     pub fn check_lists(&mut self) -> Result<()> {
-        self.ensure_in_range()?;
+        let bounded = |list: &List| {
+            let bound = u32::try_from(list.bound.extent()).ok()?;
+            (list.len > 0).then(|| (Cells::full(list.len, list.values.clone()), bound))
+        };
+        let lists: Vec<_> = self.unchecked_lists().filter_map(bounded).collect();
+        if !are_below(&self.ctx, &lists)? {
+            self.ensure_in_range()?;
+        }
         for base in &mut self.bases {
             if let Base::Listed(list, _) = base {
                 list.unchecked = None;

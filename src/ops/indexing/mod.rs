@@ -11,6 +11,8 @@ mod roots;
 mod scatter;
 mod values;
 
+pub(crate) use scatter::are_below;
+
 use crate::storage::Order;
 use crate::{ClVector, Error, Result};
 

@@ -71,6 +71,23 @@ impl<T: Element> ClVector<T> {
     }
 }
 
+/// Whether the indices in each list, which is full, are below its bound. It waits once for all.
+pub(crate) fn are_below(ctx: &Context, lists: &[(Cells, u32)]) -> Result<bool> {
+    let status = ctx.status(!lists.is_empty())?;
+    for (list, bound) in lists {
+        let keys = keys_program(ctx, *bound)?;
+        let pairs = Pairs {
+            indices: list.clone(),
+            values: list.clone(),
+        };
+        keys.launch_over("check_pairs", list.len, (pairs, keys.closures(&status)))?;
+    }
+    match status.read() {
+        Err(Error::Closure { .. }) => Ok(false),
+        outcome => outcome.map(|_| true),
+    }
+}
+
 fn keys_program(ctx: &Context, len: u32) -> Result<Program<'_>> {
     let check = op!(|index: u32| (index < len).then_some(index).unwrap());
     let source = Source::new(&KEYS).closure("check", check.closure());
@@ -138,12 +155,16 @@ impl Pairs {
         add: &Closure,
         status: Status,
     ) -> Result<Entries> {
-        let (count, keys) = (self.len(), ctx.allocate(self.len())?);
-        let terms = Cells {
-            values: self.values.values.clone(),
-            ..Cells::uncounted(count, ctx.allocate(count)?)
+        let (count, values) = (self.len(), self.values.values.clone());
+        let (keys, terms) = if self.indices.present().or(self.values.present()).is_none() {
+            let keys = self.indices.values.to_array(ctx, count)?;
+            (keys, Cells::full(count, values))
+        } else {
+            let (keys, flags) = (ctx.allocate(count)?, ctx.allocate(count)?);
+            program.launch_over("list_keys", count, (self, &keys, &flags))?;
+            let paired = Cells::uncounted(count, flags);
+            (keys, Cells { values, ..paired })
         };
-        program.launch_over("list_keys", count, (self, &keys, &terms.flags))?;
         let sorted = sort(ctx, keys, None, count, len.saturating_sub(1))?;
         let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;
         let sum = Sum::new(terms.values.ty, add);
