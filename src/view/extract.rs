@@ -34,28 +34,52 @@ impl Formula {
             return Ok(Some(upright(picked, matrix.order.arrange(sources))));
         }
 
-        let (
-            &Base::Split {
+        // Otherwise the indices come from linear ones, but for one along which the leaf repeats.
+        let split = |source: BaseId| match self.bases[source] {
+            Base::Split {
                 axis,
                 linear,
                 shape,
-            },
-            &Base::Split { linear: other, .. },
-        ) = (&self.bases[sources.0], &self.bases[sources.1])
-        else {
-            return Ok(None);
+            } => Some((axis, linear, shape)),
+            _ => None,
         };
-        let range = self.indices[linear];
-        if linear != other || range.base >= ZERO || !dwarfs(extent(range.base), matrix.count()) {
+        let (axis, linear, shape, repeats) = match (split(sources.0), split(sources.1)) {
+            (Some((axis, linear, shape)), Some(other)) if linear == other.1 => {
+                (axis, linear, shape, None)
+            }
+            (Some((axis, linear, shape)), None) if sources.1 == ZERO => {
+                (axis, linear, shape, Some(axis.flipped()))
+            }
+            (None, Some((axis, linear, shape))) if sources.0 == ZERO => {
+                (axis.flipped(), linear, shape, Some(axis.flipped()))
+            }
+            _ => return Ok(None),
+        };
+        let mut range = self.indices[linear];
+        if range.base >= ZERO {
             return Ok(None);
         }
-        let picked = pick_both(axis.arrange(shape))?;
-        let picked = if axis == matrix.order {
-            picked
-        } else {
-            picked.t()
+        let len = extent(range.base);
+        let (own_shape, copies) = match repeats {
+            None => (shape, 1),
+            Some(Order::Rows) => ((1, shape.1), shape.0),
+            Some(Order::Columns) => ((shape.0, 1), keep_columns_met(&mut range, len, shape.0)),
         };
-        let column = flatten_within(&picked, range, extent(range.base))?;
+        if !dwarfs(
+            len,
+            (u64::from(matrix.count()) * u64::from(copies)).min(len.into()),
+        ) {
+            return Ok(None);
+        }
+        let mut picked = pick_both(axis.arrange(own_shape))?;
+        if axis != matrix.order {
+            picked = picked.t();
+        }
+        if let Some(repeats) = repeats.filter(|_| picked.count() > 0) {
+            let firsts = ClVector::fill(&self.ctx, copies as usize, 0_u32)?;
+            picked = picked.extract(repeats, &firsts.erased())?;
+        }
+        let column = flatten_within(&picked, range, len)?;
         Ok(Some(upright(column, (range.base, ZERO))))
     }
 
@@ -108,6 +132,15 @@ fn may_swell(matrix: &Matrix, lines: u32) -> Result<bool> {
     let fitting = ctx.scratch_allowance(matrix.store.slots().data_bytes()) / entry_bytes;
     let exceeds = |length: u32| u64::from(lines) * u64::from(length) > fitting;
     Ok(exceeds(matrix.count()) && exceeds(matrix.store.lines()?.outline.profile(ctx)?.longest))
+}
+
+/// How many columns of this `height` a range of linear indices spans. It then counts from the
+/// first of those.
+fn keep_columns_met(range: &mut Index, len: u32, height: u32) -> u32 {
+    let ends =
+        [0, len - 1].map(|k| (range.start + range.step * i128::from(k)) / i128::from(height));
+    range.start -= ends[0].min(ends[1]) * i128::from(height);
+    ends[0].abs_diff(ends[1]) as u32 + 1
 }
 
 /// The range's value at each of its bases.

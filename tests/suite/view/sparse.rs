@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 use super::{COO, DENSE, Twin, affine, both, either, numbered, on_device};
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Layout, Matrix, Storage, VAST};
-use crate::support::{builder, contexts, open};
+use crate::support::{assert_error, builder, contexts, open};
 
 /// A context in which anything that follows a vast dimension runs out of memory.
 fn cramped() -> Context {
@@ -200,4 +200,44 @@ fn a_long_row_is_cut_short_before_it_is_repeated() {
         let a = hub.upload(&ctx, layout);
         expected.assert_is(a.view().rows(vec![0; len]).cols(3).eval(), layout);
     }
+}
+
+#[test]
+fn a_range_over_an_outer_product_costs_its_entries() {
+    let ctx = cramped();
+    let x = ClVector::from_pairs(&ctx, 60_000, [(4, 10), (59_999, 30)]).unwrap();
+    let y = ClVector::from_pairs(&ctx, 70_000, [(7, 1), (9, 2), (69_999, 3)]).unwrap();
+    let product = x.view().map2(y.view().t(), &both());
+    let (start, end) = (7 * 60_000 + 5, 9 * 60_000 + 5);
+    let within = [(59_994, 0, 29), (119_999, 0, 8)];
+    Matrix::new((end - start, 1), within).assert_is(product.at(start..end).eval(), "forwards");
+    let backwards = within.map(|(k, _, value)| (end - start - 1 - k, 0, value));
+    let result = product.at((start..end).rev()).eval();
+    Matrix::new((end - start, 1), backwards).assert_is(result, "backwards");
+
+    // With few rows, it is the sparse row that is repeated.
+    let y = ClVector::from_pairs(&ctx, VAST / 4, [(7, 1), (VAST / 4 - 1, 3)]).unwrap();
+    let x = ClVector::from_pairs(&ctx, 3, [(0, 10), (2, 30)]).unwrap();
+    let (product, len) = (x.view().map2(y.view().t(), &both()), VAST / 4 * 3);
+    let all = [(21, 0, 9), (23, 0, 29), (len - 3, 0, 7), (len - 1, 0, 27)];
+    Matrix::new((len, 1), all).assert_is(product.at(..).eval(), "all");
+}
+
+#[test]
+fn all_lists_are_checked_in_one_wait() {
+    let ctx = crate::support::fresh_context();
+    let a = skewed_square(30, 100, small_integer).upload(&ctx, Layout::BY_ROWS);
+    let (list, stray) = (on_device(&ctx, &[2, 0, 1]), on_device(&ctx, &[1, 3]));
+    let waits = |depth| {
+        let view = (0..depth).fold(a.view(), |view, _| view.rows(&list));
+        let before = ctx.stats().waits;
+        view.eval().unwrap();
+        ctx.stats().waits - before
+    };
+    // The check and the extraction, and a gather for each further list.
+    assert_eq!((waits(1), waits(3)), (2, 4));
+    assert_error!(
+        a.view().rows(&list).rows(&stray).eval(),
+        sparsecl::Error::IndexOutOfRange { index: (3, 0), .. }
+    );
 }
