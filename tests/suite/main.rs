@@ -26,6 +26,7 @@ mod matrix_map;
 mod model;
 mod product;
 mod propagate;
+mod shapes;
 mod spgemm;
 mod storage;
 mod support;

@@ -90,18 +90,19 @@ fn any_and_all_skip_or_count_absent_entries() {
     let cells = [t, t, t, f, t, None, f, None, None, None];
     let model = Matrix::from_fn((5, 2), |i, j| cells[2 * i + j]);
     let options = |result: sparsecl::Result<ClVector<bool>>| result.unwrap().to_options().unwrap();
-    let [ctx, _] = contexts();
-    let a = model.upload(&ctx, Layout::BY_ROWS);
-    assert_eq!(options(a.rows().any()), [t, t, t, f, None]);
-    assert_eq!(options(a.rows().all()), [t, f, t, f, None]);
-    assert_eq!(
-        options(a.t().columns().absent_as_zero().any()),
-        [t, t, t, f, f]
-    );
-    assert_eq!(options(a.rows().absent_as_zero().all()), [t, f, f, f, f]);
-    let x = model.column(1).sparse(&ctx);
-    assert_eq!((x.any().unwrap(), x.all().unwrap()), (t, f));
-    assert_eq!(ClVector::empty(&ctx, VAST).unwrap().all().unwrap(), None);
+    for ctx in contexts() {
+        let a = model.upload(&ctx, Layout::BY_ROWS);
+        assert_eq!(options(a.rows().any()), [t, t, t, f, None]);
+        assert_eq!(options(a.rows().all()), [t, f, t, f, None]);
+        assert_eq!(
+            options(a.t().columns().absent_as_zero().any()),
+            [t, t, t, f, f]
+        );
+        assert_eq!(options(a.rows().absent_as_zero().all()), [t, f, f, f, f]);
+        let x = model.column(1).sparse(&ctx);
+        assert_eq!((x.any().unwrap(), x.all().unwrap()), (t, f));
+        assert_eq!(ClVector::empty(&ctx, VAST).unwrap().all().unwrap(), None);
+    }
 }
 
 mod kernels {

@@ -199,11 +199,12 @@ fn equality_sees_each_value_and_position() {
     let free = (0..30).map(|j| (29, j)).find(|&at| model.get(at).is_none());
     let value = moved.entries.remove(&(10, 0)).unwrap();
     moved.entries.insert(free.unwrap(), value);
-    let [ctx, _] = contexts();
-    for other in [&model, &changed, &moved] {
-        for (_, a) in model.every_layout(&ctx) {
-            for (_, b) in other.every_layout(&ctx) {
-                assert_eq!(a.equals(&b).unwrap(), *other == model, "{a:?} {b:?}");
+    for ctx in contexts() {
+        for other in [&model, &changed, &moved] {
+            for (_, a) in model.every_layout(&ctx) {
+                for (_, b) in other.every_layout(&ctx) {
+                    assert_eq!(a.equals(&b).unwrap(), *other == model, "{a:?} {b:?}");
+                }
             }
         }
     }
