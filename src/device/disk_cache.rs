@@ -3,15 +3,18 @@
 
 use std::cmp::Reverse;
 use std::ffi::OsStr;
-use std::fs::{self, DirBuilder, File, Metadata};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
 
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 const HASH_DIGITS: usize = 32;
 const SUFFIX: &str = ".bin";
+/// How long to wait for another process's build. It may have been suspended.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) struct DiskCache {
     folder: PathBuf,
@@ -23,6 +26,18 @@ pub(super) struct CacheFile<'a> {
     hash: u128,
 }
 
+/// The right to compile one program, held as a lock that ends with the process at the latest.
+pub(super) struct Claim {
+    _lock: File,
+    path: PathBuf,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+    }
+}
+
 impl DiskCache {
     pub fn new(folder: PathBuf, limit: u64) -> Self {
         Self { folder, limit }
@@ -31,6 +46,13 @@ impl DiskCache {
     pub fn file(&self, key: &[&str]) -> CacheFile<'_> {
         let hash = xxh3_128(key.join("\0").as_bytes());
         CacheFile { cache: self, hash }
+    }
+
+    fn create(&self) -> io::Result<()> {
+        let mut folders = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders.recursive(true).create(&self.folder)
     }
 
     /// Keeps the most recently used files that fit the limit, and any that are not programs.
@@ -53,12 +75,23 @@ impl DiskCache {
     }
 }
 
-/// A file that a killed process left half written has more after the suffix.
+/// What a killed process left, a lock or half a file, has more after the suffix.
 fn is_program_name(name: &OsStr) -> bool {
     let parts = name.as_encoded_bytes().split_at_checked(HASH_DIGITS);
     parts.is_some_and(|(hash, rest)| {
         hash.iter().all(u8::is_ascii_hexdigit) && rest.starts_with(SUFFIX.as_bytes())
     })
+}
+
+/// For a file that may turn out to be a pipe, which would block, or a link to anywhere.
+fn wary_options() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt;
+        (options.mode(0o600)).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW);
+    }
+    options
 }
 
 /// A binary is code that this process will run, so nobody else may have had a hand in it.
@@ -86,11 +119,8 @@ impl CacheFile<'_> {
 
     /// The binary, if the file is the user's own and whole. Drivers crash on damaged ones.
     pub fn read(&self) -> Option<Vec<u8>> {
-        let mut options = File::options();
-        #[cfg(unix)] // Opening a pipe would wait for its writer.
-        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
         let path = self.cache.folder.join(self.name());
-        let mut file = options.read(true).open(path).ok()?;
+        let mut file = wary_options().read(true).open(path).ok()?;
         file.metadata().ok().filter(|metadata| {
             metadata.is_file() && metadata.len() <= self.cache.limit && is_private(metadata)
         })?;
@@ -102,14 +132,24 @@ impl CacheFile<'_> {
         (checksum == self.checksum(&binary)).then_some(binary)
     }
 
+    /// Waits until no other process is compiling this program. That saves their work being done
+    /// again, and PoCL can give out a broken binary while two processes build one program.
+    pub fn claim(&self) -> io::Result<Claim> {
+        self.cache.create()?;
+        let path = self.cache.folder.join(self.name() + ".lock");
+        let lock = wary_options().create(true).append(true).open(&path)?;
+        let start = Instant::now();
+        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < PATIENCE
+        {
+            thread::sleep(Duration::from_millis(5));
+        }
+        Ok(Claim { _lock: lock, path })
+    }
+
     /// Other processes see the whole file or none of it, and other users see nothing.
     pub fn write(&self, binary: &[u8]) -> io::Result<()> {
         let (folder, name) = (&self.cache.folder, self.name());
-        let mut folders = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(folder)?;
-
+        self.cache.create()?;
         let mut file = tempfile::Builder::new().prefix(&name).tempfile_in(folder)?;
         file.write_all(&self.checksum(binary))?;
         file.write_all(binary)?;

@@ -88,11 +88,16 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
         &device.driver,
     ];
     let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
-    let load = |binary: Vec<u8>| {
-        ClProgram::create_and_build_from_binary(&shared.runtime, &[&binary], options).ok()
+    let load = |binary: &[u8]| {
+        ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options).ok()
     };
 
-    let cached = file.as_ref().and_then(|file| file.read()).and_then(load);
+    let read = || load(&file.as_ref()?.read()?);
+    let mut _claim = None;
+    let cached = read().or_else(|| {
+        _claim = file.as_ref()?.claim().ok();
+        read()
+    });
     span.record("cached", cached.is_some());
     let program = match cached {
         Some(program) => {
@@ -101,13 +106,15 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
         }
         None => {
             let program = compile(ctx, text, options)?;
-            let binary = file.and_then(|file| {
+            let stored = file.as_ref().and_then(|file| {
                 let binary = program.get_binaries().ok()?.pop()?;
+                // PoCL compiles every kernel for the binary, and would compile each again at
+                // launch. Loading it first also keeps a bad one out of the cache.
+                let loaded = load(&binary)?;
                 _ = file.write(&binary); // A cache that cannot be written only costs time.
-                Some(binary)
+                Some(loaded)
             });
-            // PoCL compiles every kernel for the binary, and would compile each again at launch.
-            binary.and_then(load).unwrap_or(program)
+            stored.unwrap_or(program)
         }
     };
     let counters = &shared.queue.counters;

@@ -1,6 +1,6 @@
 //! Compiled programs on disk.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use sparsecl::prelude::*;
@@ -99,12 +99,21 @@ fn a_cache_with_no_room_stays_empty() {
 #[test]
 fn four_processes_share_a_cold_cache() {
     if is_child() {
-        return assert_increments(&open(Context::builder().schedule(Schedule::Cpu)));
+        let ctx = open(Context::builder().schedule(Schedule::Cpu));
+        assert_increments(&ctx);
+        // Each that compiled leaves a file beside the cache.
+        if ctx.stats().cached_builds == 0 {
+            let cache = PathBuf::from(std::env::var_os("SPARSECL_CACHE").unwrap());
+            File::create_new(cache.with_file_name("compiled")).expect("only one should compile");
+        }
+        return;
     }
     let folder = tempfile::tempdir().unwrap();
-    let children = [(); 4].map(|()| rerun().env("SPARSECL_CACHE", folder.path()).spawn());
+    let cache = folder.path().join("cache");
+    let children = [(); 4].map(|()| rerun().env("SPARSECL_CACHE", &cache).spawn());
     children.into_iter().for_each(assert_passes);
-    only_file(folder.path());
+    assert!(folder.path().join("compiled").exists());
+    only_file(&cache);
     let same = Context::builder().schedule(Schedule::Cpu);
-    assert!(finds_its_program(same.cache_dir(folder.path())));
+    assert!(finds_its_program(same.cache_dir(cache)));
 }
