@@ -1,6 +1,7 @@
 // Many small rounds of a propagation, in one work-group. It stops before a round with more than
 // `most_edges` edges, with more than `room` vertices waiting, or once it has spent its `budget`.
-// All that still waits is then left in the frontier's arrays.
+// All that still waits is then left in the frontier's arrays. If others wait too, `parked` outside,
+// it runs no bucket after `last_bucket`, and takes a vertex from them when that gets a new value.
 
 // No barrier here is under a condition, and every loop around one runs at least once. PoCL copies
 // all the code after each barrier that might be skipped, and then takes minutes to compile it.
@@ -10,8 +11,8 @@
 
 KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                     FRONTIER_PARAMS, global uint *edges_before, CANDIDATE_PARAMS,
-                    SHELF_PARAMS, uint most_rounds, uint most_edges, uint room, ulong budget,
-                    global uint *report, CLOSURE_PARAMS) {
+                    SHELF_PARAMS, global uchar *parked, uint last_bucket, uint most_rounds,
+                    uint most_edges, uint room, ulong budget, global uint *report, CLOSURE_PARAMS) {
     GROUP_SCRATCH;
     EXPAND_SCRATCH;
     FOR_EACH(i, start_count) {
@@ -46,7 +47,8 @@ KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
 
         edges = count_edges(count, most_edges, FRONTIER_ARGS, EDGE_ARGS, edges_before,
                             group_scratch);
-        bool runs = count > 0 && edges <= most_edges;
+        bool is_held_up = edges > most_edges || (BUCKETS && current > last_bucket);
+        bool runs = count > 0 && !is_held_up;
         uint opened = expand(runs ? count : 0, runs ? edges : 0, FRONTIER_ARGS, EDGE_ARGS,
                              edges_before, STATE_ARGS, CANDIDATE_ARGS, &spent, claims,
                              group_scratch, CLOSURE_ARGS);
@@ -76,6 +78,7 @@ KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                 frontier_values[place.x] = value;
             }
 #if BUCKETS
+            if (changes && parked) parked[vertex] = 0;
             if (changes && !is_next)
                 shelve(needs_shelf ? place.y : shelf_place[vertex], vertex, value, in_bucket,
                        &lowest, marks, SHELF_ARGS);
@@ -84,9 +87,9 @@ KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
             added += changes && !(mark & PRESENT);
         } while ((begun += GROUP_SIZE) < opened);
         SYNC_GLOBAL();
-        stops = count + shelved == 0 || count + shelved > room || edges > most_edges ||
+        stops = count + shelved == 0 || count + shelved > room || is_held_up ||
                 rounds == most_rounds || spent > budget;
     }
     added = group_sum(added, group_scratch);
-    if (LANE == 0) vstore4((uint4)(count, added, rounds, edges), 0, report);
+    if (LANE == 0) vstore4((uint4)(rounds, added, count, edges), 0, report + ROUNDS);
 }

@@ -3,7 +3,7 @@
 //! The scheduling is here, and the arithmetic is the caller's: a matrix-vector product, a
 //! reduction and the merging of duplicates differ only in their terms.
 
-use super::{Cells, Entries, Filter, Outline, Selection, Spare, Sum};
+use super::{Cells, Entries, Filter, Outline, Report, Selection, Spare, Sum, Tally};
 use crate::Result;
 use crate::device::{
     Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
@@ -57,6 +57,15 @@ impl LineSums<'_> {
         spare: Spare,
         status: Option<Status>,
     ) -> Result<Cells> {
+        self.run_to(ctx, spare, status.map(Tally::Now))
+    }
+
+    /// With a `report`, it never waits, and the cells have a count only if that is foreseeable.
+    pub fn run_under(self, ctx: &Context, spare: Spare, report: Option<&Report>) -> Result<Cells> {
+        self.run_to(ctx, spare, report.map(Tally::Later))
+    }
+
+    fn run_to(self, ctx: &Context, spare: Spare, tally: Option<Tally>) -> Result<Cells> {
         let Self { segments, sum, .. } = self;
         let mut source = sum.declare(self.terms.source.file(&SHARED).file(&REDUCE));
         if let Some(settled) = sum.settled {
@@ -91,15 +100,18 @@ impl LineSums<'_> {
         let pieces = splits_lines
             .then(|| ctx.allocate::<u8>(piece_bytes))
             .transpose()?;
-        let status = status.map_or_else(|| program.status(count.is_none()), Ok)?;
-        let report = (&status, program.closures(&status));
+        let tally = match tally {
+            Some(tally) => tally,
+            None => Tally::Now(program.status(count.is_none())?),
+        };
+        let report = (&tally, tally.closures(&program));
         let arguments = (&walk.arguments, terms, &out, &pieces, &report);
         program.launch("reduce_lines", groups, arguments)?;
         if let Some(pieces) = &pieces {
             let arguments = (walk.lines, pieces, piece_count, &out, &report);
             program.launch("join_pieces", 1, arguments)?;
         }
-        out.count = status.read()?.unwrap_or(out.count);
+        out.count = tally.read()?.unwrap_or(out.count);
         Ok(out)
     }
 }

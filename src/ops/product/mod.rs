@@ -5,13 +5,15 @@ mod plan;
 mod pull;
 mod push_accumulate;
 mod push_expand;
+mod sums;
 
 use plan::Product;
+pub(super) use sums::Sums;
 
 use super::semiring::Multiplication;
 use crate::device::{ClFile, cl_file};
-use crate::primitive::{Filter, Slots, Spare, Sum};
-use crate::storage::Vector;
+use crate::primitive::{Filter, Report, Slots, Spare, Sum};
+use crate::storage::{Vector, span};
 use crate::{ClMatrix, ClVector, Element, Error, Mask, Op, Result, Semiring, op};
 
 static MULTIPLY_ENTRY: ClFile = cl_file!("multiply_entry.cl");
@@ -187,19 +189,22 @@ impl<X: Element> ClVector<X> {
     }
 
     /// A round of `propagate`, which may have counted the `edges` that leave this frontier.
+    /// The result's count and the faults are left in `report`.
     pub(super) fn along_edges<A: Element, Y: Element>(
         &self,
         a: &ClMatrix<A>,
         semiring: &Semiring<X, A, Y>,
         mask: Option<Mask<Self>>,
         edges: Option<u32>,
-    ) -> Result<ClVector<Y>> {
+        report: &Report,
+    ) -> Result<Sums> {
         let mut product = self.times("propagate", a, semiring)?;
-        product.products = edges;
-        match mask {
-            Some(mask) => product.masked(mask)?.eval(),
-            None => product.eval(),
+        (product.products, product.report) = (edges, Some(report));
+        if let Some(mask) = mask {
+            product = product.masked(mask)?;
         }
+        let _span = span(product.operation, &[&product.a, &product.x]);
+        product.sums(&mut Spare::default())
     }
 
     fn times<'a, A: Element, Y: Element>(
@@ -243,6 +248,7 @@ impl<'a> Product<'a> {
             sum,
             filter: Filter::default(),
             products: None,
+            report: None,
         })
     }
 

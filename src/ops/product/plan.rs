@@ -1,9 +1,10 @@
 //! The choice between pulling along rows and pushing along columns, by estimated cost.
 
+use super::Sums;
 use crate::Result;
 use crate::closure::{Closure, Presence};
 use crate::device::{Context, Schedule, Source};
-use crate::primitive::{Entries, Filter, Slots, Spare, Sum, Values, dwarfs};
+use crate::primitive::{Entries, Filter, Report, Slots, Spare, Sum, Values, dwarfs};
 use crate::storage::{Matrix, Order, Vector, span};
 
 // Costs, in units of one entry pulled.
@@ -24,6 +25,8 @@ pub(super) struct Product<'a> {
     pub filter: Filter,
     /// How many entries of `a` meet a present entry of `x`, if that is known.
     pub products: Option<u32>,
+    /// Where to leave the result's count and the faults, rather than wait for them.
+    pub report: Option<&'a Report<'a>>,
 }
 
 impl Product<'_> {
@@ -72,13 +75,17 @@ impl Product<'_> {
     /// Takes from `spare` only if the result is written there.
     pub fn run(mut self, spare: &mut Spare) -> Result<Vector> {
         let _span = span(self.operation, &[&self.a, &self.x]);
+        self.sums(spare)?.into_vector(self.ctx(), self.len())
+    }
+
+    pub fn sums(&mut self, spare: &mut Spare) -> Result<Sums> {
         let allowed = self.filter.allowed(self.len());
         if allowed == self.len() {
             self.filter = Filter::default();
         }
         let may_push = self.may_push();
         if allowed == 0 || self.a.store.slots().count() == 0 || (may_push && self.x.count() == 0) {
-            return self.sparse(Entries::empty(self.ctx(), self.sum.ty)?);
+            return self.nothing();
         }
         if may_push
             && self.prefers_push()
@@ -89,8 +96,8 @@ impl Product<'_> {
         self.pull(spare)
     }
 
-    pub fn sparse(&self, entries: Entries) -> Result<Vector> {
-        Ok(Vector::sparse(self.ctx(), self.len(), entries))
+    pub fn nothing(&self) -> Result<Sums> {
+        Entries::empty(self.ctx(), self.sum.ty).map(Sums::of)
     }
 
     /// A push never visits the columns where `x` is absent, and may rule a product out by
@@ -168,7 +175,7 @@ impl Product<'_> {
     }
 
     /// Gives `None` if the products would not fit the scratch allowance.
-    fn push(&self) -> Result<Option<Vector>> {
+    fn push(&self) -> Result<Option<Sums>> {
         let columns = self.a.lines(Order::Columns)?;
         let x = self.x.to_entries()?;
         let filter = self.filter_for(self.expected_products())?;

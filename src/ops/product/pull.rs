@@ -1,16 +1,16 @@
 //! Pull: each wanted row gathers from `x` and adds up its own sum.
 
-use super::{MULTIPLY_ENTRY, Product};
+use super::{MULTIPLY_ENTRY, Product, Sums};
 use crate::Result;
 use crate::closure::Presence;
 use crate::device::{Arguments, ClFile, Source, cl_file};
 use crate::primitive::{Form, LineSums, Segments, Slots, Spare, Terms, dwarfs};
-use crate::storage::{Order, Vector};
+use crate::storage::Order;
 
 static PULL: ClFile = cl_file!("pull.cl");
 
 impl Product<'_> {
-    pub(super) fn pull(&self, spare: &mut Spare) -> Result<Vector> {
+    pub(super) fn pull(&self, spare: &mut Spare) -> Result<Sums> {
         let (ctx, rows) = (self.ctx(), self.a.lines(Order::Rows)?);
         // A bound rather than a guess, so that a mask of a few long rows still fills the device.
         let longest = rows.outline.profile(ctx)?.longest;
@@ -55,9 +55,8 @@ impl Product<'_> {
             terms,
             sum: self.sum,
         };
-        match labels {
-            None => Ok(Vector::dense(ctx, sums.run(ctx, std::mem::take(spare))?)),
-            labels => self.sparse(sums.run(ctx, Spare::default())?.compact(ctx, labels)?),
-        }
+        let spare = labels.map_or_else(|| std::mem::take(spare), |_| Spare::default());
+        let cells = sums.run_under(ctx, spare, self.report)?;
+        Ok(Sums::new(cells, labels.cloned()))
     }
 }

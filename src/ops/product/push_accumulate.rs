@@ -1,11 +1,11 @@
 //! Push on a CPU: each core scatters into a dense accumulator of its own. Nothing is sorted,
 //! and nothing is atomic.
 
-use super::{MULTIPLY_ENTRY, Product};
+use super::{MULTIPLY_ENTRY, Product, Sums};
 use crate::Result;
 use crate::device::{ClFile, Schedule, Source, cl_file};
-use crate::primitive::{Entries, Filter, Slots, Values, dwarfs};
-use crate::storage::{Lines, Vector};
+use crate::primitive::{Entries, Filter, Slots, Tally, Values, dwarfs};
+use crate::storage::Lines;
 
 static PUSH: ClFile = cl_file!("cpu/push.cl");
 
@@ -37,7 +37,7 @@ impl Product<'_> {
         x: Entries,
         filter: &Filter,
         workers: u32,
-    ) -> Result<Vector> {
+    ) -> Result<Sums> {
         let ctx = self.ctx();
         let source = self.declare(&columns.slots, Source::new(&MULTIPLY_ENTRY).file(&PUSH));
         let source = self
@@ -58,7 +58,11 @@ impl Product<'_> {
 
         // Guessing the result's size saves a wait. A guess that is too small costs a second listing.
         let guess = 2 * self.expected_products() + 64;
-        let room = guess.min(self.filter.allowed(self.len()).into()) as u32;
+        let mut room = self.filter.allowed(self.len());
+        // Under a report there is no second listing, but a guess from known products is a bound.
+        if self.report.is_none() || self.products.is_some() {
+            room = guess.min(room.into()) as u32;
+        }
         let mut y = Entries::allocate(ctx, &first_sums, room)?;
         let groups = if workers == 1 { 1 } else { ctx.groups(guess) };
         let share_counts = ctx.allocate::<u32>(groups)?;
@@ -67,8 +71,8 @@ impl Product<'_> {
             program.launch("list_sums", groups, arguments)
         };
 
-        let status = program.status(true)?;
-        let report = (&status, program.closures(&status));
+        let tally = Tally::new(ctx, self.report, true)?;
+        let report = (&tally, tally.closures(&program));
         let operands = (columns, Slots::Sparse(x), filter);
         let arguments = (operands, accumulators, room, &y.indices, &y.values, &report);
         program.launch("accumulate", workers, arguments)?;
@@ -77,11 +81,14 @@ impl Product<'_> {
             program.launch("merge_workers", groups, arguments)?;
             list(&y)?;
         }
-        y.count = status.count()?;
+        y.count = tally.read()?.unwrap_or(room);
         if y.count > room {
             y = Entries::allocate(ctx, &first_sums, y.count)?;
             list(&y)?;
         }
-        self.sparse(y)
+        Ok(Sums {
+            is_list: self.report.is_some(),
+            ..Sums::of(y)
+        })
     }
 }

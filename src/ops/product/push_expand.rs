@@ -1,13 +1,14 @@
 //! Push on a GPU, or into a very long result: list the products, sort them by index, and add up
 //! each run. The sort is stable, so terms keep their order.
 
-use super::{MULTIPLY_ENTRY, Product};
+use super::{MULTIPLY_ENTRY, Product, Sums};
 use crate::Result;
 use crate::device::{ClFile, Schedule, Source, cl_file};
 use crate::primitive::{
-    Cells, Entries, Filter, Runs, Selection, Slots, Spare, Values, count_present, dwarfs, sort,
+    Cells, Entries, Filter, Runs, Selection, Slots, Spare, Tally, Values, count_present, dwarfs,
+    sort,
 };
-use crate::storage::{Lines, Vector};
+use crate::storage::Lines;
 
 static EXPAND: ClFile = cl_file!("push_expand.cl");
 
@@ -21,7 +22,7 @@ impl Product<'_> {
         columns: &Lines,
         x: Entries,
         filter: &Filter,
-    ) -> Result<Option<Vector>> {
+    ) -> Result<Option<Sums>> {
         let (ctx, len) = (self.ctx(), self.len());
         let marks = self.sum.is_pattern
             && ctx.schedule() == Schedule::Gpu
@@ -32,7 +33,7 @@ impl Product<'_> {
         let program = source.define("MARKS", marks).build(ctx)?;
 
         let selection = Selection::measure(ctx, &columns.outline, Some(&x), &Filter::default())?;
-        let total = ctx.status(!marks)?;
+        let total = ctx.status(!marks && self.products.is_none())?;
         selection.lay_out(ctx, &total)?;
         let x = Slots::Sparse(x);
         let operands = (
@@ -43,7 +44,7 @@ impl Product<'_> {
             filter,
         );
 
-        let Some(count) = total.read()? else {
+        let Some(count) = total.read()?.or(self.products).filter(|_| !marks) else {
             let (present, status) = (ctx.repeat(0, len)?, ctx.status(true)?);
             let arguments = (operands, &present, program.closures(&status));
             let most_products =
@@ -60,24 +61,27 @@ impl Product<'_> {
                 values: Values::PATTERN,
                 flags: Some(present),
             };
-            return Ok(Some(Vector::dense(ctx, cells)));
+            return Ok(Some(Sums::new(cells, None)));
         };
         let scratch = u64::from(count) * (BYTES_FOR_A_PRODUCT + 2 * self.sum.ty.size() as u64);
         if scratch > ctx.scratch_allowance(columns.slots.data_bytes()) {
             return Ok(None);
         }
         if count == 0 {
-            return self.sparse(Entries::empty(ctx, self.sum.ty)?).map(Some);
+            return self.nothing().map(Some);
         }
 
         let terms = Spare::default().cells(ctx, self.sum.stored_type(), count, None)?;
-        let (indices, status) = (ctx.allocate(count)?, ctx.status(true)?);
-        let arguments = (operands, &indices, &terms, program.closures(&status));
+        let (indices, tally) = (ctx.allocate(count)?, Tally::new(ctx, self.report, true)?);
+        let arguments = (operands, &indices, &terms, tally.closures(&program));
         program.launch_over("list_products", count, arguments)?;
         let sorted = sort(ctx, indices, None, count, len - 1)?;
         let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;
+        let status = match tally {
+            Tally::Now(status) => status,
+            Tally::Later(_) => ctx.status(self.sum.add.can_fail())?,
+        };
         let sums = runs.sum(ctx, terms, &sorted.order, self.sum, status)?;
-        self.sparse(sums.compact(ctx, Some(&sorted.keys))?)
-            .map(Some)
+        Ok(Some(Sums::new(sums, Some(sorted.keys))))
     }
 }

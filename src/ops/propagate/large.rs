@@ -1,80 +1,87 @@
 //! A round on the whole device: a product, which pushes or pulls, and one pass over its result.
+//! The host waits once, for both.
 
+use super::buckets::Buckets;
+use super::counts::{Counts, REPORT};
 use super::{Rules, State, Waiting};
-use crate::closure::Closure;
-use crate::device::{ClFile, Source, cl_file};
-use crate::primitive::{Outline, Slots, Spare};
-use crate::storage::Vector;
-use crate::{ClVector, Element, Mask, Result, op};
+use crate::device::{Argument, ClFile, Source, cl_file};
+use crate::ops::product::Sums;
+use crate::primitive::{Outline, Report, Spare};
+use crate::{Element, Mask, Result};
 
 static LARGE: ClFile = cl_file!("propagate_large.cl");
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
+    /// With `buckets`, those that wait must have been split.
     pub(super) fn large_round(
         &self,
         state: &mut State,
         rows: &Outline,
+        buckets: Option<&Buckets>,
         waiting: Waiting,
     ) -> Result<Waiting> {
-        let (edges, waiting) = (waiting.edges, waiting.entries.typed::<S>());
-        let Some(bucket) = self.bucket else {
-            return self.advance(state, rows, &waiting, edges);
+        let ctx = self.a.context();
+        let report = Report::new(ctx, self.can_fail())?;
+        let (frontier, later) = match waiting.split {
+            Some(split) => (split.due, Some(split.later)),
+            None => (waiting.entries, None),
         };
-        let buckets = waiting.map(&op!(|value| Some(bucket(value?))))?;
-        let lowest = buckets.min()?.unwrap_or(0);
-        let is_due = op!(|value: S| bucket(value) == lowest);
-        let frontier = waiting.map(&op!(|value| value.filter(|value| is_due(*value))))?;
-        let changed = self.advance(state, rows, &frontier, edges)?.entries.typed();
-        let newest = op!(|old: Option<S>, new: Option<S>| new.or(old.filter(|old| !is_due(*old))));
+        let known = state.vector().typed();
+        let mask = self.masks().then_some(Mask::not(&known));
+        let sums =
+            (frontier.typed()).along_edges(self.a, self.semiring, mask, waiting.edges, &report)?;
+
+        if let Some((buckets, later)) = buckets.zip(later) {
+            self.update_state(state, rows, &sums, &later, &report)?;
+            let (waiting, counts) = buckets.split(state, &later, report)?;
+            state.count += counts.added;
+            return Ok(waiting);
+        }
+        let mut cells = Spare::default().cells(ctx, Some(S::TYPE), sums.cells.len, None)?;
+        self.update_state(state, rows, &sums, (&cells.flags, &cells.values), &report)?;
+        let counts = Counts::read(report)?;
+        state.count += counts.added;
+        cells.count = counts.next;
+        if sums.is_list {
+            cells.len = counts.sums_or_rounds;
+        }
         Ok(Waiting {
-            entries: waiting.map2(&changed, &newest)?.erased(),
-            edges: None,
+            entries: Sums::new(cells, sums.labels).into_vector(ctx, state.len)?,
+            edges: Some(counts.edges),
+            split: None,
         })
     }
 
-    /// Gives the entries that changed.
-    fn advance(
-        &self,
-        state: &mut State,
-        rows: &Outline,
-        frontier: &ClVector<S>,
-        edges: Option<u32>,
-    ) -> Result<Waiting> {
-        let known = state.vector().typed();
-        let mask = self.masks().then_some(Mask::not(&known));
-        let candidates = frontier.along_edges(self.a, self.semiring, mask, edges)?;
-        state.update(&candidates.erased().slots, self.update.closure(), rows)
+    fn can_fail(&self) -> bool {
+        let (multiply, add) = (self.semiring.multiply.closure(), self.semiring.sum().add);
+        let bucket = self.bucket.map(|bucket| bucket.closure());
+        let mut closures = [multiply, add, self.update.closure()]
+            .into_iter()
+            .chain(bucket);
+        closures.any(|closure| closure.can_fail())
     }
-}
 
-impl State {
-    fn update(&mut self, candidates: &Slots, update: &Closure, rows: &Outline) -> Result<Waiting> {
-        let (ctx, slots) = (&self.ctx, candidates.len());
-        let source = Source::new(&LARGE).element("State", self.values.ty);
-        let source = candidates.values().declare("Sum", source);
-        let source = source.define("C_FORM", candidates.form());
-        let program = source.closure("update", update).build(ctx)?;
-
-        let mut changed = Spare::default().cells(ctx, Some(self.values.ty), slots, None)?;
-        let (report, status) = (ctx.repeat::<u32>(0, 4_u32)?, program.status(false)?);
-        let outputs = (&changed.flags, &changed.values, &report);
+    fn update_state(
+        &self,
+        state: &State,
+        rows: &Outline,
+        sums: &Sums,
+        changed: impl Argument,
+        report: &Report,
+    ) -> Result<()> {
+        let Sums { cells, labels, .. } = sums;
+        let source = (Source::new(&REPORT).file(&LARGE))
+            .element("State", S::TYPE)
+            .define("LABELLED", labels.is_some())
+            .define("HAS_GAPS", cells.present().is_some())
+            .define("PARKS", self.bucket.is_some())
+            .closure("update", self.update.closure());
+        let program = cells.values.declare("Sum", source).build(&state.ctx)?;
         let arguments = (
-            candidates,
-            &rows.offsets,
-            &*self,
-            outputs,
-            program.closures(&status),
+            (cells.len, sums.is_list, labels, cells),
+            (&rows.offsets, state, changed),
+            (report, program.closures(&report.faults)),
         );
-        program.launch_over("update_state", slots, arguments)?;
-        let report = ctx.download(&report, 4)?;
-        status.read()?;
-        changed.count = report[1];
-        self.count += report[2];
-        let entries = match candidates.indices() {
-            None => Vector::dense(ctx, changed),
-            labels => Vector::sparse(ctx, self.len, changed.compact(ctx, labels)?),
-        };
-        let edges = Some(report[3]);
-        Ok(Waiting { entries, edges })
+        program.launch_over("update_state", cells.len, arguments)
     }
 }

@@ -3,12 +3,16 @@
 //!
 //! [`small`] rounds run in one work-group, many to a launch. A [`large`] round is an ordinary
 //! product. Both need a dense state, so a graph that dwarfs its entries is [`renumbered`] first.
+//! Between them, [`buckets`] finds the entries whose turn it is.
 
+mod buckets;
+mod counts;
 mod large;
 mod renumbered;
 mod small;
 mod state;
 
+use buckets::{Buckets, Split};
 use state::State;
 
 use crate::closure::Presence;
@@ -52,6 +56,8 @@ struct Waiting {
     entries: Vector,
     /// How many edges the next round follows, if they have been counted.
     edges: Option<u32>,
+    /// The same entries by bucket, if the lowest has been found.
+    split: Option<Split>,
 }
 
 impl<S: Element> ClVector<S> {
@@ -226,19 +232,30 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         let mut state = State::copy_of(&state.erased())?;
         let rows = self.every_row()?;
         let small = self.small_rounds(&rows);
+        let buckets = self.bucket.map(|bucket| Buckets {
+            bucket: bucket.closure(),
+            rows: &rows.outline,
+        });
+        let buckets = buckets.as_ref();
         let mut waiting = Waiting {
             entries: start.erased(),
             edges: None,
+            split: None,
         };
         let mut rounds = 0;
-        let goes_on =
-            |waiting: &Waiting, rounds| waiting.entries.count() > 0 && rounds < self.max_rounds;
-        while goes_on(&waiting, rounds) {
-            if let Some(small) = &small {
-                rounds += small.run(&mut state, &mut waiting, self.max_rounds - rounds)?;
-            }
-            if goes_on(&waiting, rounds) {
-                waiting = self.large_round(&mut state, &rows.outline, waiting)?;
+        while waiting.entries.count() > 0 && rounds < self.max_rounds {
+            let ran = match &small {
+                Some(small) => {
+                    small.run(&mut state, buckets, &mut waiting, self.max_rounds - rounds)?
+                }
+                None => 0,
+            };
+            if ran > 0 {
+                rounds += ran;
+            } else if let (Some(buckets), None) = (buckets, &waiting.split) {
+                waiting = buckets.park(&state, &waiting.entries.to_entries()?, None)?;
+            } else {
+                waiting = self.large_round(&mut state, &rows.outline, buckets, waiting)?;
                 rounds += 1;
             }
         }

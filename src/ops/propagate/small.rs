@@ -1,11 +1,13 @@
 //! Rounds that are too small for the whole device. One work-group runs many in each launch, with
 //! no trip to the host between them, and with frontiers that are lists in no order.
 
+use super::buckets::Buckets;
+use super::counts::{Counts, REPORT};
 use super::{Rules, State, Waiting};
 use crate::closure::{Closure, Presence};
 use crate::device::{ClFile, Context, Program, Schedule, Source, cl_file};
 use crate::element::Type;
-use crate::primitive::{Entries, Slots, Sum, sort};
+use crate::primitive::{Entries, Report, Slots, Sum, sort};
 use crate::storage::{Lines, Vector};
 use crate::{Element, Result, Value, op};
 
@@ -49,11 +51,12 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
 }
 
 impl SmallRounds<'_> {
-    /// Runs until nothing waits, the next round is large, or `most_rounds` have run.
-    /// Gives the number of rounds.
+    /// Runs until nothing waits, the next round is large or needs parked entries, or `most_rounds`
+    /// have run. Gives the number of rounds.
     pub fn run(
         &self,
         state: &mut State,
+        buckets: Option<&Buckets>,
         waiting: &mut Waiting,
         most_rounds: usize,
     ) -> Result<usize> {
@@ -63,13 +66,20 @@ impl SmallRounds<'_> {
         let (candidate, shelved) = (record(self.sum.ty.size()), record(state.values.ty.size()));
         let most_edges = self.most_edges(candidate + 4 * shelved);
         let room = most_edges.min(len);
-        if waiting.entries.count() > room || waiting.edges > Some(most_edges) {
+        // If not all that wait have room, the later buckets stay parked.
+        let (start, parked, last_bucket) = match &waiting.split {
+            Some(split) if waiting.entries.count() > room => {
+                (&split.due, Some(&split.later), split.last_bucket)
+            }
+            _ => (&waiting.entries, None, u32::MAX),
+        };
+        if start.count() > room || waiting.edges > Some(most_edges) {
             return Ok(0);
         }
 
         let Lines { outline, slots } = self.rows;
         let edges = (&outline.offsets, outline.profile(ctx)?.longest, slots);
-        let mut start = waiting.entries.to_entries()?;
+        let mut start = start.to_entries()?;
         start.values.array = Some(start.values.to_array(ctx, start.count)?);
         let program = self.program(start.values.ty)?;
         let mut frontier = Entries::allocate(ctx, &state.values, 2 * room)?;
@@ -86,34 +96,41 @@ impl SmallRounds<'_> {
             Some(_) => (ctx.allocate::<u32>(len)?, records(2 * room, shelved)?),
             None => candidates.clone(),
         };
-        let (report, mut rounds) = (ctx.allocate::<u32>(4_u32)?, 0);
+        let mut rounds = 0;
         loop {
             let rounds_left = u32::try_from(most_rounds - rounds).unwrap_or(u32::MAX);
             let budget = GRAINS_FOR_A_LAUNCH.saturating_mul(ctx.grain());
-            let status = program.status(false)?;
+            let report = Report::new(ctx, program.can_fail())?;
             let arguments = (
                 (Slots::Sparse(start), edges, &*state),
                 (&frontier.indices, &frontier.values, &edges_before),
                 (&candidates, &shelf),
+                (parked.map(|parked| &parked.waits), last_bucket),
                 (rounds_left, most_edges, room, budget),
-                (&report, program.closures(&status)),
+                (&report, program.closures(&report.faults)),
             );
             program.launch("small_rounds", 1, arguments)?;
-            let words = ctx.download(&report, 4)?;
-            status.read()?;
-            let [count, added, ran, next_edges] = std::array::from_fn(|word| words[word]);
-            frontier.count = count;
-            state.count += added;
-            rounds += ran as usize;
-            waiting.edges = Some(next_edges).filter(|&edges| edges > most_edges);
+            let counts = Counts::read(report)?;
+            frontier.count = counts.next;
+            state.count += counts.added;
+            rounds += counts.sums_or_rounds as usize;
+            waiting.edges = Some(counts.edges).filter(|&edges| edges > most_edges);
             if rounds == 0 {
                 return Ok(0);
             }
-            if count == 0 || count > room || waiting.edges.is_some() || rounds == most_rounds {
-                waiting.entries = Vector::sparse(ctx, len, sorted(ctx, frontier, len)?);
-                return Ok(rounds);
+            let goes_on = (1..=room).contains(&frontier.count) && waiting.edges.is_none();
+            if goes_on && parked.is_none() && rounds < most_rounds {
+                start = frontier.clone();
+                continue;
             }
-            start = frontier.clone();
+            match buckets.filter(|_| frontier.count > 0 || parked.is_some()) {
+                Some(buckets) => *waiting = buckets.park(state, &frontier, parked)?,
+                None => {
+                    waiting.entries = Vector::sparse(ctx, len, sorted(ctx, frontier, len)?);
+                    waiting.split = None;
+                }
+            }
+            return Ok(rounds);
         }
     }
 
@@ -134,7 +151,8 @@ impl SmallRounds<'_> {
     fn program(&self, state: Type) -> Result<Program<'_>> {
         let (ctx, rows) = (self.ctx, self.rows);
         let takes_first = self.sum.add.outcome(&[true, true]).passes_through == Some(0);
-        let source = Source::new(&CANDIDATES)
+        let source = Source::new(&REPORT)
+            .file(&CANDIDATES)
             .file(&EXPAND)
             .file(&SHELF)
             .file(&SMALL)

@@ -1,8 +1,10 @@
 //! The frontier loop against its definition, round by round.
 
+mod bucket_kernels;
 mod errors;
 mod kernels;
 mod properties;
+mod waits;
 
 use sparsecl::prelude::*;
 
