@@ -35,17 +35,32 @@ INLINE void store_piece(global Piece *piece, uint line, bool found, Sum sum) {
     piece->found = found;
 }
 
+// A long line has thousands of pieces, so a work-group first joins them block by block.
+#define PIECE_BLOCK (GROUP_SIZE == 1 ? 1 : GROUP_SIZE < 256 ? 4 : 32)
+
 // Adds up the pieces of each line. There are at most two for each work-group.
-KERNEL join_pieces(uint lines, global const Piece *pieces, uint piece_count, SUMS_PARAMS,
+KERNEL join_pieces(uint lines, global Piece *pieces, uint piece_count, SUMS_PARAMS,
                    global uint *status, CLOSURE_PARAMS) {
     GROUP_SCRATCH;
+#if PIECE_BLOCK > 1
+    for (uint first = LANE * PIECE_BLOCK; first < piece_count; first += GROUP_SIZE * PIECE_BLOCK) {
+        uint line = pieces[first].line, end = min(first + PIECE_BLOCK, piece_count);
+        Sum sum = pieces[first].sum;
+        bool found = pieces[first].found;
+        for (uint i = first + 1; i < end && pieces[i].line == line; i++)
+            found = add(found, sum, pieces[i].found, pieces[i].sum, &sum);
+        store_piece(pieces + first, line, found, sum);
+    }
+    SYNC_GLOBAL();
+#endif
     uint count = 0;
     FOR_EACH(first, piece_count) {
         uint line = pieces[first].line;
         if (line == lines || (first > 0 && pieces[first - 1].line == line)) continue;
         Sum sum = {0};
         bool found = false;
-        for (uint i = first; i < piece_count && pieces[i].line == line; i++)
+        for (uint i = first; i < piece_count && pieces[i].line == line;
+             i += i % PIECE_BLOCK ? 1 : PIECE_BLOCK)
             found = add(found, sum, pieces[i].found, pieces[i].sum, &sum);
         store_sum(line, found, sum, SUMS_ARGS);
         count += found;
