@@ -2,12 +2,23 @@
 // they read B together.
 
 #if A_FORM == SPARSE
+// Where a work-group's cells begin. Each costs the entries in its row of A, and one more.
+INLINE ulong first_cell(uint group, global const uint *offsets, uint rows, uint width) {
+    if (group == GROUPS) return (ulong)rows * width;
+    ulong cost = ((ulong)offsets[rows] + rows) * width / GROUPS * group;
+    ulong row = lines_after(offsets, rows, cost / width);
+    cost -= (offsets[row] + row) * width;
+    return row * width + cost / (offsets[row + 1] - offsets[row] + 1ul);
+}
+
 KERNEL times_dense(LINES_PARAMS(a, A), SLOTS_PARAMS(b, B), FILTER_PARAMS, uint width,
                    global uchar *out_present, global Sum *out_values, global uint *status,
                    CLOSURE_PARAMS) {
     GROUP_SCRATCH;
     uint count = 0;
-    FOR_EACH(cell, a_lines * width) {
+    ulong stop = first_cell(GROUP + 1, a_offsets, a_lines, width);
+    for (ulong cell = first_cell(GROUP, a_offsets, a_lines, width) + LANE; cell < stop;
+         cell += GROUP_SIZE) {
         uint row = (uint)cell / width, column = cell - row * width;
         Sum sum = {0}, term;
         bool found = false;

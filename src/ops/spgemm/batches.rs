@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::cuts::Batch;
 use super::expand::Survey;
 use super::factors::{Factors, Rows, sizes_program};
 use super::plan::Product;
@@ -16,16 +17,6 @@ static POSITION: ClFile = cl_file!("spgemm_position.cl");
 
 /// Scratch for each product, beside three values: positions, and their copies while sorting.
 const BYTES_FOR_A_PRODUCT: u64 = 44;
-
-#[derive(Clone)]
-struct Batch {
-    rows: Range<u32>,
-    /// A's entries in those rows.
-    entries: Range<u32>,
-    columns: Range<u32>,
-    /// Unknown at first for part of a row.
-    products: Option<u32>,
-}
 
 /// A batch's part of the result, with rows counted from its first.
 struct Part {
@@ -46,45 +37,16 @@ pub(super) struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     pub fn plan(product: &'a Product<'a>, factors: &'a Factors, survey: Survey) -> Result<Self> {
-        let (ctx, outline) = (product.ctx(), &factors.a.outline);
         let each = BYTES_FOR_A_PRODUCT + 3 * product.sum.ty.size() as u64;
         let most_products = (product.allowance() / each).clamp(1, (u32::MAX / 2).into());
-        let whole_rows = |rows, entries, products| Batch {
-            rows,
-            entries,
-            columns: 0..u32::MAX,
-            products: Some(products),
-        };
-
-        let mut batches = Vec::new();
-        if survey.heavy_products > most_products {
-            let products = ctx.download(&survey.products, outline.lines as usize)?;
-            let offsets = ctx.download(&outline.offsets, outline.lines as usize + 1)?;
-            let heavy = (0..)
-                .zip(products)
-                .filter(|(_, count)| *count > survey.tile);
-            for (row, count) in heavy {
-                let span = offsets[row as usize]..offsets[row as usize + 1];
-                match batches.last_mut() {
-                    Some(Batch {
-                        rows,
-                        entries,
-                        products: Some(load),
-                        ..
-                    }) if u64::from(*load) + u64::from(count) <= most_products => {
-                        (rows.end, entries.end) = (row + 1, span.end);
-                        *load += count;
-                    }
-                    _ => batches.push(whole_rows(row..row + 1, span, count)),
-                }
+        let (rows, entries) = (&factors.a.outline, factors.a.slots.len());
+        let batches = match survey.heavy_products {
+            0 => Vec::new(),
+            all if all <= most_products => {
+                vec![Batch::of(0..rows.lines, 0..entries, Some(all as u32))]
             }
-        } else if survey.heavy_products > 0 {
-            batches.push(whole_rows(
-                0..outline.lines,
-                0..factors.a.slots.len(),
-                survey.heavy_products as u32,
-            ));
-        }
+            _ => survey.cut(product.ctx(), rows, most_products)?,
+        };
         Ok(Self {
             product,
             factors,

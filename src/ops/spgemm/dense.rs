@@ -9,6 +9,10 @@ use crate::storage::{Body, Coordinates, Lines, Matrix, Order};
 
 static DENSE: ClFile = cl_file!(scheduled "spgemm_dense.cl");
 
+/// A GPU reads A together only across a row of the result. If that is narrower than this, and
+/// A's rows are this many times longer, dot products read them better.
+const NARROW: u32 = 8;
+
 impl Product<'_> {
     /// Gives `None` if dense rows do not suit the result or the mask.
     pub(super) fn times_dense(&self) -> Result<Option<Matrix>> {
@@ -27,7 +31,11 @@ impl Product<'_> {
         };
 
         let products = u64::from(a.slots.len()) * u64::from(width);
-        if self.would_stall(profile.longest, products) {
+        let is_scattered = ctx.schedule() == Schedule::Gpu
+            && a.slots.indices().is_some()
+            && width < NARROW
+            && a.slots.len() / profile.occupied >= NARROW * width;
+        if is_scattered || self.would_stall(profile.longest, products) {
             if self.mask.is_some() {
                 return Ok(None);
             }

@@ -3,6 +3,7 @@
 
 mod accumulate;
 mod batches;
+mod cuts;
 mod dense;
 mod dot;
 mod expand;

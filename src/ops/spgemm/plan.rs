@@ -145,6 +145,10 @@ impl<'a> Product<'a> {
             return Ok(product);
         }
 
+        // A GPU has one plan unless a mask lists positions, and an estimate may cost a wait.
+        if self.ctx().schedule() == Schedule::Gpu && self.wanted().is_none() {
+            return self.expand(&Factors::of(self)?);
+        }
         let products = self.expected_products()?;
         let workers = self.accumulators(products);
         if let Some(mask) = self.wanted() {

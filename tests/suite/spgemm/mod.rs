@@ -1,5 +1,6 @@
 //! Matrix products against the host model.
 
+mod balance_kernels;
 mod cases;
 mod kernels;
 mod memory;

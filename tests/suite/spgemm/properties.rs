@@ -3,7 +3,7 @@ use sparsecl::prelude::*;
 
 use super::{Operands, frugal_contexts};
 use crate::model::strategy::{Axis, any_axis, check, matrix, skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage};
+use crate::model::{Algebra, Layout, Matrix, Storage, Vector};
 use crate::support::contexts;
 
 const COO: Layout = Layout::Plain(Storage::Coo);
@@ -121,6 +121,41 @@ fn operands_and_result_may_all_differ_in_type() {
             .spgemm(&b.upload(&ctx, COO).pattern(), &algebra.semiring);
         a.spgemm(&b, &algebra).assert_is(product, "mixed");
     }
+}
+
+#[test]
+fn a_gpu_takes_structs_and_lookups_in_every_plan() {
+    #[derive(Clone, Copy, Debug, PartialEq, sparsecl::Element)]
+    struct Route {
+        hops: u8,
+        length: i64,
+    }
+    let [_, ctx] = frugal_contexts();
+    let tolls = Vector::new(9, [(1, 30_i64), (4, 500), (8, 7000)]);
+    let toll = tolls.dense(&ctx).lookup();
+    let algebra = Algebra::plain(
+        op!(|l: Route, r: Route| Route {
+            hops: l.hops + r.hops,
+            length: l.length - r.length + toll(r.hops as u32).unwrap_or(0),
+        }),
+        op!(|p: Route, q: Route| Route {
+            hops: p.hops.max(q.hops),
+            length: p.length + q.length + toll(0).unwrap_or(0),
+        }),
+    );
+    // One row is too heavy for a tile.
+    let a = skewed_square(40, 260, |bits| Route {
+        hops: (bits % 9) as u8,
+        length: small_integer(bits >> 8).into(),
+    });
+    let (ours, whole) = (a.upload(&ctx, Layout::BY_ROWS), a.spgemm(&a, &algebra));
+    whole.assert_is(ours.spgemm(&ours, &algebra.semiring), "sparse");
+    let dense = a.upload(&ctx, DENSE);
+    whole.assert_is(ours.spgemm(&dense, &algebra.semiring), "dense");
+    let mask = Matrix::new((40, 40), [(13, 20, 0), (2, 3, 0)]);
+    let few = mask.upload(&ctx, Layout::BY_ROWS);
+    let dots = ours.spgemm_masked(&ours, &algebra.semiring, Mask::of(&few));
+    whole.masked(&mask, false).assert_is(dots, "dots");
 }
 
 /// Rows of a few, a few hundred and thousands of entries are each ordered in their own way.
