@@ -1,11 +1,8 @@
 // The entries that wait for their buckets, parked in a cell for each vertex.
 
-INLINE void report_lowest(global uint *word, uint mine, local uint *lowest) {
-    if (LANE == 0) *lowest = UINT_MAX;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_min(lowest, mine);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (LANE == 0) atomic_max(word, ~*lowest);
+INLINE void report_lowest(global uint *word, uint mine, local uint *scratch) {
+    uint inverted = group_max(~mine, scratch);
+    if (LANE == 0) atomic_max(word, inverted);
 }
 
 KERNEL park(uint count, global const uint *vertices, global const State *list, global uchar *waits,
@@ -18,10 +15,10 @@ KERNEL park(uint count, global const uint *vertices, global const State *list, g
 
 KERNEL find_lowest(uint len, global const uchar *waits, global const State *values,
                    global uint *report, CLOSURE_PARAMS) {
-    local uint scratch;
+    GROUP_SCRATCH;
     uint lowest = UINT_MAX;
     FOR_EACH(j, len) lowest = min(lowest, waits[j] ? bucket(values[j]) : UINT_MAX);
-    report_lowest(report + LOWEST, lowest, &scratch);
+    report_lowest(report + LOWEST, lowest, group_scratch);
 }
 
 // Parts the lowest bucket, which is due, from the later ones.
@@ -30,7 +27,6 @@ KERNEL split_lowest(uint len, global const uchar *restrict waits,
                     global uchar *restrict due, global uchar *restrict later, global uint *report,
                     CLOSURE_PARAMS) {
     GROUP_SCRATCH;
-    local uint scratch;
     uint lowest = ~report[LOWEST], follows = UINT_MAX, due_count = 0, later_count = 0, edges = 0;
     FOR_EACH(j, len) {
         uint in_bucket = waits[j] ? bucket(values[j]) : lowest;
@@ -45,5 +41,5 @@ KERNEL split_lowest(uint len, global const uchar *restrict waits,
     ADD_TO_REPORT(NEXT, due_count);
     ADD_TO_REPORT(EDGES, edges);
     ADD_TO_REPORT(LATER, later_count);
-    report_lowest(report + FOLLOWS, follows, &scratch);
+    report_lowest(report + FOLLOWS, follows, group_scratch);
 }

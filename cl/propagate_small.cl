@@ -9,6 +9,8 @@
 // A round's barriers, in units of one edge.
 #define ROUND_COST (2 * GROUP_SIZE)
 
+INLINE uint group_min(uint value, local uint *scratch) { return ~group_max(~value, scratch); }
+
 KERNEL small_rounds(SLOTS_PARAMS(start, State), EDGE_PARAMS, STATE_PARAMS,
                     FRONTIER_PARAMS, global uint *edges_before, CANDIDATE_PARAMS,
                     SHELF_PARAMS, global uchar *parked, uint last_bucket, uint most_rounds,

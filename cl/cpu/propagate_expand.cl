@@ -3,8 +3,6 @@
 #define EXPAND_SCRATCH local uint *claims = 0
 #define BATCH 256
 
-INLINE uint group_min(uint value, local uint *scratch) { return value; }
-
 // The number of edges that leave the frontier, or a bound on it that is at most `enough`.
 INLINE uint count_edges(uint count, uint enough, FRONTIER_PARAMS, EDGE_PARAMS,
                         global uint *edges_before, local uint *scratch) {

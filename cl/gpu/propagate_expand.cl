@@ -6,16 +6,6 @@
     local uint claims[CLAIMS];                                        \
     for (uint i = LANE; i < CLAIMS; i += GROUP_SIZE) claims[i] = NOWHERE
 
-INLINE uint group_min(uint value, local uint *scratch) {
-    if (LANE == 0) *scratch = UINT_MAX;
-    SYNC();
-    atomic_min(scratch, value);
-    SYNC();
-    uint least = *scratch;
-    SYNC();
-    return least;
-}
-
 // The number of edges that leave the frontier, and how many come before each of its vertices.
 INLINE uint count_edges(uint count, uint enough, FRONTIER_PARAMS, EDGE_PARAMS,
                         global uint *edges_before, local uint *scratch) {
