@@ -1,6 +1,7 @@
 //! Building programs once, and launching their kernels.
 
 use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -27,6 +28,8 @@ struct Built {
     kernels: Mutex<FxHashMap<&'static str, Kernel>>,
     program: ClProgram,
     group_size: usize,
+    /// What `tracing` knows it by.
+    number: usize,
 }
 
 /// A built program, with the values that its closures captured for this call.
@@ -47,9 +50,11 @@ impl Source<'_> {
             if let Some(built) = find() {
                 return Ok(built);
             }
+            let text = self.text(ctx)?;
             let built = Arc::new(Built {
                 kernels: Mutex::default(),
-                program: load_or_compile(ctx, &self.text(ctx)?)?,
+                number: announce(ctx, &text),
+                program: load_or_compile(ctx, &text)?,
                 group_size: self.group_size(ctx),
             });
             lock(&programs.built).insert(self.parts[..].into(), built.clone());
@@ -67,6 +72,14 @@ impl Source<'_> {
             can_fail: self.can_fail(),
         })
     }
+}
+
+/// Shows a program's text to `tracing`, and gives it a number that no other in the process has.
+fn announce(ctx: &Context, source: &str) -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    let program = NEXT.fetch_add(1, Ordering::Relaxed);
+    tracing::trace!(target: "sparsecl::source", program, schedule = %ctx.schedule(), source);
+    program
 }
 
 fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
@@ -189,7 +202,8 @@ impl<'a> Program<'a> {
     }
 
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
-        let _span = tracing::trace_span!("launch", kernel = name, groups).entered();
+        let program = self.built.number;
+        let _span = tracing::trace_span!("launch", kernel = name, program, groups).entered();
         arguments.ensure_fit(self.ctx)?;
         let mut kernels = lock(&self.built.kernels);
         if !kernels.contains_key(name) {
