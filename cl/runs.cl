@@ -16,7 +16,7 @@ INLINE ulong run_begin(ulong k, ulong key, global const uint *majors, global con
 }
 
 KERNEL find_runs(global const uint *majors, global const uint *indices, uint count,
-                 global uint *offsets, global uint *status) {
+                 global uint *offsets, global uint *status, global const uint *fault) {
     GROUP_SCRATCH;
     uint repeats = 0;
     ulong begin = NOWHERE, last_key = 0;
@@ -28,6 +28,8 @@ KERNEL find_runs(global const uint *majors, global const uint *indices, uint cou
         offsets[k] = begin;
         repeats += begin < k;
     }
+    // After a fault the keys may be in no order, yet the offsets must rise.
+    FOR_EACH(k, fault && *fault ? count : 0) offsets[k] = k;
     if (GROUP == 0 && LANE == 0) offsets[count] = count;
     report_count(status, repeats, group_scratch);
 }

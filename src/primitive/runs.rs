@@ -19,8 +19,19 @@ impl Runs {
         count: u32,
         status: &Status,
     ) -> Result<Self> {
+        Self::find_checked(ctx, majors, indices, count, (status, &ctx.status(false)?))
+    }
+
+    /// The same for keys that are sorted only if no fault has been raised in `check`.
+    pub fn find_checked(
+        ctx: &Context,
+        majors: Option<&Buffer<u32>>,
+        indices: &Buffer<u32>,
+        count: u32,
+        (status, check): (&Status, &Status),
+    ) -> Result<Self> {
         let offsets = ctx.allocate(u64::from(count) + 1)?;
-        let arguments = (majors, indices, count, &offsets, status);
+        let arguments = (majors, indices, count, &offsets, status, check);
         let program = Source::new(&RUNS).build(ctx)?;
         program.launch("find_runs", ctx.groups(count), arguments)?;
         Ok(Self(Outline::new(count, None, offsets)))

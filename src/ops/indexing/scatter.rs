@@ -166,7 +166,8 @@ impl Pairs {
             (keys, Cells { values, ..paired })
         };
         let sorted = sort(ctx, keys, None, count, len.saturating_sub(1))?;
-        let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;
+        let statuses = (&ctx.status(false)?, &status);
+        let runs = Runs::find_checked(ctx, None, &sorted.keys, count, statuses)?;
         let sum = Sum::new(terms.values.ty, add);
         let sums = runs.sum(ctx, terms, &sorted.order, sum, status)?;
         sums.compact(ctx, Some(&sorted.keys))
