@@ -64,7 +64,8 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
     let checks = variables.iter().map(check_is_variable);
     Ok(quote_spanned! {Span::mixed_site()=> {
         use ::sparsecl::__private::Receiver as _;
-        let mut site = <::sparsecl::__private::Site as ::core::default::Default>::default();
+        // SAFETY: what follows is the expansion that `Site::new` asks for.
+        let mut site = unsafe { ::sparsecl::__private::Site::new() };
         #prelude
         ::sparsecl::Op::<(#(#inferred,)*), _>::from_site(
             ::sparsecl::__private::Arc::new(#closure),

@@ -44,7 +44,7 @@ impl Composer {
     /// Starts a closure whose parameters have these names in the C code.
     pub fn new<const N: usize>(parameters: [(&'static str, Port); N]) -> (Self, [Handle; N]) {
         let composer = Self {
-            site: Site::default(),
+            site: Site::empty(),
             parameters: parameters.into_iter().collect(),
             labels: Vec::new(),
             statements: Vec::new(),

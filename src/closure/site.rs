@@ -6,7 +6,7 @@ use super::code::{self, Import, Key, Source};
 use super::compose::Names;
 use super::op::Parameters;
 use super::{Captures, Closure, Op, Table, TableLayout, Tables, tree};
-use crate::element::Value;
+use crate::element::{Scalar, Value};
 use smallvec::SmallVec;
 use std::any::TypeId;
 use std::hash::{Hash, Hasher};
@@ -27,7 +27,6 @@ pub struct Tree {
 }
 
 /// Collects what one evaluation of an `op!` takes from its surroundings.
-#[derive(Default)]
 pub struct Site {
     imports: SmallVec<[Import; 6]>,
     /// Whatever the code depends on, apart from the site and its types.
@@ -38,9 +37,20 @@ pub struct Site {
 }
 
 impl Site {
+    /// Other crates have only the `unsafe` way to begin.
+    pub(crate) fn empty() -> Self {
+        Self {
+            imports: SmallVec::new(),
+            variant: code::Variant::new(),
+            captures: Captures::new(),
+            tables: Tables::new(),
+            layouts: SmallVec::new(),
+        }
+    }
+
     /// The site of an op that reads a table itself.
     pub(super) fn with_table(table: Table, layout: TableLayout) -> Self {
-        let mut site = Self::default();
+        let mut site = Self::empty();
         site.number(&table, layout);
         let arrays = [layout.has_indices, layout.has_flags, layout.has_values];
         site.variant.extend(arrays.map(u64::from));
@@ -61,10 +71,15 @@ impl Site {
     pub fn capture<T: Value>(&mut self, value: T) -> T {
         self.imports.push(Import::Capture(T::TYPE));
         let mut scalars = T::TYPE.leaves().into_iter();
+        // The arguments must suit the parameters, whatever a `Value` that is written by hand gives.
         value.visit_device_bits(&mut |bits| {
             self.captures
-                .extend(scalars.next().map(|scalar| (scalar, bits)))
+                .extend(scalars.next().map(|scalar| match scalar {
+                    Scalar::Bool => (scalar, u64::from(bits != 0)),
+                    _ => (scalar, bits),
+                }))
         });
+        self.captures.extend(scalars.map(|scalar| (scalar, 0)));
         value
     }
 

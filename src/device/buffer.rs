@@ -147,6 +147,10 @@ impl Context {
         for (item, slot) in items.zip(bytes.chunks_exact_mut(size)) {
             item.to_device_bytes(slot);
         }
+        // Presence analysis counts on 0 or 1, whatever an `Element` that is written by hand stores.
+        for at in T::TYPE.offsets_of_bools() {
+            (bytes.chunks_exact_mut(size)).for_each(|slot| slot[at] = slot[at].min(1));
+        }
         if !bytes.is_empty() {
             let queue = &self.0.queue;
             let _span = tracing::trace_span!("upload", bytes = bytes.len()).entered();

@@ -179,7 +179,8 @@ impl ContextBuilder {
     }
 
     /// Adds options for the OpenCL compiler, such as `-Werror` or `-cl-opt-disable`.
-    /// Those that relax arithmetic also relax what closures mean.
+    /// Those that relax arithmetic also relax what closures mean. Those that define macros change
+    /// the kernels' own code, and nothing then keeps it within its buffers.
     pub fn compiler_options(mut self, options: &str) -> Self {
         self.compiler_options.extend([" ", options]);
         self

@@ -85,7 +85,8 @@ impl Arguments {
     pub(super) fn set_on(&self, kernel: &Kernel) -> Result<()> {
         for (index, word) in (0..).zip(&self.0) {
             let set = match word {
-                // SAFETY: the driver copies `size` bytes, at most the eight of `bits`.
+                // SAFETY: the driver copies `size` bytes, at most the eight of `bits`. It takes them
+                // for no handle, since a list has exactly its kernel's parameters.
                 Word::Scalar { bits, size } => unsafe {
                     set_kernel_arg(kernel.get(), index, *size, ptr::from_ref(bits).cast())
                         .map_err(ClError)

@@ -14,6 +14,7 @@ mod pool;
 mod program;
 mod queue;
 pub mod shortage;
+mod site;
 mod source;
 mod status;
 

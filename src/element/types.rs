@@ -154,10 +154,22 @@ impl Type {
         offset.next_multiple_of(self.align())
     }
 
+    /// The byte offset of each `bool`.
+    pub(crate) fn offsets_of_bools(self) -> Vec<usize> {
+        let within = |(index, field): (usize, Self)| {
+            (field.offsets_of_bools().into_iter()).map(move |at| self.offset_of(index) + at)
+        };
+        match self {
+            Self::Scalar(Scalar::Bool) => vec![0],
+            _ => self.fields().enumerate().flat_map(within).collect(),
+        }
+    }
+
     /// The size in device memory, padding included.
     pub const fn size(self) -> usize {
         match self {
             Self::Scalar(scalar) => scalar.size(),
+            Self::Tuple([]) | Self::Struct([], _) => 1, // C has no empty struct.
             _ => self.offset_of(usize::MAX),
         }
     }

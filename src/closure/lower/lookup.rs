@@ -11,6 +11,8 @@ impl Frame<'_> {
         let (graph, layout) = (&mut *self.graph, self.environment.source.tables[0]);
         let name = |part| part_name(self.environment.tables[0], part);
         let count = graph.input(Scalar::U32, name("count"));
+        // A `Value` that is written by hand can pass off a signed field as a `u32`.
+        let index = graph.cast(index, Scalar::U32);
         let mut slot = index;
         if layout.has_indices {
             // `find`, of `search.cl`, gives a slot that is out of range if it finds none.
