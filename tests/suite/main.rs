@@ -3,6 +3,7 @@
 mod aggregate;
 mod algorithm;
 mod bench;
+mod cases;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

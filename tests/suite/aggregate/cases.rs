@@ -3,15 +3,9 @@
 use sparsecl::prelude::*;
 use sparsecl::{Element, Error, Result};
 
+use crate::cases::everywhere;
 use crate::model::{Layout, Matrix, VAST};
 use crate::support::{assert_error, contexts};
-
-/// The model in every layout on the CPU schedule, and in the sparse ones on the GPU schedule.
-fn everywhere<T: Element>(model: &Matrix<T>) -> impl Iterator<Item = ClMatrix<T>> {
-    let [on_cpu, mut on_gpu] = contexts().map(|ctx| model.every_layout(&ctx));
-    on_gpu.retain(|(layout, _)| layout.is_sparse());
-    on_cpu.into_iter().chain(on_gpu).map(|(_, a)| a)
-}
 
 /// A full column as a vector, on both schedules.
 fn vectors<T: Element>(values: &[T]) -> [ClVector<T>; 2] {
