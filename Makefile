@@ -15,7 +15,7 @@ test:
 # Products whose counts pass 32 bits, and more random views.
 test-slow:
 	@scripts/ensure-opencl --all-features
-	cargo test --all-features --test suite -- --ignored --skip data::
+	cargo test --all-features --test suite -- --ignored --skip data:: --skip simulator::
 
 test-data:
 	@scripts/ensure-opencl --all-features

@@ -28,6 +28,7 @@ mod model;
 mod product;
 mod propagate;
 mod shapes;
+mod simulator;
 mod spgemm;
 mod storage;
 mod support;

@@ -18,8 +18,7 @@ pub fn builder(schedule: Schedule) -> ContextBuilder {
         .grain(16)
         .compiler_options("-Werror");
     if std::env::var_os("SPARSECL_EXPECT_DEVICE").is_some() {
-        // A memory checker must see each buffer's true end.
-        return builder.pool_limit(0);
+        return crate::simulator::watched(builder);
     }
     // PoCL takes long to optimise kernels with barriers, which no user would run on it.
     if schedule == Schedule::Gpu && *IS_POCL {
