@@ -97,7 +97,7 @@ impl Table {
         {
             return Err("the peer's result differs from ours, which the host confirms".into());
         }
-        let measured = Bench::new().warmups(0).repeats(1);
+        let measured = Bench::new().warmups(0).repeats(3);
         let measured = measured.run(&self.ctx, &mut *call)?;
         let mut sides: Vec<TimedSide> = vec![on_device(&self.ctx, call)];
         if let Target::Peer(Peer::Ready(peer), _) = &mut target {
