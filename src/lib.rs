@@ -90,6 +90,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::closure::{site::*, tree};
+    pub use crate::device::assume_compute_units;
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
     pub use crate::io::replace::write_file;
 }

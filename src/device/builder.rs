@@ -66,11 +66,18 @@ pub struct ContextBuilder {
     work_group_size: Option<usize>,
     local_memory: Option<u64>,
     largest_allocation: Option<u64>,
+    compute_units: Option<usize>,
     no_f64: bool,
     no_shared_memory: bool,
     grain: Option<u64>,
     compiler_options: String,
     times_kernels: bool,
+}
+
+/// Plans for this many cores, whatever the device has, so that tests see the same plans everywhere.
+pub fn assume_compute_units(mut builder: ContextBuilder, count: usize) -> ContextBuilder {
+    builder.compute_units = Some(count.max(1));
+    builder
 }
 
 /// The settings, with every default filled in.
@@ -247,6 +254,7 @@ impl ContextBuilder {
         cap(&mut device.largest_work_group, self.work_group_size);
         cap(&mut device.local_memory, self.local_memory);
         cap(&mut device.largest_allocation, self.largest_allocation);
+        device.compute_units = self.compute_units.unwrap_or(device.compute_units);
         device.has_f64 &= !self.no_f64;
         device.shares_host_memory &= !self.no_shared_memory;
         Ok(device)

@@ -18,7 +18,7 @@ mod site;
 mod source;
 mod status;
 
-pub use builder::{ContextBuilder, Schedule};
+pub use builder::{ContextBuilder, Schedule, assume_compute_units};
 pub use context::Context;
 pub use discovery::{DeviceInfo, DeviceKind, devices};
 pub use kernel_times::KernelTime;

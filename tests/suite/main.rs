@@ -4,6 +4,7 @@ mod aggregate;
 mod algorithm;
 mod bench;
 mod cases;
+mod catalogue;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

@@ -8,6 +8,7 @@ mod numbers;
 mod operand;
 mod output;
 mod progress;
+mod selftest;
 mod spy;
 mod value;
 

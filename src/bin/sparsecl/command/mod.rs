@@ -15,6 +15,7 @@ mod kronecker;
 mod label_propagation;
 mod multiply;
 mod pagerank;
+mod selftest;
 mod spanning_forest;
 mod sssp;
 mod triangles;
@@ -72,4 +73,5 @@ commands! {
     kronecker::Kronecker,
     bench::Bench,
     devices::Devices,
+    selftest::Selftest,
 }
