@@ -1,7 +1,7 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
-.PHONY: demo test test-slow test-data oclgrind bench growth gpu-kit lint check-package
+.PHONY: demo test test-slow test-data oclgrind fuzz bench growth gpu-kit lint check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -25,6 +25,14 @@ test-data:
 oclgrind:
 	scripts/oclgrind
 
+# Each file parser under libFuzzer, for SECONDS=600 of processor time.
+fuzz: fuzz/Cargo.lock
+	scripts/fuzz $(SECONDS)
+
+# The fuzzer's crate starts from the library's versions.
+fuzz/Cargo.lock: Cargo.lock
+	cp $< $@
+
 # Installing from git and from the packaged crates, and the library without default features.
 check-package:
 	@scripts/ensure-opencl --all-features
@@ -43,9 +51,11 @@ growth:
 gpu-kit:
 	scripts/gpu-kit/build
 
-lint:
+lint: fuzz/Cargo.lock
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features -- --deny warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
 	cargo check --workspace
 	cargo check --no-default-features --lib --tests
 	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --all-features --no-deps
