@@ -8,6 +8,7 @@ mod floats;
 mod integers;
 mod lookups;
 mod options;
+mod random;
 mod source;
 mod structs;
 
