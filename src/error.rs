@@ -64,6 +64,13 @@ pub enum Error {
         largest_allocation: u64,
     },
 
+    /// The host could not allocate an array.
+    #[error("out of host memory: {needed} more bytes are needed")]
+    OutOfHostMemory {
+        /// The size of the array.
+        needed: u64,
+    },
+
     /// The device's compiler refused a program.
     #[error("the OpenCL compiler refused a program:\n{log}")]
     #[non_exhaustive]

@@ -91,6 +91,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::closure::{site::*, tree};
     pub use crate::device::assume_compute_units;
+    pub use crate::device::host_memory::ExitWhenFull;
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
     pub use crate::io::replace::write_file;
 }

@@ -2,7 +2,7 @@
 
 use super::compose::Names;
 use super::emit::Function;
-use super::lower::lower;
+use super::lower::{Lowered, lower};
 use super::site::Tree;
 use super::{Outcome, TableLayout};
 use crate::element::{Scalar, Type};
@@ -23,6 +23,8 @@ pub enum Import {
     Constant(Type, usize),
     /// An op. From this index on, [`Source::constants`] has the caller's number for each of its tables.
     Callee(&'static Source, usize),
+    /// An op that is beyond the limits, as any that calls it is.
+    Excessive,
 }
 
 /// All that lowering needs.
@@ -40,6 +42,8 @@ pub struct Code {
     pub id: usize,
     pub source: Source,
     pub function: Function,
+    /// Whether it is beyond the limits, so that `function` is empty and must never run.
+    pub is_excessive: bool,
     pub can_fail: bool,
     pub rounds: bool,
     pub uses_f64: bool,
@@ -75,6 +79,8 @@ pub fn find(key: &Key) -> Option<&'static Code> {
 
 pub fn compile(key: Key, source: Source) -> &'static Code {
     let lowered = lower(&source, None);
+    let is_excessive = lowered.is_none();
+    let lowered = lowered.unwrap_or_else(Lowered::nothing);
     let function = Function::new(&source, &lowered);
     let steps = lowered.steps();
     let types = source.parameters.iter().chain([&source.result]);
@@ -96,10 +102,14 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
     let code = Code {
         id: *registry.ids.entry(function.clone()).or_insert(unused_id),
         function,
-        can_fail: lowered.fault.is_some(),
+        is_excessive,
+        can_fail: is_excessive || lowered.fault.is_some(),
         rounds: steps.iter().any(|&step| lowered.graph.rounds(step)),
         uses_f64,
-        reads: reads.collect(),
+        reads: match is_excessive {
+            true => vec![true; source.parameters.len()],
+            false => reads.collect(),
+        },
         outcomes: vec![OnceLock::new(); 1 << source.parameters.len()],
         source,
     };

@@ -4,11 +4,13 @@
 //! and [`emit`] prints that graph. Presence analysis ([`outcome`]) is the same lowering with
 //! constant flags. All of it happens once for each `op!` site ([`code`]).
 
+mod budget;
 mod code;
 mod compose;
 mod emit;
 mod fault;
 mod graph;
+mod link;
 mod lower;
 mod op;
 mod outcome;
@@ -46,6 +48,14 @@ impl Closure {
         self.code.id
     }
 
+    /// Fails if the closure is too deep or too large to have been given any code.
+    pub fn ensure_within_limits(&self) -> crate::Result<()> {
+        match self.code.is_excessive {
+            true => Err(budget::excess()),
+            false => Ok(()),
+        }
+    }
+
     /// The kernel arguments, as zero-extended bits.
     pub fn captures(&self) -> &[(Scalar, u64)] {
         &self.captures
@@ -79,6 +89,9 @@ impl Closure {
 
     /// The C function, named `closure`, as a program of its own.
     pub fn to_opencl(&self) -> String {
+        if let Err(error) = self.ensure_within_limits() {
+            return format!("#error {error}\n");
+        }
         let mut source = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
         if self.uses_f64() {
             source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";

@@ -1,6 +1,7 @@
 //! The typed handle that `op!` gives.
 
 use super::Closure;
+use super::link::Link;
 use super::site::{Site, Tree};
 use crate::element::Value;
 use std::fmt;
@@ -27,6 +28,8 @@ use std::sync::Arc;
 pub struct Op<P: Parameters, R> {
     host: Arc<P::Function<R>>,
     closure: Closure,
+    /// Holds `host` too, and is dropped after it, if no limit bounds the ops that it holds.
+    link: Option<Arc<Link>>,
 }
 
 /// The tuples that can be an [`Op`]'s parameters: those of up to six values.
@@ -69,9 +72,15 @@ impl<P: Parameters, R> Op<P, R> {
     where
         P: Value,
         R: Value,
+        P::Function<R>: 'static,
     {
         let closure = site.finish(tree, P::TYPE, R::TYPE);
-        Self { host, closure }
+        let link = (closure.code.is_excessive).then(|| Arc::new(Link::new(host.clone())));
+        Self {
+            host,
+            closure,
+            link,
+        }
     }
 
     /// The OpenCL C that the closure became, as a function named `closure`.
@@ -102,6 +111,7 @@ impl<P: Parameters, R> Clone for Op<P, R> {
         Self {
             host: Arc::clone(&self.host),
             closure: self.closure.clone(),
+            link: self.link.clone(),
         }
     }
 }

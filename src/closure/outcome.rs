@@ -3,7 +3,7 @@
 use super::code::Source;
 use super::graph::{Graph, Node, Primitive, Step};
 use super::lower::lower;
-use crate::element::Scalar;
+use crate::element::{Scalar, Type};
 
 /// Whether a closure's result is present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +31,9 @@ pub struct Outcome {
 impl Outcome {
     /// Bit `k` of `present` is the flag of parameter `k`.
     pub(super) fn of(source: &Source, present: usize) -> Self {
-        let lowered = lower(source, Some(present));
+        let Some(lowered) = lower(source, Some(present)) else {
+            return Self::unknown(source);
+        };
         let (flag, result) = lowered.result.as_entry();
         let presence = match flag {
             Node::TRUE => Presence::Always,
@@ -56,6 +58,19 @@ impl Outcome {
             passes_through,
             identity,
             selects,
+        }
+    }
+
+    fn unknown(source: &Source) -> Self {
+        Self {
+            presence: match source.result {
+                Type::Option(_) => Presence::Maybe,
+                _ => Presence::Always,
+            },
+            can_fail: true,
+            passes_through: None,
+            identity: None,
+            selects: None,
         }
     }
 }

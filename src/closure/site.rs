@@ -98,6 +98,11 @@ impl Site {
     }
 
     pub(super) fn inline(&mut self, closure: &Closure) {
+        if closure.code.is_excessive {
+            self.variant.push(0);
+            self.imports.push(Import::Excessive);
+            return;
+        }
         let source = &closure.code.source;
         self.variant.push(std::ptr::from_ref(source).addr() as u64);
         self.imports

@@ -9,6 +9,7 @@ use opencl3::error_codes::CL_MEM_OBJECT_ALLOCATION_FAILURE;
 use opencl3::event::Event;
 use opencl3::types::{CL_BLOCKING, cl_event, cl_mem};
 
+use super::host_memory::ensure_host_room;
 use super::pool::Block;
 use super::{Call, Context, Footprint};
 use crate::{Element, Result};
@@ -143,6 +144,7 @@ impl Context {
         self.ensure_supports(T::TYPE)?;
         let buffer = self.allocate(items.len() as u64)?;
         let size = const { T::TYPE.size() };
+        ensure_host_room::<u8>(items.len() * size)?;
         let mut bytes = vec![0; items.len() * size];
         for (item, slot) in items.zip(bytes.chunks_exact_mut(size)) {
             item.to_device_bytes(slot);
@@ -183,6 +185,7 @@ impl Context {
     /// Waits for the first `len` elements.
     pub(crate) fn download<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<Vec<T>> {
         let size = const { T::TYPE.size() };
+        ensure_host_room::<u8>(len * (size + size_of::<T>()))?;
         let mut bytes = vec![0_u8; len * size];
         if !bytes.is_empty() {
             let queue = &self.0.queue;

@@ -51,6 +51,7 @@ impl Arguments {
 
     /// Appends what a closure captured: its values, then its tables.
     pub(super) fn push_captures(&mut self, ctx: &Context, closure: &Closure) -> Result<()> {
+        closure.ensure_within_limits()?;
         for (scalar, bits) in closure.captures() {
             self.push_bits(*bits, scalar.size());
         }

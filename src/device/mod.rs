@@ -7,6 +7,7 @@ mod context;
 mod discovery;
 mod disk_cache;
 mod evictable;
+pub(crate) mod host_memory;
 mod kernel_times;
 mod launch;
 mod pages;

@@ -132,8 +132,9 @@ impl Type {
         }
         let (mut widest, mut index) = (1, 0);
         while let Some(field) = self.field(index) {
-            if field.align() > widest {
-                widest = field.align();
+            let own = field.align(); // Once, or nested tuples would take exponential time.
+            if own > widest {
+                widest = own;
             }
             index += 1;
         }

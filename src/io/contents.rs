@@ -2,9 +2,9 @@
 
 use super::element::Combine;
 use super::exact::Exact;
-use super::graph::{GraphFile, Opened, mirrored};
+use super::graph::{GraphFile, Opened, mirror};
 use super::matrix_market::Field;
-use super::text::{Fault, Text};
+use super::text::{Fault, Text, ensure_room};
 use super::{FileElement, GraphReader, Input, Triplets, Vertices};
 use crate::Result;
 
@@ -41,6 +41,8 @@ pub struct FileContents {
     pub comments: Vec<String>,
     /// The titles of an edge list's columns that hold neither vertices nor weights.
     pub unread_columns: Vec<String>,
+    /// What was guessed about an edge list's header or weights, as sentences for the user.
+    pub assumptions: Vec<String>,
 }
 
 impl GraphReader {
@@ -110,6 +112,7 @@ impl GraphReader {
             let text = text.trim_start_matches(['%', '#']);
             text.strip_prefix(' ').unwrap_or(text).to_owned()
         };
+        ensure_room::<u8>(text.comments().map(|line| 3 * line.text.len() + 64).sum())?;
         let comments = text.comments().map(|line| without_mark(line.text));
         Ok(FileContents {
             triplets,
@@ -118,6 +121,7 @@ impl GraphReader {
             repeats,
             comments: comments.collect(),
             unread_columns: facts.unread_columns,
+            assumptions: facts.assumptions,
         })
     }
 }
@@ -134,7 +138,7 @@ fn tidy<T: FileElement>(
     }
     let (repeats, mut unequal) = (listed - entries.len(), 0);
     if mirrors {
-        *entries = mirrored(entries).collect();
+        mirror(entries)?;
         merge(entries, |a, b| {
             unequal += usize::from(a != b);
             Some(least(a, b))
@@ -147,6 +151,7 @@ fn merge<T: FileElement>(
     entries: &mut Vec<(usize, usize, T)>,
     mut combine: impl FnMut(T, T) -> Option<T>,
 ) -> Result<(), Fault> {
+    ensure_room::<(usize, usize, T)>(entries.len() / 2)?; // For the stable sort.
     entries.sort_by_key(|&(row, column, _)| (row as u64) << 32 | column as u64);
     let mut overflow = None;
     entries.dedup_by(|&mut (row, column, value), kept| {

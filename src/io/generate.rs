@@ -16,6 +16,7 @@ use rand_pcg::Pcg64Mcg;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{FileElement, Triplets};
+use crate::device::host_memory::{ensure_host_room, host_array};
 use crate::{Error, Result};
 
 /// A directed R-MAT graph on 2^`scale` vertices, with Graph500's parameters (0.57, 0.19, 0.19,
@@ -36,6 +37,7 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
         edge_factor as u128 * u128::from(vertices),
     )?;
     let mut positions = reserve(edges)?;
+    ensure_result_fits::<T>(u64::from(edges).min(u64::from(vertices).pow(2)) as u32)?;
 
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let mut labels = reserve(vertices)?;
@@ -60,7 +62,9 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
 pub fn grid<T: FileElement>(rows: usize, columns: usize, seed: u64) -> Result<Triplets<T>> {
     let vertices = fit("the number of vertices", rows as u128 * columns as u128)?;
     let edges = (4 * u128::from(vertices)).saturating_sub(2 * (rows as u128 + columns as u128));
-    let mut positions = reserve(fit("the number of edges", edges)?)?;
+    let edges = fit("the number of edges", edges)?;
+    let mut positions = reserve(edges)?;
+    ensure_result_fits::<T>(edges)?;
     for vertex in 0..vertices {
         let columns = columns as u32;
         let neighbours = [
@@ -92,6 +96,7 @@ pub fn uniform<T: FileElement>(
     let wanted = empty.min(entries.into()) as u32;
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let mut drawn = reserve(wanted)?;
+    ensure_result_fits::<T>(entries)?;
     while drawn.len() < wanted as usize {
         drawn.resize_with(wanted as usize, || {
             position(
@@ -137,18 +142,13 @@ fn fit(what: &'static str, size: u128) -> Result<u32> {
     u32::try_from(size).map_err(|_| Error::TooLarge { what, size })
 }
 
+/// Refuses now what would otherwise be refused after all the drawing and sorting.
+fn ensure_result_fits<T>(entries: u32) -> Result<()> {
+    ensure_host_room::<(usize, usize, T)>(entries as usize)
+}
+
 fn reserve<T>(count: u32) -> Result<Vec<T>> {
-    let mut list = Vec::new();
-    match list.try_reserve_exact(count as usize) {
-        Ok(()) => Ok(list),
-        Err(_) => {
-            let bytes = u64::from(count) * size_of::<T>() as u64;
-            Err(invalid(
-                "size",
-                format!("the host cannot allocate {bytes} bytes"),
-            ))
-        }
-    }
+    host_array(count as usize)
 }
 
 fn invalid(name: &'static str, reason: String) -> Error {

@@ -17,6 +17,8 @@ pub struct Graph<T: Element> {
     pub adjacency: ClMatrix<T>,
     /// The name of each row and column.
     pub vertices: Vertices,
+    /// What was guessed about an edge list's header or weights, as sentences for the user.
+    pub assumptions: Vec<String>,
 }
 
 /// Reads a graph from a Matrix Market file or an edge list, plain or gzipped, given as a path or
@@ -93,11 +95,7 @@ impl GraphReader {
             let adjacency =
                 (file.edges).summed(ctx, |reason| Fault::Values(reason).in_file(&name))?;
             if !self.mirrors(&file.facts) {
-                let vertices = file.facts.vertices;
-                return Ok(Graph {
-                    adjacency,
-                    vertices,
-                });
+                return Ok(file.facts.into_graph(adjacency));
             }
             file.edges.entries = adjacency.to_triplets()?;
         }
@@ -121,11 +119,13 @@ impl GraphReader {
         &self,
         input: impl Into<Input<'a>>,
     ) -> Result<(Triplets<T>, Vertices)> {
-        let GraphFile { mut edges, facts } = self.parse(input.into())?;
-        if self.mirrors(&facts) {
-            edges.entries = mirrored(&edges.entries).collect();
-        }
-        Ok((edges, facts.vertices))
+        input.into().read(|text, name| {
+            let GraphFile { mut edges, facts } = self.open(text, name)?.read(text)?;
+            if self.mirrors(&facts) {
+                mirror(&mut edges.entries)?;
+            }
+            Ok((edges, facts.vertices))
+        })
     }
 
     fn upload<T: FileElement>(
@@ -139,11 +139,7 @@ impl GraphReader {
             true => ClMatrix::from_triplets_with(ctx, shape, mirrored(&entries), combine),
             false => ClMatrix::from_triplets_with(ctx, shape, entries, combine),
         }?;
-        let vertices = facts.vertices;
-        Ok(Graph {
-            adjacency,
-            vertices,
-        })
+        Ok(facts.into_graph(adjacency))
     }
 
     pub(super) fn mirrors(&self, facts: &Facts) -> bool {
@@ -197,6 +193,7 @@ impl Opened {
                     symmetry: Some(header.banner.symmetry),
                     lacks_weights: false,
                     unread_columns: Vec::new(),
+                    assumptions: Vec::new(),
                 },
             }),
         }
@@ -223,6 +220,17 @@ pub(super) struct Facts {
     /// Whether it is an edge list with no column of weights.
     pub lacks_weights: bool,
     pub unread_columns: Vec<String>,
+    pub assumptions: Vec<String>,
+}
+
+impl Facts {
+    fn into_graph<T: Element>(self, adjacency: ClMatrix<T>) -> Graph<T> {
+        Graph {
+            adjacency,
+            vertices: self.vertices,
+            assumptions: self.assumptions,
+        }
+    }
 }
 
 fn is_named_matrix_market(path: &Path) -> bool {
@@ -233,10 +241,17 @@ fn is_named_matrix_market(path: &Path) -> bool {
     has_extension(unzipped, "mtx") || has_extension(unzipped, "mm")
 }
 
+/// Replaces the edges with their [`mirrored`] list.
+pub(super) fn mirror<T: Copy>(edges: &mut Vec<(usize, usize, T)>) -> Result<(), Fault> {
+    let mut both_ways = Vec::new();
+    both_ways.try_reserve_exact(2 * edges.len())?;
+    both_ways.extend(mirrored(edges));
+    *edges = both_ways;
+    Ok(())
+}
+
 /// Each edge followed by its reverse, so that both directions see repeats in the same order.
-pub(super) fn mirrored<T: Copy>(
-    edges: &[(usize, usize, T)],
-) -> impl Iterator<Item = (usize, usize, T)> {
+fn mirrored<T: Copy>(edges: &[(usize, usize, T)]) -> impl Iterator<Item = (usize, usize, T)> {
     edges.iter().flat_map(|&(from, to, weight)| {
         let reverse = (from != to).then_some((to, from, weight));
         std::iter::once((from, to, weight)).chain(reverse)

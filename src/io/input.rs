@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
+use super::patience::Patience;
 use super::text::{Fault, Text};
 use crate::Result;
 
@@ -78,12 +79,12 @@ impl<'a> Input<'a> {
         read: impl FnOnce(&mut Text, &Path) -> Result<R, Fault>,
     ) -> Result<R> {
         let name = self.name.clone();
-        let text = self.open().map(Text::new).map_err(Fault::Io);
+        let text = self.open().map_err(Fault::Io);
         text.and_then(|mut text| read(&mut text, &name))
             .map_err(|fault| fault.in_file(&name))
     }
 
-    fn open(self) -> io::Result<Bytes<'a>> {
+    fn open(self) -> io::Result<Text<'a>> {
         let (mut bytes, total): (Bytes, _) = match self.stream {
             Some(stream) => (stream, None),
             None => {
@@ -101,7 +102,8 @@ impl<'a> Input<'a> {
             });
         }
         let (mut start, mut bytes) = peek(bytes)?;
-        if start.starts_with(&GZIP_MAGIC) {
+        let is_zipped = start.starts_with(&GZIP_MAGIC);
+        if is_zipped {
             (start, bytes) = peek(Box::new(MultiGzDecoder::new(bytes)))?;
         }
         let has =
@@ -113,7 +115,10 @@ impl<'a> Input<'a> {
                     "this is a {kind} file; unpack it first, as only plain text and gzip are read"
                 ),
             )),
-            None => Ok(bytes),
+            None => Ok(Text::new(
+                bytes,
+                Patience::new(is_zipped || total.is_none()),
+            )),
         }
     }
 }

@@ -11,6 +11,7 @@ mod input;
 mod matrix_market;
 mod number;
 mod parallel;
+mod patience;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 pub(crate) mod replace;

@@ -94,6 +94,8 @@ fn whole_decimal(text: &[u8]) -> Result<i128, BadNumber> {
         .ok_or(BadNumber::OutOfRange)?;
     let before_point = mantissa.iter().take_while(|&&byte| byte != b'.').count();
     let whole_digits = before_point.saturating_add_signed(exponent.into());
+    // Forty more zeros overflow anything but zero.
+    let whole_digits = whole_digits.min(mantissa.len() + 40);
 
     let mut digits = mantissa.iter().filter(|&&byte| byte != b'.');
     let value = (0..whole_digits).try_fold(0_i128, |value, _| {

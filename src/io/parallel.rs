@@ -14,14 +14,20 @@ use super::text::{Block, Fault, Line, Text};
 /// Beyond this, reading and merging are what take the time.
 const MOST_WORKERS: usize = 8;
 
-/// Parses each remaining block as [`Block::parse`] does, and gives its items to `merge`, in order.
-/// The fault reported is the first in the file.
+/// Parses each remaining block as [`Block::parse`] does, and gives its items to `merge`, in order,
+/// which returns the number of entries so far. The fault reported is the first in the file.
 pub fn parse_lines<Item>(
     text: &mut Text,
     plain: impl Fn(&[u8]) -> Option<(Item, &[u8])> + Sync,
     parse: impl Fn(Line) -> Result<Option<Item>, String> + Sync,
-    merge: impl FnMut(&Block, Drain<Item>) -> Result<(), Fault> + Send,
+    mut merge: impl FnMut(&Block, Drain<Item>) -> Result<usize, Fault> + Send,
 ) -> Result<(), Fault> {
+    let workers = match text.is_exhausted {
+        true => 1,
+        false => thread::available_parallelism().map_or(1, usize::from),
+    };
+    let mut patience = text.patience;
+    let merge = move |block: &Block, items: Drain<Item>| patience.pass(block, merge(block, items)?);
     let (start, first_turn) = sync_channel(1);
     _ = start.send(merge);
     let queue: Mutex<(&mut Text, Receiver<_>)> = Mutex::new((text, first_turn));
@@ -36,10 +42,13 @@ pub fn parse_lines<Item>(
             let turn = mem::replace(&mut queue.1, next_turn);
             drop(queue);
 
-            let parsed =
-                block.and_then(|block| block.parse(&plain, &parse, &mut items).map(|()| block));
+            let parsed = block.map(|block| (block.parse(&plain, &parse, &mut items), block));
             let Ok(mut merge) = turn.recv() else { return };
-            match parsed.and_then(|block| merge(&block, items.drain(..)).map(|()| block)) {
+            // The items above a bad line are merged too, since one of them may be at fault.
+            let merged = parsed.and_then(|(outcome, block)| {
+                merge(&block, items.drain(..)).and(outcome).map(|()| block)
+            });
+            match merged {
                 Ok(block) => spare = block,
                 Err(fault) => {
                     _ = first_fault.set(fault);
@@ -49,9 +58,8 @@ pub fn parse_lines<Item>(
             _ = pass_on.send(merge);
         }
     };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
-        for _ in 1..cores.min(MOST_WORKERS) {
+        for _ in 1..workers.min(MOST_WORKERS) {
             // If no thread can be had, this one does all the work.
             _ = thread::Builder::new().spawn_scoped(scope, work);
         }

@@ -8,10 +8,16 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use super::input::Bytes;
+use super::patience::Patience;
+use crate::device::host_memory::ensure_host_room;
 use crate::{Error, Result};
 
 const BLOCK_BYTES: usize = 1 << 18;
 const LONGEST_LINE: usize = 1 << 20;
+/// Names and comments take many small allocations, which cannot report failure. So reading stops
+/// now and then to see that the memory for as many more is there.
+const BLOCKS_PER_CHECK: usize = 16;
+const HEADROOM: usize = 128 << 20;
 
 /// What is wrong with a file, before the file's name is attached.
 #[derive(Debug)]
@@ -43,6 +49,11 @@ impl From<std::collections::TryReserveError> for Fault {
     fn from(cause: std::collections::TryReserveError) -> Self {
         Self::Io(cause.into())
     }
+}
+
+/// Asks whether `count` more items fit in memory, before a step that would abort if they did not.
+pub fn ensure_room<T>(count: usize) -> Result<(), Fault> {
+    ensure_host_room::<T>(count).map_err(|_| Fault::Io(io::ErrorKind::OutOfMemory.into()))
 }
 
 /// A line that is not blank.
@@ -84,6 +95,11 @@ pub struct Block {
 }
 
 impl Block {
+    /// The number of lines before it, and its bytes.
+    pub fn extent(&self) -> (u64, usize) {
+        (self.lines_before, self.text.len())
+    }
+
     /// The lines that are not blank.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         let text = &self.text[self.start..];
@@ -140,11 +156,15 @@ pub struct Text<'a> {
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     lines_read: u64,
+    blocks_read: usize,
+    /// Whether the last block has been read.
+    pub is_exhausted: bool,
+    pub patience: Patience,
     comments: Vec<(u64, Box<[u8]>)>,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(bytes: Bytes<'a>) -> Self {
+    pub fn new(bytes: Bytes<'a>, patience: Patience) -> Self {
         let reader = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
@@ -154,6 +174,9 @@ impl<'a> Text<'a> {
             current: Block::default(),
             unfinished: Vec::new(),
             lines_read: 0,
+            blocks_read: 0,
+            is_exhausted: false,
+            patience,
             comments: Vec::new(),
         }
     }
@@ -161,10 +184,16 @@ impl<'a> Text<'a> {
     /// The next line that is not blank, which stays unconsumed.
     pub fn peek(&mut self) -> Result<Option<Line<'_>>, Fault> {
         while self.current.lines().next().is_none() {
-            match self.read_block(Vec::new())? {
-                Some(block) => self.current = block,
-                None => break,
+            let Some(block) = self.read_block(Vec::new())? else {
+                break;
+            };
+            self.patience.pass(&block, 0)?;
+            // Any of its lines may be a comment.
+            if !self.comments.is_empty() {
+                let lines = self.lines_read - block.lines_before;
+                self.comments.try_reserve(lines as usize)?;
             }
+            self.current = block;
         }
         Ok(self.current.lines().next())
     }
@@ -205,11 +234,18 @@ impl<'a> Text<'a> {
 
     /// Reads the next block into the memory of `text`.
     fn read_block(&mut self, mut text: Vec<u8>) -> Result<Option<Block>, Fault> {
+        if self.is_exhausted {
+            return Ok(None);
+        }
+        self.blocks_read += 1;
+        if self.blocks_read.is_multiple_of(BLOCKS_PER_CHECK) {
+            ensure_room::<u8>(HEADROOM)?;
+        }
         text.clear();
         text.reserve(self.unfinished.len() + BLOCK_BYTES + 1);
         text.append(&mut self.unfinished);
         let mut window = self.reader.by_ref().take(BLOCK_BYTES as u64);
-        let is_last = window.read_to_end(&mut text)? < BLOCK_BYTES;
+        self.is_exhausted = window.read_to_end(&mut text)? < BLOCK_BYTES;
         if text.is_empty() {
             return Ok(None);
         }
@@ -218,7 +254,7 @@ impl<'a> Text<'a> {
             let reason = "the line is longer than the limit of 1 MiB";
             return Err(Fault::Line(self.lines_read + 1, reason.into()));
         }
-        if !is_last {
+        if !self.is_exhausted {
             // A final `\r` may be half of a line end.
             let settled = text.strip_suffix(b"\r").unwrap_or(&text);
             let end = memrchr2(b'\n', b'\r', settled).map_or(0, |end| end + 1);

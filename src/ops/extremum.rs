@@ -189,10 +189,15 @@ impl<T: Number> Steps<T> {
             let (left, right) = (left.or(right)?, right.or(left)?);
             Some(bounded(rank(left).max(rank(right))))
         });
+        let size = |operand: &ClMatrix<T>| Reverse(operand.erased().store.slots().len());
+        pending.sort_by_key(size);
         loop {
-            pending.sort_by_key(|operand| Reverse(operand.erased().store.slots().len()));
             match (pending.pop(), pending.pop()) {
-                (Some(least), Some(next)) => pending.push(next.map2(&least, &union)?),
+                (Some(least), Some(next)) => {
+                    let merged = next.map2(&least, &union)?;
+                    let place = pending.partition_point(|other| size(other) <= size(&merged));
+                    pending.insert(place, merged);
+                }
                 (result, _) => return Ok(result.unwrap_or(first)),
             }
         }

@@ -3,6 +3,7 @@
 use super::{Coordinates, SortedPositions};
 use crate::closure::Closure;
 use crate::device::Context;
+use crate::device::host_memory::ensure_host_room;
 use crate::primitive::{Cells, Entries, Sum, Values, narrow};
 use crate::{Element, Error, Result};
 
@@ -31,6 +32,9 @@ impl Unsorted {
                 });
             }
             is_ascending &= previous.replace((row, column)) < Some((row, column));
+            if rows.len() == rows.capacity() {
+                ensure_host_room::<(u32, u32, T)>(rows.len())?; // For all three to double.
+            }
             rows.push(row as u32);
             columns.push(column as u32);
             values.push(value);

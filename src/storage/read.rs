@@ -2,6 +2,7 @@
 
 use super::convert::{Coordinates, cell_count};
 use super::{ClMatrix, ClVector, Order, span};
+use crate::device::host_memory::ensure_host_room;
 use crate::device::{Buffer, Context};
 use crate::primitive::Cells;
 use crate::{Element, Result};
@@ -16,6 +17,7 @@ fn download_indices(
 }
 
 fn download_options<T: Element>(ctx: &Context, cells: &Cells) -> Result<Vec<Option<T>>> {
+    ensure_host_room::<(T, bool, Option<T>)>(cells.len as usize)?;
     let values = cells.values.download::<T>(ctx, cells.len)?.into_iter();
     Ok(match cells.present() {
         None => values.map(Some).collect(),
@@ -35,6 +37,7 @@ impl<T: Element> ClMatrix<T> {
         let _span = span("to_triplets", &[self]);
         let ctx = self.context();
         let Coordinates { majors, entries } = self.erased().coordinates(Order::Rows)?;
+        ensure_host_room::<(u32, u32, T, (usize, usize, T))>(entries.count as usize)?;
         let rows = download_indices(ctx, &majors, entries.count)?;
         let columns = download_indices(ctx, &entries.indices, entries.count)?;
         let values = entries.values.download(ctx, entries.count)?;
@@ -61,6 +64,7 @@ impl<T: Element> ClMatrix<T> {
         let ctx = self.context();
         let lines = self.erased().to_compressed(order)?.lines(order)?;
         let (outline, entries) = (lines.outline, lines.slots.to_entries(ctx)?);
+        ensure_host_room::<(u32, usize, T)>(outline.lines as usize + entries.count as usize)?;
         let offsets = ctx.download(&outline.offsets, outline.lines as usize + 1)?;
         Ok((
             offsets.into_iter().map(|offset| offset as usize).collect(),
@@ -75,6 +79,7 @@ impl<T: Element> ClVector<T> {
     pub fn to_pairs(&self) -> Result<Vec<(usize, T)>> {
         let _span = span("to_pairs", &[self]);
         let (ctx, entries) = (self.context(), self.erased().to_entries()?);
+        ensure_host_room::<(u32, T, (usize, T))>(entries.count as usize)?;
         let indices = download_indices(ctx, &entries.indices, entries.count)?;
         let values = entries.values.download(ctx, entries.count)?;
         Ok(indices.zip(values).collect())

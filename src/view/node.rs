@@ -169,6 +169,7 @@ pub(super) fn again(error: &Error) -> Error {
         InvalidArgument { name, reason }
         TooLarge { what, size }
         OutOfMemory { needed, in_use, limit, largest_allocation }
+        OutOfHostMemory { needed }
         Driver { call, code }
     }
 }

@@ -24,6 +24,8 @@ mod indexing;
 mod io;
 mod kernels;
 mod kronecker;
+#[cfg(target_os = "linux")]
+mod limits;
 mod matrix_map;
 mod model;
 mod product;

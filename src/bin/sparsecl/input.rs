@@ -59,7 +59,7 @@ impl Reading {
             .reader()
             .rectangular(true)
             .read_any(console.open(file)?)?;
-        note_unread(console, file, &contents);
+        note_guesses(console, file, &contents);
         Ok(contents)
     }
 
@@ -70,8 +70,15 @@ impl Reading {
     }
 }
 
-/// Names the columns that were passed over, since one of them may have been meant as the weight.
-pub fn note_unread(console: &Console, file: &Path, contents: &FileContents) {
+pub fn note_assumptions(console: &Console, file: &Path, assumptions: &[String]) {
+    for assumption in assumptions {
+        console.note(format_args!("{}: {assumption}", name_of(file)));
+    }
+}
+
+/// Also names the columns that were passed over, since one may have been meant as the weight.
+pub fn note_guesses(console: &Console, file: &Path, contents: &FileContents) {
+    note_assumptions(console, file, &contents.assumptions);
     if !contents.unread_columns.is_empty() {
         let (file, columns) = (name_of(file), &contents.unread_columns);
         console.note(format_args!(
@@ -84,13 +91,15 @@ impl Input {
     /// The graph, for an algorithm that asks only where the edges are.
     pub fn read_unweighted(&self, console: &mut Console) -> Result<Graph<bool>> {
         let (ctx, input) = (console.context()?, console.open(&self.file)?);
-        Ok((self.reading.reader()).read_with(&ctx, input, &op!(|a, b| a || b))?)
+        let graph = (self.reading.reader()).read_with(&ctx, input, &op!(|a, b| a || b))?;
+        note_assumptions(console, &self.file, &graph.assumptions);
+        Ok(graph)
     }
 
     /// The graph, with its weights as exact as the device allows.
     pub fn read_weighted(&self, console: &mut Console) -> Result<(Weighted, Vertices)> {
         let file = self.reading.reader().read_any(console.open(&self.file)?)?;
-        note_unread(console, &self.file, &file);
+        note_guesses(console, &self.file, &file);
         if file.repeats > 0 && !file.is_edge_list {
             console.note("the weights of a repeated Matrix Market entry are summed");
         }

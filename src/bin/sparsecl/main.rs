@@ -17,9 +17,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use sparsecl::__private::ExitWhenFull;
 
 use command::Command;
 use console::Console;
+
+#[global_allocator]
+static ALLOCATOR: ExitWhenFull = ExitWhenFull;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 

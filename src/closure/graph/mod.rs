@@ -6,6 +6,7 @@
 mod fold;
 mod logic;
 
+use super::budget::Budget;
 use crate::element::Scalar;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -93,6 +94,8 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Graph {
+    /// What is left for the lowering that builds it.
+    pub budget: Budget,
     entries: Vec<Entry>,
     known: FxHashMap<(Step, Scalar), Node>,
     decisions: FxHashMap<[Node; 3], Node>,
@@ -102,8 +105,11 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new() -> Self {
-        let mut graph = Self::default();
+    pub fn new(budget: Budget) -> Self {
+        let mut graph = Self {
+            budget,
+            ..Self::default()
+        };
         graph.constant(Scalar::Bool, 0);
         graph.constant(Scalar::Bool, 1);
         graph

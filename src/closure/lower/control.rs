@@ -88,7 +88,7 @@ impl Frame<'_> {
         let depth = self.scopes.len() - 1;
         let (guard, before) = (self.scopes[depth].guard, self.locals.clone());
         self.scopes[depth].guard = self.graph.and(guard, condition);
-        let value = run(self);
+        let value = self.nested(run);
         self.scopes[depth].guard = guard;
         let after = std::mem::replace(&mut self.locals, before);
         Some((value?, Symbolic::Tuple(after)))

@@ -1,7 +1,8 @@
 //! From tree to graph, by running the closure on symbolic values.
 //!
 //! Evaluation gives `None` where control never comes back: after a `return`, a certain panic, or
-//! the use of an undefined value, which only code that cannot be reached makes.
+//! the use of an undefined value, which only code that cannot be reached makes. It also does once
+//! the budget is exhausted, and then the whole lowering is given up.
 
 mod control;
 mod float;
@@ -16,6 +17,7 @@ mod value;
 pub use value::Symbolic;
 
 use super::ClosureFault;
+use super::budget::{Budget, within_limits};
 use super::code::{Import, Source};
 use super::compose::Names;
 use super::graph::{Graph, Node};
@@ -34,6 +36,17 @@ pub struct Lowered {
 }
 
 impl Lowered {
+    /// A function that does nothing.
+    pub fn nothing() -> Self {
+        Self {
+            graph: Graph::new(Budget::default()),
+            arguments: Vec::new(),
+            captures: Vec::new(),
+            result: Symbolic::Undefined,
+            fault: None,
+        }
+    }
+
     /// The nodes that the result or a fault depends on.
     pub fn steps(&self) -> BTreeSet<Node> {
         let mut roots = self.result.nodes();
@@ -42,16 +55,20 @@ impl Lowered {
     }
 }
 
-/// Lowers a closure. Given `present`, its bit `k` fixes the flag of `Option` parameter `k`.
-pub fn lower(source: &Source, present: Option<usize>) -> Lowered {
-    let mut graph = Graph::new();
+/// Lowers a closure, unless it is beyond the limits. Given `present`, its bit `k` fixes the flag of
+/// `Option` parameter `k`.
+pub fn lower(source: &Source, present: Option<usize>) -> Option<Lowered> {
+    within_limits(|budget| lower_into(Graph::new(budget), source, present))
+}
+
+fn lower_into(mut graph: Graph, source: &Source, present: Option<usize>) -> Option<Lowered> {
     let parameters = source.parameters.iter().enumerate();
     let arguments: Vec<_> = parameters
         .map(|(index, &ty)| argument(&mut graph, &source.names, index, ty, present))
         .collect();
     let mut captures = Vec::new();
     let tables = (0..source.tables.len()).collect();
-    let environment = Environment::new(source, tables, &mut graph, &source.names, &mut captures);
+    let environment = Environment::new(source, tables, &mut graph, &source.names, &mut captures)?;
 
     let mut fault = Symbolic::none();
     let result = environment.call(&mut graph, &mut fault, Node::TRUE, arguments.clone());
@@ -61,13 +78,13 @@ pub fn lower(source: &Source, present: Option<usize>) -> Lowered {
     });
     let (failed, code) = fault.as_entry();
     let fault = code.as_scalar().map(|code| (failed, code));
-    Lowered {
+    (!graph.budget.is_exhausted()).then_some(Lowered {
         graph,
         arguments,
         captures,
         result,
         fault,
-    }
+    })
 }
 
 fn argument(
@@ -111,30 +128,37 @@ impl<'a> Environment<'a> {
         graph: &mut Graph,
         names: &Names,
         captures: &mut Vec<Scalar>,
-    ) -> Self {
-        let import = |&import| match import {
-            Import::Capture(ty) => Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
-                captures.push(scalar);
-                graph.input(scalar, names.capture(captures.len() - 1))
-            })),
-            Import::Constant(ty, start) => {
-                let mut bits = source.constants[start..].iter().copied();
-                Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
-                    graph.constant(scalar, bits.next().unwrap_or_default())
-                }))
-            }
-            Import::Callee(callee, start) => {
-                let numbers = &source.constants[start..][..callee.tables.len()];
-                let tables = numbers.iter().map(|&own| tables[own as usize]).collect();
-                Imported::Callee(Self::new(callee, tables, graph, names, captures))
-            }
+    ) -> Option<Self> {
+        graph.budget.enter()?;
+        let import = |&import| {
+            Some(match import {
+                Import::Capture(ty) => {
+                    Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
+                        captures.push(scalar);
+                        graph.input(scalar, names.capture(captures.len() - 1))
+                    }))
+                }
+                Import::Constant(ty, start) => {
+                    let mut bits = source.constants[start..].iter().copied();
+                    Imported::Value(Symbolic::build(ty, "", &mut |scalar, _| {
+                        graph.constant(scalar, bits.next().unwrap_or_default())
+                    }))
+                }
+                Import::Callee(callee, start) => {
+                    let numbers = &source.constants[start..][..callee.tables.len()];
+                    let tables = numbers.iter().map(|&own| tables[own as usize]).collect();
+                    Imported::Callee(Self::new(callee, tables, graph, names, captures)?)
+                }
+                Import::Excessive => graph.budget.exhaust()?,
+            })
         };
-        let imports = source.imports.iter().map(import).collect();
-        Self {
+        let imports = source.imports.iter().map(import).collect::<Option<_>>()?;
+        graph.budget.leave();
+        Some(Self {
             source,
             imports,
             tables,
-        }
+        })
     }
 
     /// Inlines a call that takes place where `called` holds.
@@ -170,7 +194,19 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// Runs one level further down, if the budget allows it.
+    fn nested(&mut self, run: impl FnOnce(&mut Self) -> Option<Symbolic>) -> Option<Symbolic> {
+        self.graph.budget.enter()?;
+        let value = run(self);
+        self.graph.budget.leave();
+        value
+    }
+
     fn evaluate(&mut self, expr: &Expr) -> Option<Symbolic> {
+        self.nested(|frame| frame.evaluate_root(expr))
+    }
+
+    fn evaluate_root(&mut self, expr: &Expr) -> Option<Symbolic> {
         let Environment {
             source, imports, ..
         } = self.environment;

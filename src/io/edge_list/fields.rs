@@ -105,14 +105,21 @@ impl Spacers {
     /// The row without them.
     #[inline]
     pub fn remove<'a>(&self, mut row: Fields<'a>) -> Result<Fields<'a>, String> {
-        for &column in self.0.iter().rev() {
-            if column < row.len() && !row.remove(column).is_empty() {
-                let column = column + 1;
-                return Err(format!(
-                    "column {column} has a value here, but is empty in the first two rows"
-                ));
-            }
+        if self.0.is_empty() {
+            return Ok(row);
         }
+        let mut spacers = self.0.iter().take_while(|&&column| column < row.len());
+        if let Some(column) = spacers.find(|&&column| !row[column].is_empty()) {
+            let column = column + 1;
+            return Err(format!(
+                "column {column} has a value here, but is empty in the first two rows"
+            ));
+        }
+        let (mut columns, mut spacers) = (0.., self.0.iter().copied().peekable());
+        row.retain(|_| {
+            let column = columns.next();
+            spacers.next_if(|&spacer| Some(spacer) == column).is_none()
+        });
         Ok(row)
     }
 }

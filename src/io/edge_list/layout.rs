@@ -59,8 +59,8 @@ pub struct Layout {
     spacers: Spacers,
     pub ends: [usize; 2],
     pub weight: Option<usize>,
-    /// What to add to a complaint about a weight whose column was guessed.
-    weight_advice: String,
+    /// The title of a weight whose column was guessed, in quotes.
+    pub guessed_weight: Option<String>,
     first_line: u64,
     width: usize,
     has_header: bool,
@@ -86,20 +86,17 @@ impl Layout {
             true => (titles::ends(first, second)?, titles::titled_weight(first)),
             false => ([0, 1], (width == 3).then_some(2)),
         };
-        let mut weight_advice = String::new();
+        let mut guessed_weight = None;
         if has_header && weight.is_none() && T::IS_WEIGHT {
             weight = titles::untitled_weight(first, second, ends)?;
-            if let Some(column) = weight {
-                let title = quote(&first[column]);
-                weight_advice = format!("; mend the line, or remove {title} if it is no weight");
-            }
+            guessed_weight = weight.map(|column| quote(&first[column]));
         }
         Ok(Self {
             separator,
             spacers,
             ends,
             weight,
-            weight_advice,
+            guessed_weight,
             first_line: line.number,
             width,
             has_header,
@@ -142,7 +139,14 @@ impl Layout {
         });
         let weight = match weight {
             Ok(weight) => weight,
-            Err(reason) if T::IS_WEIGHT => return Err(reason + &self.weight_advice),
+            Err(reason) if T::IS_WEIGHT => {
+                return Err(match &self.guessed_weight {
+                    Some(title) => {
+                        format!("{reason}; mend the line, or remove {title} if it is no weight")
+                    }
+                    None => reason,
+                });
+            }
             // A label or a gap is in the way only if weights are wanted.
             Err(_) => {
                 let is_false = row

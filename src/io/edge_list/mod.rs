@@ -50,6 +50,7 @@ pub fn read<T: Parse>(text: &mut Text, hints: Hints) -> Result<GraphFile<T>, Fau
         mut entries,
         lacks_weights,
         unread_columns,
+        assumptions,
         ..
     } = edges;
     let (vertices, final_indices) = numbering.finish(hints.text_names)?;
@@ -62,6 +63,7 @@ pub fn read<T: Parse>(text: &mut Text, hints: Hints) -> Result<GraphFile<T>, Fau
         symmetry: None,
         lacks_weights,
         unread_columns,
+        assumptions,
     };
     let edges = Triplets { shape, entries };
     Ok(GraphFile { edges, facts })
@@ -91,6 +93,7 @@ struct Edges<T> {
     doubtful_comment: Option<u64>,
     lacks_weights: bool,
     unread_columns: Vec<String>,
+    assumptions: Vec<String>,
 }
 
 impl<T> Default for Edges<T> {
@@ -101,6 +104,7 @@ impl<T> Default for Edges<T> {
             doubtful_comment: None,
             lacks_weights: true,
             unread_columns: Vec::new(),
+            assumptions: Vec::new(),
         }
     }
 }
@@ -140,6 +144,17 @@ impl<T: Parse> Edges<T> {
         self.lacks_weights = layout.weight.is_none();
         if role == FirstRow::Header {
             self.unread_columns = layout.unread(&first_fields);
+            if hints.header.is_none() && !titles::has_known_title(&first_fields) {
+                self.assumptions.push(format!(
+                    "{} is taken for a header; if it is an edge, say so (`--no-header`)",
+                    quote(first.text)
+                ));
+            }
+        }
+        if let Some(title) = &layout.guessed_weight {
+            self.assumptions.push(format!(
+                "the column {title} is taken for the weight; if it is none, remove it"
+            ));
         }
 
         // The comments above a header are no edges, and nor is a header behind a mark.
@@ -191,7 +206,8 @@ impl<T: Parse> Edges<T> {
         }
     }
 
-    fn add(&mut self, rows: impl ExactSizeIterator<Item = Row<T>>) -> Result<(), Fault> {
+    /// Returns the number of edges so far.
+    fn add(&mut self, rows: impl ExactSizeIterator<Item = Row<T>>) -> Result<usize, Fault> {
         reserve_on_huge_pages(&mut self.entries, rows.len())?;
         self.numbering.reserve(2 * rows.len())?;
         for row in rows {
@@ -204,7 +220,11 @@ impl<T: Parse> Edges<T> {
                 Row::DoubtfulComment(line) => _ = self.doubtful_comment.get_or_insert(line),
             }
         }
-        Ok(())
+        if self.entries.len().max(self.numbering.len()) > u32::MAX as usize {
+            let reason = format!("the edges or vertices pass the limit of {}", u32::MAX);
+            return Err(Fault::of_values(reason));
+        }
+        Ok(self.entries.len())
     }
 
     /// Whether a vertex of the first edge, which has the lowest indices, is on another edge.

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::io::number::lacks_digits;
-use crate::io::text::{Fault, quote};
+use crate::io::text::{Fault, ensure_room, quote};
 use crate::io::vertices::{Name, Vertices};
 
 /// Gives each new name the next provisional index.
@@ -49,6 +49,10 @@ impl Numbering {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
     pub fn contains(&self, name: &Name) -> bool {
         self.indices.contains_key(name)
     }
@@ -86,6 +90,7 @@ impl Numbering {
             return Err(Fault::Line(line, reason));
         }
 
+        ensure_room::<((Name, usize), Name, usize)>(self.indices.len())?;
         let mut names: Vec<_> = self.indices.into_iter().collect();
         for (name, _) in names.iter_mut().filter(|_| is_numeric) {
             if let Name::Text(text) = name
@@ -95,7 +100,8 @@ impl Numbering {
             }
         }
         names.sort_unstable();
-        let (mut sorted, mut final_indices) = (Vec::new(), vec![0; names.len()]);
+        let (mut sorted, mut final_indices) =
+            (Vec::with_capacity(names.len()), vec![0; names.len()]);
         for (name, provisional) in names {
             if sorted.last() != Some(&name) {
                 sorted.push(name);

@@ -146,6 +146,11 @@ impl Titled {
     }
 }
 
+/// Whether any field is a title that tells what its column holds.
+pub fn has_known_title(header: &Fields) -> bool {
+    Titled::of(header) != Titled::No || titled_weight(header).is_some()
+}
+
 /// The column with the earliest of the titles for a weight.
 pub fn titled_weight(header: &Fields) -> Option<usize> {
     let column_of = |&known| header.iter().position(|title| is_one_of(title, &[known]));

@@ -69,13 +69,11 @@ pub(super) fn read_entries<T: Parse>(
                 let line = lines.nth(entry - earlier);
                 Fault::Line(line.map_or(0, |line| line.number), reason)
             };
-            if earlier + parsed.len() > listed {
-                return Err(fault_at(listed, format!("too many entries: {promise}")));
-            }
-            reserve_on_huge_pages(&mut entries, parsed.len())?;
-            entries.extend_from_slice(parsed.as_slice());
+            let promised = parsed.len().min(listed - earlier);
+            reserve_on_huge_pages(&mut entries, promised)?;
+            entries.extend_from_slice(&parsed.as_slice()[..promised]);
             if banner.symmetry != Symmetry::General
-                && let Some(twin) = triangles.find_twin(&entries, earlier)
+                && let Some(twin) = triangles.find_twin(&entries, earlier)?
             {
                 let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
                 let reason = format!(
@@ -84,7 +82,10 @@ pub(super) fn read_entries<T: Parse>(
                 );
                 return Err(fault_at(twin, reason));
             }
-            Ok(())
+            if promised < parsed.len() {
+                return Err(fault_at(listed, format!("too many entries: {promise}")));
+            }
+            Ok(entries.len())
         },
     )?;
     if entries.len() < listed {
@@ -113,24 +114,29 @@ struct Triangles {
 
 impl Triangles {
     /// Takes in `entries[earlier..]`, and gives the index of the first whose twin precedes it.
-    fn find_twin<T>(&mut self, entries: &[(usize, usize, T)], earlier: usize) -> Option<usize> {
+    fn find_twin<T>(
+        &mut self,
+        entries: &[(usize, usize, T)],
+        earlier: usize,
+    ) -> Result<Option<usize>, Fault> {
         for (row, column, _) in &entries[earlier..] {
             self.uses_lower |= row > column;
             self.uses_upper |= row < column;
         }
         if !(self.uses_lower && self.uses_upper) {
-            return None;
+            return Ok(None);
         }
         let unchecked = if self.positions.is_empty() {
             0
         } else {
             earlier
         };
-        (unchecked..entries.len()).find(|&at| {
+        self.positions.try_reserve(entries.len() - unchecked)?;
+        Ok((unchecked..entries.len()).find(|&at| {
             let (row, column, _) = entries[at];
             self.positions.insert((row, column));
             row != column && self.positions.contains(&(column, row))
-        })
+        }))
     }
 }
 

@@ -25,6 +25,15 @@ pub fn gzip(text: &str) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+#[test]
+fn the_first_of_several_faults_is_reported() {
+    let banner = "%%MatrixMarket matrix coordinate integer symmetric\n";
+    let faults = [("2 2 1\n1 1 1\n2 2 1\nx\n", "too many entries"), ("2 2 2\n1 2 1\n2 1 1\n2 2 1\n", "already implied")];
+    for (rest, cause) in faults {
+        assert_refused(read("a.mtx", format!("{banner}{rest}")), 4, cause);
+    }
+}
+
 /// A first column of `ROWS` entries and then `last`, which stands on line `ROWS + 3`.
 fn large(symmetry: &str, line_end: &str, last: &str) -> String {
     let banner = format!("%%MatrixMarket matrix coordinate integer {symmetry}");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sparsecl::io::{Triplets, Vertices};
 
 use crate::export::{Export, FileFormat};
-use crate::input::AnyInput;
+use crate::input::{AnyInput, note_assumptions};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
 
@@ -34,6 +34,7 @@ impl Convert {
     pub fn run(self, console: &mut Console) -> Result {
         let format = self.export.format(FileFormat::Mtx)?;
         let file = self.input.read(console)?;
+        note_assumptions(console, self.input.file(), &file.assumptions);
         let (vertices, mut comments, mut notes) = (&file.vertices, file.comments, Vec::new());
         if file.repeats > 0 {
             let rule = match file.is_edge_list {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sparsecl::io::{FileContents, Triplets};
 
 use crate::console::is_standard;
-use crate::input::{AnyInput, note_unread};
+use crate::input::{AnyInput, note_guesses};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result, output, spy};
 
@@ -48,7 +48,7 @@ impl Info {
             return Err(format!("{advice}, not {}", other.display()).into());
         }
         let file = self.input.read(console)?;
-        note_unread(console, self.input.file(), &file);
+        note_guesses(console, self.input.file(), &file);
         with_triplets!(&file.triplets, |triplets| {
             if let Some(picture) = self.spy.as_deref() {
                 output::file(console, Some(picture), |out| spy::draw(out, triplets))?;

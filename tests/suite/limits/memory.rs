@@ -1,0 +1,58 @@
+//! Results that the device or the host has no room for.
+
+use sparsecl::algorithm::{self, PageRank};
+use sparsecl::io::generate;
+use sparsecl::{ClMatrix, ClVector, Error, op};
+
+use super::{FOUR_GIB, under_cap};
+use crate::support::{assert_error, fresh_context};
+
+#[test]
+fn generators_refuse_absurd_sizes() {
+    under_cap(FOUR_GIB, || {
+        assert_error!(generate::rmat::<u8>(31, 16, 1), Error::TooLarge { .. });
+        for graph in [
+            generate::rmat::<u8>(31, 0, 1),
+            generate::rmat(24, 16, 1),
+            generate::grid(8000, 8000, 1),
+            generate::uniform((99_999, 99_999), 200_000_000, 1),
+            generate::uniform((60_000, 60_000), 3_599_999_999, 1),
+        ] {
+            assert_error!(graph, Error::OutOfHostMemory { .. });
+        }
+    });
+}
+
+#[test]
+fn dense_results_that_do_not_fit_are_errors() {
+    under_cap(FOUR_GIB, || {
+        let ctx = fresh_context();
+        // The first fails the device's limit, and the second only the cap.
+        for vertices in [4_000_000_000, 1_500_000_000] {
+            let edges = [(0, 1, true), (1, 2, true), (2, 0, true)];
+            let graph = ClMatrix::from_triplets(&ctx, (vertices, vertices), edges).unwrap();
+            assert_error!(algorithm::components(&graph), Error::OutOfMemory { .. });
+            assert_error!(
+                PageRank::new().run::<f32, _>(&graph),
+                Error::OutOfMemory { .. }
+            );
+            assert_error!(graph.to_options(), Error::TooLarge { .. });
+        }
+    });
+}
+
+#[test]
+#[ignore = "fills gigabytes"]
+fn transfers_that_do_not_fit_are_errors() {
+    under_cap(FOUR_GIB, || {
+        let ctx = fresh_context();
+        let nothing = ClVector::<u8>::from_pairs(&ctx, 200_000_000, []).unwrap();
+        let ones = nothing.map(&op!(|value| value.or(Some(1)))).unwrap();
+        assert_error!(ones.to_pairs(), Error::OutOfHostMemory { .. });
+        let wide = (0_u64, 0_u64, 0_u64, 0_u64, 0_u64, 0_u64, 0_u64, 0_u64);
+        let endless = (0..).map(|row| (row, 0, (wide, wide, wide, wide)));
+        let matrix = ClMatrix::from_triplets(&ctx, (4_000_000_000, 1), endless);
+        assert_error!(matrix, Error::OutOfHostMemory { .. });
+        assert_eq!(ones.nnz(), 200_000_000);
+    });
+}
