@@ -66,6 +66,7 @@ pub enum Error {
 
     /// The host could not allocate an array.
     #[error("out of host memory: {needed} more bytes are needed")]
+    #[non_exhaustive]
     OutOfHostMemory {
         /// The size of the array.
         needed: u64,

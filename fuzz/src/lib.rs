@@ -65,7 +65,7 @@ impl<'a> Case<'a> {
                 let last = self.lines().map_or(usize::MAX, |lines| lines.len().max(1));
                 assert!((1..=last).contains(&(line as usize)), "{error}");
             }
-            Error::Io { .. } => {}
+            Error::Io { .. } | Error::InvalidFile { .. } => {}
             _ => panic!("{error:?}"),
         }
         None

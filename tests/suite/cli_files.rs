@@ -309,3 +309,15 @@ fn an_archive_is_to_be_unpacked_first() {
         );
     }
 }
+
+#[test]
+fn a_guessed_weight_gets_a_note() {
+    let years = "year,from_city,to_city\n2020,Oslo,Rome\n";
+    for subcommand in ["info", "convert"] {
+        let output = with_file("years.csv", years, |file| {
+            sparsecl(&[subcommand]).arg(file).output().unwrap()
+        });
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(notes.contains("`year` is taken for the weight"), "{notes}");
+    }
+}

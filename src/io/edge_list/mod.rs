@@ -222,7 +222,7 @@ impl<T: Parse> Edges<T> {
         }
         if self.entries.len().max(self.numbering.len()) > u32::MAX as usize {
             let reason = format!("the edges or vertices pass the limit of {}", u32::MAX);
-            return Err(Fault::of_values(reason));
+            return Err(Fault::Values(reason));
         }
         Ok(self.entries.len())
     }

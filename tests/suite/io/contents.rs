@@ -143,10 +143,17 @@ fn a_guessed_header_or_weight_is_reported() {
         reader.read_any(input).unwrap().assumptions
     };
     let unknown = "ann,bob,strong\ncy,dee,3\n";
-    let weight = |title| format!("the column `{title}` is taken for the weight; if it is none, remove it");
+    let weight =
+        |title| format!("the column `{title}` is taken for the weight; if it is none, remove it");
     let header = "`ann,bob,strong` is taken for a header; if it is an edge, say so (`--no-header`)";
-    assert_eq!(assumptions(GraphReader::new(), unknown), [header, &weight("strong")]);
-    assert_eq!(assumptions(GraphReader::new().header(true), unknown), [weight("strong")]);
+    assert_eq!(
+        assumptions(GraphReader::new(), unknown),
+        [header, &weight("strong")]
+    );
+    assert_eq!(
+        assumptions(GraphReader::new().header(true), unknown),
+        [weight("strong")]
+    );
     let years = "year,from_city,to_city\n2020,Oslo,Rome\n";
     assert_eq!(assumptions(GraphReader::new(), years), [weight("year")]);
     assert!(assumptions(GraphReader::new(), "from,to,cost\na,b,3\n").is_empty());

@@ -28,7 +28,10 @@ pub fn gzip(text: &str) -> Vec<u8> {
 #[test]
 fn the_first_of_several_faults_is_reported() {
     let banner = "%%MatrixMarket matrix coordinate integer symmetric\n";
-    let faults = [("2 2 1\n1 1 1\n2 2 1\nx\n", "too many entries"), ("2 2 2\n1 2 1\n2 1 1\n2 2 1\n", "already implied")];
+    let faults = [
+        ("2 2 1\n1 1 1\n2 2 1\nx\n", "too many entries"),
+        ("2 2 2\n1 2 1\n2 1 1\n2 2 1\n", "already implied"),
+    ];
     for (rest, cause) in faults {
         assert_refused(read("a.mtx", format!("{banner}{rest}")), 4, cause);
     }

@@ -72,7 +72,7 @@ fn every_command_answers_or_refuses_a_vast_graph() {
                     assert!(printed.ends_with(ending), "{line}: {printed}");
                 }
                 (None, true) => assert_fails(&mut command, 1, "above the limit of 4294967295"),
-                (None, false) => assert_fails(&mut command, 1, "error: out of"),
+                (None, false) => assert_fails(&mut command, 1, "out of device memory"),
             }
         }
     });

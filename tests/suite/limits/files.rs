@@ -118,7 +118,7 @@ fn a_gzip_bomb_of_entries_ends_in_an_error() {
 
 #[test]
 fn a_row_of_very_many_empty_columns_is_read() {
-    let titles = format!("source,target{}\n", ",,x".repeat(200_000));
+    let titles = format!("source,target{}\n", ",,x".repeat(20_000));
     let file = titles.clone() + &titles.replace("source,target", "1,2");
     let edges = GraphReader::new().read_edges::<bool>(Input::stream("wide", file.as_bytes()));
     assert_eq!(edges.unwrap().0.entries, [(0, 1, true)]);

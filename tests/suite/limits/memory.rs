@@ -2,10 +2,10 @@
 
 use sparsecl::algorithm::{self, PageRank};
 use sparsecl::io::generate;
-use sparsecl::{ClMatrix, ClVector, Error, op};
+use sparsecl::{ClMatrix, ClVector, Error, Schedule, op};
 
 use super::{FOUR_GIB, under_cap};
-use crate::support::{assert_error, fresh_context};
+use crate::support::{assert_error, builder, fresh_context, open};
 
 #[test]
 fn generators_refuse_absurd_sizes() {
@@ -26,18 +26,16 @@ fn generators_refuse_absurd_sizes() {
 #[test]
 fn dense_results_that_do_not_fit_are_errors() {
     under_cap(FOUR_GIB, || {
-        let ctx = fresh_context();
-        // The first fails the device's limit, and the second only the cap.
-        for vertices in [4_000_000_000, 1_500_000_000] {
-            let edges = [(0, 1, true), (1, 2, true), (2, 0, true)];
-            let graph = ClMatrix::from_triplets(&ctx, (vertices, vertices), edges).unwrap();
-            assert_error!(algorithm::components(&graph), Error::OutOfMemory { .. });
-            assert_error!(
-                PageRank::new().run::<f32, _>(&graph),
-                Error::OutOfMemory { .. }
-            );
-            assert_error!(graph.to_options(), Error::TooLarge { .. });
-        }
+        // A GPU's memory is outside the cap.
+        let ctx = open(builder(Schedule::Cpu).memory_limit(1 << 30));
+        let edges = [(0, 1, true), (1, 2, true), (2, 0, true)];
+        let graph = ClMatrix::from_triplets(&ctx, (4_000_000_000, 4_000_000_000), edges).unwrap();
+        assert_error!(algorithm::components(&graph), Error::OutOfMemory { .. });
+        assert_error!(
+            PageRank::new().run::<f32>(&graph),
+            Error::OutOfMemory { .. }
+        );
+        assert_error!(graph.to_options(), Error::TooLarge { .. });
     });
 }
 

@@ -11,21 +11,20 @@ use std::{env, thread};
 
 const FOUR_GIB: u64 = 4 << 30;
 /// For tests that fill all the memory there is. It is too little for OpenCL.
-const LITTLE: u64 = 320 << 20;
+const LITTLE: u64 = 160 << 20;
 
-/// `command`, with a limit on its address space.
+/// `command`, with a limit on the memory that it can write to. Unlike one on address space, that
+/// leaves room for what GPU drivers and allocators only reserve.
 fn capped(bytes: u64, command: &Command) -> Command {
     let mut shell = Command::new("sh");
-    let script = format!("ulimit -v {} && exec \"$@\"", bytes / 1024);
+    let script = format!("ulimit -d {} && exec \"$@\"", bytes / 1024);
     shell.args(["-c", &script, "sh"]).arg(command.get_program());
     let settings = command
         .get_envs()
         .filter_map(|(name, value)| Some((name, value?)));
     shell.args(command.get_args()).envs(settings);
-    // Each thread reserves address space, so the number of cores must not decide how much is left.
-    shell
-        .env("MALLOC_ARENA_MAX", "1")
-        .env("POCL_MAX_PTHREAD_COUNT", "4");
+    // Each thread's stack counts, and the number of cores must not decide how much is left.
+    shell.env("POCL_MAX_PTHREAD_COUNT", "1");
     shell
 }
 

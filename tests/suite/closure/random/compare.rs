@@ -107,7 +107,7 @@ fn on_device<L: Element, R: Element, T: Element>(
         Ok(result) => {
             (result.to_pairs().unwrap().into_iter()).for_each(|(k, value)| results[k] = Some(value))
         }
-        Err(Error::Closure { fault }) => return Err(fault),
+        Err(Error::Closure { fault, .. }) => return Err(fault),
         Err(error) => panic!("{error}"),
     }
     Ok(results)
