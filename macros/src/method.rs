@@ -86,7 +86,7 @@ pub fn find(name: &str) -> Option<Method> {
         "div_ceil" | "is_multiple_of" | "is_power_of_two" => (UNSIGNED, integer),
 
         "floor" | "ceil" | "round" | "trunc" | "copysign" => (FLOAT, quote!(Exact(#name))),
-        "round_ties_even" => (FLOAT, quote!(Exact("rint"))),
+        "round_ties_even" => (FLOAT, quote!(Float(FloatMethod::#same))),
         "sqrt" | "cbrt" | "hypot" | "exp" | "exp2" | "log2" | "log10" | "sin" | "cos" | "tan"
         | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" => {
             (FLOAT, quote!(Rounded(#name)))

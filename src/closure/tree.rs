@@ -232,5 +232,6 @@ pub enum FloatMethod {
     IsSignNegative,
     IsSignPositive,
     Recip,
+    RoundTiesEven,
     ToBits,
 }

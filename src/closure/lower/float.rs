@@ -22,6 +22,19 @@ impl Frame<'_> {
                 let whole = self.graph.apply(Primitive::Exact("trunc"), &[value]);
                 self.graph.apply(Primitive::Sub, &[value, whole])
             }
+            // PoCL's `rint` of a large constant is undefined, and its compiler then drops the kernel.
+            RoundTiesEven => {
+                let magnitude = self.absolute(value);
+                let fraction_bits = if scalar == Scalar::F32 { 23 } else { 52 };
+                let least_whole = self.graph.like(value, 1 << fraction_bits);
+                let sum = self.graph.apply(Primitive::Add, &[magnitude, least_whole]);
+                let rounded = self.graph.apply(Primitive::Sub, &[sum, least_whole]);
+                let signed = self
+                    .graph
+                    .apply(Primitive::Exact("copysign"), &[rounded, value]);
+                let has_fraction = self.graph.less(magnitude, least_whole);
+                self.graph.select(has_fraction, signed, value)
+            }
             IsNan => self.graph.is_nan(value),
             IsFinite | IsInfinite => {
                 let (magnitude, infinity) = (

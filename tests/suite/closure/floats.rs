@@ -185,3 +185,17 @@ fn a_product_and_a_sum_are_not_fused() {
         [0.0]
     );
 }
+
+#[test]
+fn a_large_constant_is_rounded_to_even_as_any_value_is() {
+    assert_agree(
+        &[2.5_f32, -0.5],
+        &op!(|x: f32| {
+            let sometimes = if x < 0.0 { f32::MAX } else { x };
+            (
+                f32::NEG_INFINITY.round_ties_even(),
+                sometimes.round_ties_even(),
+            )
+        }),
+    );
+}

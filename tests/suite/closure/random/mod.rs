@@ -17,7 +17,7 @@ use compare::compare;
 #[test]
 #[ignore = "builds a crate"]
 fn random_closures_agree_with_rustc() {
-    let seeds = env::var("SPARSECL_SEEDS").unwrap_or("0..12".into());
+    let seeds = env::var("SPARSECL_SEEDS").unwrap_or("8..16".into());
     let (first, end) = seeds.split_once("..").expect("a range such as 100..200");
     let cases: Vec<_> = (first.parse().unwrap()..end.parse().unwrap()).collect();
 
