@@ -36,7 +36,7 @@ fn random_closures_agree_with_rustc() {
     for batch in cases.chunks(24) {
         let calls: String = batch.iter().map(|seed| format!("case_{seed}(),")).collect();
         let functions: String = batch.iter().map(|&seed| writer::case(seed)).collect();
-        let lints = "warnings, arithmetic_overflow, unconditional_panic";
+        let lints = "warnings, arithmetic_overflow, overflowing_literals, unconditional_panic";
         let main = format!("fn main() {{ assert!(![{calls}].contains(&false)); }}");
         write(
             "src/main.rs",
