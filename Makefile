@@ -1,7 +1,8 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
-.PHONY: demo test test-slow test-data oclgrind fuzz bench growth gpu-kit lint check-package
+.PHONY: demo test test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench growth \
+	gpu-kit lint check-api check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -10,12 +11,29 @@ demo:
 
 test:
 	@scripts/ensure-opencl --all-features
-	scripts/test
+	cargo test --workspace --all-features --lib --bins
+	scripts/suite
 
-# Products whose counts pass 32 bits, and more random views.
+# The suite with work-groups of 64. It otherwise has 16, and either way 16 KiB of local memory.
+test-64:
+	@scripts/ensure-opencl --all-features
+	SPARSECL_TEST_WORK_ITEMS=64 scripts/suite
+
+# `make test` with a second compiler.
+test-intel:
+	scripts/with-intel $(MAKE) test
+
+# The manual's code, and the examples, which assert their answers.
+test-docs:
+	@scripts/ensure-opencl --all-features
+	cargo test --workspace --all-features --doc
+	for example in examples/*.rs; do \
+	    cargo run --quiet --all-features --example "$$(basename "$$example" .rs)" >/dev/null || exit; \
+	done
+
 test-slow:
 	@scripts/ensure-opencl --all-features
-	cargo test --all-features --test suite -- --ignored --skip data:: --skip simulator::
+	BATCH=2 scripts/suite --ignored --skip data:: --skip simulator::
 
 test-data:
 	@scripts/ensure-opencl --all-features
@@ -32,6 +50,10 @@ fuzz: fuzz/Cargo.lock
 # The fuzzer's crate starts from the library's versions.
 fuzz/Cargo.lock: Cargo.lock
 	cp $< $@
+
+# The public API, against its record.
+check-api:
+	scripts/check-api
 
 # Installing from git and from the packaged crates, and the library without default features.
 check-package:
@@ -54,6 +76,8 @@ gpu-kit:
 lint: fuzz/Cargo.lock
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features -- --deny warnings
+	cargo fmt --manifest-path tests/api/Cargo.toml --check
+	cargo clippy --manifest-path tests/api/Cargo.toml --target-dir target/api -- --deny warnings
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
 	cargo check --workspace

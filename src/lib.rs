@@ -90,9 +90,9 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::closure::{site::*, tree};
-    pub use crate::device::assume_compute_units;
     pub use crate::device::host_memory::ExitWhenFull;
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
+    pub use crate::device::{assume_compute_units, pin_pocl_workers};
     pub use crate::io::replace::write_file;
 }
 

@@ -50,7 +50,7 @@ pub fn betweenness_from<R: Float>(
 ) -> Result<ClVector<R>> {
     let vertices = vertex_count("betweenness_from", graph)?;
     // Refuses a source that is no vertex, before any work is done.
-    ClVector::from_pairs(
+    _ = ClVector::from_pairs(
         graph.context(),
         vertices,
         sources.iter().max().map(|&last| (last, true)),

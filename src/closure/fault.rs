@@ -1,5 +1,7 @@
 //! The reasons for which a closure can fail.
 
+use crate::{Error, Result};
+
 /// Why a closure would have panicked in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
@@ -22,8 +24,8 @@ pub enum ClosureFault {
 }
 
 impl ClosureFault {
-    /// The fault for which a kernel reports `code`. Zero stands for none.
-    pub(crate) fn from_code(code: u32) -> Option<Self> {
+    /// Fails with the fault for which a kernel reports `code`. Zero stands for none.
+    pub(crate) fn raise(code: u32) -> Result<()> {
         use ClosureFault::*;
         [
             DivisionByZero,
@@ -34,5 +36,6 @@ impl ClosureFault {
         ]
         .into_iter()
         .find(|&fault| fault as u32 == code)
+        .map_or(Ok(()), |fault| Err(Error::Closure { fault }))
     }
 }

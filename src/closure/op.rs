@@ -25,6 +25,7 @@ use std::sync::Arc;
 /// assert_eq!(double(4.0), 8.0);
 /// assert_eq!(lifted(None), None);
 /// ```
+#[must_use]
 pub struct Op<P: Parameters, R> {
     host: Arc<P::Function<R>>,
     closure: Closure,

@@ -1,4 +1,4 @@
-//! Typed device arrays, and copies to, from and between them.
+//! Typed device arrays.
 
 use std::marker::PhantomData;
 use std::ptr;
@@ -7,9 +7,8 @@ use std::sync::Arc;
 use opencl3::command_queue as commands;
 use opencl3::error_codes::CL_MEM_OBJECT_ALLOCATION_FAILURE;
 use opencl3::event::Event;
-use opencl3::types::{CL_BLOCKING, cl_event, cl_mem};
+use opencl3::types::{cl_event, cl_mem};
 
-use super::host_memory::ensure_host_room;
 use super::pool::Block;
 use super::{Call, Context, Footprint};
 use crate::{Element, Result};
@@ -135,79 +134,5 @@ impl Context {
         };
         self.enqueue("clEnqueueFillBuffer", buffer, command)
             .map(drop)
-    }
-
-    pub(crate) fn upload<T: Element>(
-        &self,
-        items: impl ExactSizeIterator<Item = T>,
-    ) -> Result<Buffer<T>> {
-        self.ensure_supports(T::TYPE)?;
-        let buffer = self.allocate(items.len() as u64)?;
-        let size = const { T::TYPE.size() };
-        ensure_host_room::<u8>(items.len() * size)?;
-        let mut bytes = vec![0; items.len() * size];
-        for (item, slot) in items.zip(bytes.chunks_exact_mut(size)) {
-            item.to_device_bytes(slot);
-        }
-        // Presence analysis counts on 0 or 1, whatever an `Element` that is written by hand stores.
-        for at in T::TYPE.offsets_of_bools() {
-            (bytes.chunks_exact_mut(size)).for_each(|slot| slot[at] = slot[at].min(1));
-        }
-        if !bytes.is_empty() {
-            let queue = &self.0.queue;
-            let _span = tracing::trace_span!("upload", bytes = bytes.len()).entered();
-            queue.counters.bytes_uploaded.add(bytes.len());
-            // A few bytes travel as a pattern, which needs no wait.
-            let padded = bytes.len().next_power_of_two();
-            if padded <= LONGEST_PATTERN && padded as u64 <= buffer.bytes() {
-                bytes.resize(padded, 0);
-                return self.fill(&buffer, &bytes, padded).map(|()| buffer);
-            }
-            queue.counters.waits.add(1);
-            // SAFETY: the write blocks, so `bytes` outlives it, and the driver checks the range.
-            let command = || unsafe {
-                commands::enqueue_write_buffer(
-                    queue.commands.get(),
-                    buffer.handle(),
-                    CL_BLOCKING,
-                    0,
-                    bytes.len(),
-                    bytes.as_ptr().cast(),
-                    0,
-                    ptr::null(),
-                )
-            };
-            self.enqueue("clEnqueueWriteBuffer", &buffer, command)?;
-        }
-        Ok(buffer)
-    }
-
-    /// Waits for the first `len` elements.
-    pub(crate) fn download<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<Vec<T>> {
-        let size = const { T::TYPE.size() };
-        ensure_host_room::<u8>(len * (size + size_of::<T>()))?;
-        let mut bytes = vec![0_u8; len * size];
-        if !bytes.is_empty() {
-            let queue = &self.0.queue;
-            let _span = tracing::trace_span!("download", bytes = bytes.len()).entered();
-            queue.counters.waits.add(1);
-            queue.counters.bytes_downloaded.add(bytes.len());
-            let target = bytes.as_mut_ptr();
-            // SAFETY: the read blocks, and writes no more than the length of `bytes`.
-            let command = || unsafe {
-                commands::enqueue_read_buffer(
-                    queue.commands.get(),
-                    buffer.handle(),
-                    CL_BLOCKING,
-                    0,
-                    bytes.len(),
-                    target.cast(),
-                    0,
-                    ptr::null(),
-                )
-            };
-            self.enqueue("clEnqueueReadBuffer", buffer, command)?;
-        }
-        Ok(bytes.chunks_exact(size).map(T::from_device_bytes).collect())
     }
 }

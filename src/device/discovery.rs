@@ -134,7 +134,6 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 }
 
 fn discover() -> Result<Vec<DeviceInfo>, &'static str> {
-    #[cfg(target_os = "linux")]
     pin_pocl_workers();
     let platforms = match get_platforms() {
         Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => return Err("library"),
@@ -156,9 +155,10 @@ fn discover() -> Result<Vec<DeviceInfo>, &'static str> {
 
 /// Linux tends to wake all of PoCL's workers on one core, which doubles the time of any kernel
 /// under a few milliseconds. PoCL pins worker i to core i if asked, so ask, unless the user has
-/// said otherwise or has kept this process to some of the cores.
+/// said otherwise or has kept this process to some of the cores. Only a process with one thread
+/// can safely change its environment.
 #[cfg(target_os = "linux")]
-fn pin_pocl_workers() {
+pub fn pin_pocl_workers() {
     const SETTINGS: [&str; 3] = [
         "POCL_AFFINITY",
         "POCL_MAX_PTHREAD_COUNT",
@@ -168,12 +168,16 @@ fn pin_pocl_workers() {
     let cores = unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) };
     let has_every_core =
         std::thread::available_parallelism().is_ok_and(|ours| Ok(ours.get()) == cores.try_into());
-    if has_every_core && SETTINGS.iter().all(|name| std::env::var_os(name).is_none()) {
-        // SAFETY: Rust's own readers of the environment take a lock. C code in another thread does
-        // not, but it runs the same risk in the very next call, as PoCL sets variables on loading.
+    let is_alone = std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
+    let is_unset = SETTINGS.iter().all(|name| std::env::var_os(name).is_none());
+    if has_every_core && is_alone && is_unset {
+        // SAFETY: there is no other thread to read the environment, or to start one that would.
         unsafe { std::env::set_var(SETTINGS[0], "1") };
     }
 }
+
+#[cfg(not(target_os = "linux"))]
+pub fn pin_pocl_workers() {}
 
 fn install_advice(os: &str, os_release: &str) -> &'static str {
     let is_like = |family: &str| {

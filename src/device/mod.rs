@@ -4,6 +4,7 @@
 mod buffer;
 mod builder;
 mod context;
+mod copies;
 mod discovery;
 mod disk_cache;
 mod evictable;
@@ -21,7 +22,7 @@ mod status;
 
 pub use builder::{ContextBuilder, Schedule, assume_compute_units};
 pub use context::Context;
-pub use discovery::{DeviceInfo, DeviceKind, devices};
+pub use discovery::{DeviceInfo, DeviceKind, devices, pin_pocl_workers};
 pub use kernel_times::KernelTime;
 pub use pool::MemoryUsage;
 pub use queue::Stats;

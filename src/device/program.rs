@@ -161,8 +161,8 @@ impl<'a> Program<'a> {
         self.ctx.status(wants_count || self.can_fail)
     }
 
-    /// The arguments for `CLOSURE_PARAMS`.
-    pub fn closures(&self, status: &Status) -> Arguments {
+    /// The arguments for `CLOSURE_PARAMS`. A fault goes to the first word of `status`.
+    pub fn closures(&self, status: &impl Argument) -> Arguments {
         Arguments::of((status, &self.captures))
     }
 

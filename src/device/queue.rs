@@ -1,8 +1,8 @@
 //! The in-order command queue, and the counts of what went through it.
 
 use std::ops::Sub;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
 
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
@@ -90,6 +90,8 @@ pub(super) struct Queue {
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
     pub shortage: Shortage,
+    /// The bytes that uploads have yet to copy.
+    pub staged: Arc<AtomicUsize>,
 }
 
 static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
@@ -107,10 +109,13 @@ impl Queue {
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
             shortage: Shortage::default(),
+            staged: Arc::default(),
         });
         let mut open = lock(&OPEN_QUEUES);
         open.retain(|queue| queue.strong_count() > 0);
         open.push(Arc::downgrade(&queue));
+        static FIRST: Once = Once::new();
+        FIRST.call_once(finish_at_exit);
         Ok(queue)
     }
 
@@ -140,7 +145,7 @@ impl Drop for Queue {
 }
 
 /// A driver that is torn down with work in flight can crash, and a context in a static is never
-/// dropped. Exit handlers run last in, first out, so call this after the driver's compiler has
+/// dropped. Exit handlers run last in, first out, so call this again after the driver's compiler has
 /// registered its own.
 pub(super) fn finish_at_exit() {
     extern "C" fn finish_all() {

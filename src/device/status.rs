@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::{Argument, Arguments, Buffer, Context, lock};
-use crate::{ClosureFault, Error, Result};
+use crate::{ClosureFault, Result};
 
 /// The words `[fault, tally]`. The tally is never cleared, which would cost a command for each
 /// operation; the host remembers where it stood.
@@ -42,9 +42,7 @@ impl Status<'_> {
             return Ok(None);
         };
         let words = self.ctx.download(&buffer, 2)?;
-        if let Some(fault) = ClosureFault::from_code(words[0]) {
-            return Err(Error::Closure { fault });
-        }
+        ClosureFault::raise(words[0])?;
         lock(&self.ctx.0.statuses).push(Words {
             buffer,
             tally: words[1],

@@ -4,6 +4,7 @@
 ///
 /// A mask tests presence, in any format and element type: a stored `0` or `false` is in it.
 #[derive(Debug)]
+#[must_use]
 pub struct Mask<'a, M> {
     pub(crate) of: &'a M,
     pub(crate) negated: bool,

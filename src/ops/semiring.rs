@@ -21,6 +21,7 @@ pub(crate) type Multiplication<L, R, O> = Op<(Option<L>, Option<R>, u32, u32, u3
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Semiring<L: Element, R: Element, O: Element> {
     pub(crate) multiply: Multiplication<L, R, O>,
     add: Addition<O>,

@@ -104,7 +104,7 @@ impl LineSums<'_> {
             Some(tally) => tally,
             None => Tally::Now(program.status(count.is_none())?),
         };
-        let report = (&tally, tally.closures(&program));
+        let report = (&tally, program.closures(&tally));
         let arguments = (&walk.arguments, terms, &out, &pieces, &report);
         program.launch("reduce_lines", groups, arguments)?;
         if let Some(pieces) = &pieces {

@@ -1,11 +1,7 @@
 //! What a chain of launches tells the host in one wait, so that none of them waits for itself.
 
-use crate::Result;
-use crate::device::{
-    Argument, Arguments, Buffer, ClFile, Context, Program, Source, Status, cl_file,
-};
-
-static RELAY: ClFile = cl_file!("relay_fault.cl");
+use crate::device::{Argument, Arguments, Buffer, Context, Status};
+use crate::{ClosureFault, Result};
 
 const WORDS: usize = 8;
 
@@ -13,31 +9,18 @@ const WORDS: usize = 8;
 pub(crate) struct Report<'a> {
     ctx: &'a Context,
     words: Buffer<u32>,
-    /// What closures report to, if any `can_fail`.
-    pub faults: Status<'a>,
-    can_fail: bool,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(ctx: &'a Context, can_fail: bool) -> Result<Self> {
-        Ok(Self {
-            ctx,
-            words: ctx.repeat(0, WORDS as u32)?,
-            faults: ctx.status(can_fail)?,
-            can_fail,
-        })
+    pub fn new(ctx: &'a Context) -> Result<Self> {
+        let words = ctx.repeat(0, WORDS as u32)?;
+        Ok(Self { ctx, words })
     }
 
     /// Waits for the words, or for the error that a closure raised.
     pub fn read(self) -> Result<[u32; WORDS]> {
-        if self.can_fail {
-            let program = Source::new(&RELAY).build(self.ctx)?;
-            program.launch("relay_fault", 1, (&self.faults, &self.words))?;
-        }
         let words = self.ctx.download(&self.words, WORDS)?;
-        if words[0] != 0 {
-            self.faults.read()?;
-        }
+        ClosureFault::raise(words[0])?;
         Ok(std::array::from_fn(|word| words[word]))
     }
 }
@@ -63,14 +46,6 @@ impl<'a> Tally<'a> {
             Some(report) => Ok(Self::Later(report)),
             None => ctx.status(needed).map(Self::Now),
         }
-    }
-
-    /// The arguments for `CLOSURE_PARAMS`.
-    pub fn closures(&self, program: &Program) -> Arguments {
-        program.closures(match self {
-            Self::Now(status) => status,
-            Self::Later(report) => &report.faults,
-        })
     }
 
     /// Waits for the count, if it is needed now.

@@ -14,6 +14,7 @@ use crate::{Element, Error, Result};
 /// The variant is storage, never meaning: every operation takes every format.
 /// Cloning and transposing copy nothing.
 #[derive(Clone)]
+#[must_use]
 #[non_exhaustive]
 pub enum ClMatrix<T> {
     /// Sorted coordinates. Its size follows the entries alone, whatever the shape.

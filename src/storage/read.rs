@@ -2,18 +2,14 @@
 
 use super::convert::{Coordinates, cell_count};
 use super::{ClMatrix, ClVector, Order, span};
+use crate::device::Context;
 use crate::device::host_memory::ensure_host_room;
-use crate::device::{Buffer, Context};
-use crate::primitive::Cells;
+use crate::primitive::{Cells, Entries};
 use crate::{Element, Result};
 
-fn download_indices(
-    ctx: &Context,
-    indices: &Buffer<u32>,
-    count: u32,
-) -> Result<impl Iterator<Item = usize> + use<>> {
-    let indices = ctx.download(indices, count as usize)?;
-    Ok(indices.into_iter().map(|index| index as usize))
+fn download_entries<T: Element>(ctx: &Context, entries: &Entries) -> Result<(Vec<u32>, Vec<T>)> {
+    let values = entries.values.to_array(ctx, entries.count)?;
+    ctx.download_pair((&entries.indices, &values), entries.count as usize)
 }
 
 fn download_options<T: Element>(ctx: &Context, cells: &Cells) -> Result<Vec<Option<T>>> {
@@ -38,11 +34,13 @@ impl<T: Element> ClMatrix<T> {
         let ctx = self.context();
         let Coordinates { majors, entries } = self.erased().coordinates(Order::Rows)?;
         ensure_host_room::<(u32, u32, T, (usize, usize, T))>(entries.count as usize)?;
-        let rows = download_indices(ctx, &majors, entries.count)?;
-        let columns = download_indices(ctx, &entries.indices, entries.count)?;
+        let positions = (&majors, &entries.indices);
+        let (rows, columns) = ctx.download_pair(positions, entries.count as usize)?;
         let values = entries.values.download(ctx, entries.count)?;
-        let triplets = rows.zip(columns).zip(values);
-        Ok(triplets.map(|((i, j), value)| (i, j, value)).collect())
+        let triplets = rows.into_iter().zip(columns).zip(values);
+        Ok(triplets
+            .map(|((i, j), value)| (i as usize, j as usize, value))
+            .collect())
     }
 
     /// Every position, row after row.
@@ -66,11 +64,9 @@ impl<T: Element> ClMatrix<T> {
         let (outline, entries) = (lines.outline, lines.slots.to_entries(ctx)?);
         ensure_host_room::<(u32, usize, T)>(outline.lines as usize + entries.count as usize)?;
         let offsets = ctx.download(&outline.offsets, outline.lines as usize + 1)?;
-        Ok((
-            offsets.into_iter().map(|offset| offset as usize).collect(),
-            download_indices(ctx, &entries.indices, entries.count)?.collect(),
-            entries.values.download(ctx, entries.count)?,
-        ))
+        let (indices, values) = download_entries(ctx, &entries)?;
+        let widened = |numbers: Vec<u32>| numbers.into_iter().map(|n| n as usize).collect();
+        Ok((widened(offsets), widened(indices), values))
     }
 }
 
@@ -80,8 +76,8 @@ impl<T: Element> ClVector<T> {
         let _span = span("to_pairs", &[self]);
         let (ctx, entries) = (self.context(), self.erased().to_entries()?);
         ensure_host_room::<(u32, T, (usize, T))>(entries.count as usize)?;
-        let indices = download_indices(ctx, &entries.indices, entries.count)?;
-        let values = entries.values.download(ctx, entries.count)?;
+        let (indices, values) = download_entries(ctx, &entries)?;
+        let indices = indices.into_iter().map(|index| index as usize);
         Ok(indices.zip(values).collect())
     }
 

@@ -11,6 +11,7 @@ use crate::{Element, Result};
 ///
 /// The variant is storage, never meaning. Cloning copies nothing.
 #[derive(Clone)]
+#[must_use]
 #[non_exhaustive]
 pub enum ClVector<T> {
     /// The present entries, beside their sorted indices.

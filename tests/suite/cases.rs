@@ -65,7 +65,7 @@ fn each_dot<T: Element>(
 #[test]
 fn an_identity_without_its_diagonal_has_no_triangles() {
     for a in everywhere(&identity(1)) {
-        let emptied = Matrix::new((2, 2), []).assert_is(a.tril(-1), &a);
+        let emptied = Matrix::new((2, 2), []).verified(a.tril(-1), &a);
         assert_eq!(triangle_count(&emptied).unwrap(), 0);
     }
 }

@@ -138,7 +138,7 @@ fn dense_operands_take_one_pass_and_new_thresholds_build_nothing() {
         let (dense, sparse) = (x.pmax().with(&y).with(&z), sparse.pmin());
         [dense, sparse].map(|extremum| extremum.scalars(scalars.to_vec()).eval().unwrap())
     };
-    run(&[]);
+    _ = run(&[]);
     let before = ctx.stats();
     let [dense, sparse] = run(&[6, 3, -1, 2]);
     assert_eq!(ctx.stats().builds, before.builds);

@@ -39,7 +39,7 @@ fn converting() {
     let model = Matrix::from_fn((19, 21), |i, j| (i * j % 3 == 1).then_some((i + j) as i32));
     for ctx in contexts() {
         let dense = model.upload(&ctx, Layout::BY_COLUMNS).to_dense();
-        let dense = model.assert_is(dense, "dense");
+        let dense = model.verified(dense, "dense");
         model.assert_is(dense.to_format(Format::Csc), "compressed");
     }
 }

@@ -62,7 +62,7 @@ fn a_closure_that_fills_reaches_every_position_once() {
     let [ctx, _] = contexts();
     let l = left.upload(&ctx, Layout::BY_ROWS).pattern();
     let result = l.kronecker(&right.upload(&ctx, Layout::BY_COLUMNS), &kinds);
-    let result = (left.pattern().kronecker(&right, &*kinds)).assert_is(result, "filled");
+    let result = (left.pattern().kronecker(&right, &*kinds)).verified(result, "filled");
     assert_eq!((result.format(), result.nnz()), (Format::Dense, 48));
 }
 
@@ -94,7 +94,7 @@ fn cost_follows_the_result() {
             .map(|v| v.filter(|v| *v != 1))
             .assert_is(call(), "captured");
         let waits = ctx.stats().waits;
-        call().unwrap();
+        _ = call().unwrap();
         assert!(ctx.stats().waits <= waits + 2);
         assert!(ctx.memory().peak < 1 << 20, "{:?}", ctx.memory());
     }

@@ -49,7 +49,7 @@ mod kernels {
         for shape in [(37, 35), (2, 150), (150, 2), (65, 3)] {
             let model = scrambled(shape, |bits| Padded(bits as u8, bits.into(), -1));
             let by_columns = model.upload(&ctx, DENSE).to_format(Format::Csc);
-            let by_columns = model.assert_is(by_columns, shape);
+            let by_columns = model.verified(by_columns, shape);
             model.assert_is(by_columns.to_dense(), shape);
         }
     }

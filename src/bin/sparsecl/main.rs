@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use sparsecl::__private::ExitWhenFull;
+use sparsecl::__private::{ExitWhenFull, pin_pocl_workers};
 
 use command::Command;
 use console::Console;
@@ -29,6 +29,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
     let command = Command::parse();
+    pin_pocl_workers(); // Before the console starts a thread.
     let mut console = Console::new();
     let outcome = command.run(&mut console);
     let Err(error) = outcome.and_then(|()| Ok(console.flush()?)) else {

@@ -72,7 +72,7 @@ impl Product<'_> {
         };
 
         let tally = Tally::new(ctx, self.report, true)?;
-        let report = (&tally, tally.closures(&program));
+        let report = (&tally, program.closures(&tally));
         let operands = (columns, Slots::Sparse(x), filter);
         let arguments = (operands, accumulators, room, &y.indices, &y.values, &report);
         program.launch("accumulate", workers, arguments)?;

@@ -73,7 +73,7 @@ impl Product<'_> {
 
         let terms = Spare::default().cells(ctx, self.sum.stored_type(), count, None)?;
         let (indices, tally) = (ctx.allocate(count)?, Tally::new(ctx, self.report, true)?);
-        let arguments = (operands, &indices, &terms, tally.closures(&program));
+        let arguments = (operands, &indices, &terms, program.closures(&tally));
         program.launch_over("list_products", count, arguments)?;
         let sorted = sort(ctx, indices, None, count, len - 1)?;
         let runs = Runs::find(ctx, None, &sorted.keys, count, &ctx.status(false)?)?;

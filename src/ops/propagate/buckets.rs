@@ -57,7 +57,7 @@ impl Buckets<'_> {
         let values = list.values.to_array::<u8>(ctx, list.count)?;
         let arguments = (list.count, &list.indices, values, parked);
         (self.program(state)?).launch_over("park", list.count, arguments)?;
-        let report = Report::new(ctx, self.bucket.can_fail())?;
+        let report = Report::new(ctx)?;
         Ok(self.split(state, parked, report)?.0)
     }
 
@@ -70,7 +70,7 @@ impl Buckets<'_> {
     ) -> Result<(Waiting, Counts)> {
         let (ctx, len, program) = (&state.ctx, state.len, self.program(state)?);
         let (due, later) = (ctx.allocate(len)?, ctx.allocate(len)?);
-        let tail = (&report, program.closures(&report.faults));
+        let tail = (&report, program.closures(&report));
         program.launch_over("find_lowest", len, (len, parked, &tail))?;
         let arguments = (len, parked, &self.rows.offsets, &due, &later, tail);
         program.launch_over("split_lowest", len, arguments)?;

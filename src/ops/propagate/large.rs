@@ -21,7 +21,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         waiting: Waiting,
     ) -> Result<Waiting> {
         let ctx = self.a.context();
-        let report = Report::new(ctx, self.can_fail())?;
+        let report = Report::new(ctx)?;
         let (frontier, later) = match waiting.split {
             Some(split) => (split.due, Some(split.later)),
             None => (waiting.entries, None),
@@ -52,15 +52,6 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         })
     }
 
-    fn can_fail(&self) -> bool {
-        let (multiply, add) = (self.semiring.multiply.closure(), self.semiring.sum().add);
-        let bucket = self.bucket.map(|bucket| bucket.closure());
-        let mut closures = [multiply, add, self.update.closure()]
-            .into_iter()
-            .chain(bucket);
-        closures.any(|closure| closure.can_fail())
-    }
-
     fn update_state(
         &self,
         state: &State,
@@ -80,7 +71,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         let arguments = (
             (cells.len, sums.is_list, labels, cells),
             (&rows.offsets, state, changed),
-            (report, program.closures(&report.faults)),
+            (report, program.closures(report)),
         );
         program.launch_over("update_state", cells.len, arguments)
     }

@@ -100,14 +100,14 @@ impl SmallRounds<'_> {
         loop {
             let rounds_left = u32::try_from(most_rounds - rounds).unwrap_or(u32::MAX);
             let budget = GRAINS_FOR_A_LAUNCH.saturating_mul(ctx.grain());
-            let report = Report::new(ctx, program.can_fail())?;
+            let report = Report::new(ctx)?;
             let arguments = (
                 (Slots::Sparse(start), edges, &*state),
                 (&frontier.indices, &frontier.values, &edges_before),
                 (&candidates, &shelf),
                 (parked.map(|parked| &parked.waits), last_bucket),
                 (rounds_left, most_edges, room, budget),
-                (&report, program.closures(&report.faults)),
+                (&report, program.closures(&report)),
             );
             program.launch("small_rounds", 1, arguments)?;
             let counts = Counts::read(report)?;

@@ -65,7 +65,7 @@ fn a_cached_orientation_changes_no_bit() {
         let a = model.upload(&ctx, Layout::BY_ROWS);
         let sums = || a.columns().sum().unwrap().to_pairs().unwrap();
         let uncached = sums();
-        a.to_format(Format::Csc).unwrap();
+        _ = a.to_format(Format::Csc).unwrap();
         assert_eq!(sums(), uncached);
     }
 }

@@ -44,7 +44,7 @@ fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
     for ctx in contexts() {
         let graph = model.upload(&ctx, Layout::BY_ROWS);
         sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "only rows");
-        graph.to_format(Format::Csc).unwrap();
+        _ = graph.to_format(Format::Csc).unwrap();
         sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "both orientations");
     }
 }

@@ -39,7 +39,7 @@ fn check_graphs(cases: u32, reweigh: impl Fn((usize, usize, i32)) -> i32) {
         for ctx in contexts() {
             let found = shortest_paths(&graph.upload(&ctx, Layout::Plain(Storage::Coo)), source);
             match &expected {
-                Some(expected) => drop(expected.assert_is(found, source)),
+                Some(expected) => drop(expected.verified(found, source)),
                 None => assert_error!(found, Error::NegativeCycle { .. }),
             }
         }

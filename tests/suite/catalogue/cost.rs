@@ -8,20 +8,8 @@ use sparsecl::Schedule;
 
 use super::{Check, Inputs, assert_each, catalogue, exclusive};
 
-/// The operations that wait more often than they should.
-const OVER_THE_BOUND: &[&str] = &[
-    // The copy of each of three arrays is a wait.
-    "build from_pairs_with",
-    "build from_triplets",
-    "build from_triplets_with",
-    "build from_csr",
-    "build from_csc",
-    "build from_sprs",
-    "read to_triplets",
-    "read to_sprs",
-    // Each step waits as it does on its own.
-    "view sparse subset",
-];
+/// Chains of steps, each of which needs its count, and waits as it does on its own.
+const OVER_THE_BOUND: &[&str] = &["view sparse subset"];
 
 /// The most waits in a round. An algorithm is many operations.
 fn bound(check: &Check) -> Option<u64> {

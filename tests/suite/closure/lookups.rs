@@ -128,7 +128,7 @@ fn another_vector_builds_and_copies_nothing() {
         let entry = from.lookup();
         indices.map(&op!(|i| Some(entry(i?).unwrap())))
     };
-    gather(&indices).unwrap();
+    _ = gather(&indices).unwrap();
     let longer = ClVector::from_dense(&ctx, &[5, 6, 7, 8]).unwrap();
     let (before, memory) = (ctx.stats(), ctx.memory().in_use);
     let entry = longer.lookup();

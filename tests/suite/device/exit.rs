@@ -44,7 +44,7 @@ fn main_returns_cleanly_with_a_busy_context_in_a_static() {
     if !is_child() {
         return assert_eq!(exit_status(), Some(0));
     }
-    queue_work(&CONTEXT);
+    _ = queue_work(&CONTEXT);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn exit_is_clean_while_another_thread_builds_and_launches() {
         started.send(()).unwrap();
         loop {
             x.sum().unwrap();
-            queue_work(&CONTEXT);
+            _ = queue_work(&CONTEXT);
         }
     });
     has_started.recv().unwrap();

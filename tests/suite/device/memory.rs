@@ -56,7 +56,7 @@ fn the_limit_is_an_error_that_leaves_the_context_usable() {
 fn the_pool_goes_first_and_then_cached_orientations() {
     let (ctx, model) = (limited(), skewed_square(500, 20_000, small_integer));
     let a = model.upload(&ctx, Layout::BY_ROWS);
-    a.to_format(Format::Csc).unwrap();
+    _ = a.to_format(Format::Csc).unwrap();
     drop(occupy(&ctx, LIMIT / 5).unwrap());
     assert!(ctx.memory().pooled > 0);
 
@@ -93,7 +93,7 @@ fn running_out_at_any_step_leaves_the_target_as_it_was() {
                     break;
                 }
                 assert_error!(outcome, Error::OutOfMemory { .. });
-                y = x.assert_is(Ok(y), (layout, failures));
+                y = x.verified(Ok(y), (layout, failures));
                 failures += 1;
             }
             assert!(failures > 0);

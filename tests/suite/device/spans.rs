@@ -80,8 +80,8 @@ fn operations_enclose_their_builds_launches_and_copies() {
     assert_eq!(take(), expected);
 
     let a = ClMatrix::from_csr(&ctx, (2, 3), &[0, 1, 2], &[2, 0], &[5, 7]).unwrap();
-    a.spmv(&x, &Semiring::plus_times()).unwrap();
-    a.rows().sum().unwrap();
+    _ = a.spmv(&x, &Semiring::plus_times()).unwrap();
+    _ = a.rows().sum().unwrap();
     let mut outermost = take();
     outermost.retain(|line| !line.starts_with(' '));
     let expected = [

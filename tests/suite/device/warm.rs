@@ -121,13 +121,13 @@ fn threads_share_a_matrix_and_a_semiring() {
 }
 
 #[test]
-fn a_few_bytes_are_uploaded_with_no_wait() {
+fn an_upload_does_not_wait() {
     let ctx = crate::support::fresh_context();
-    for len in [1, 3, 64, 127, 128, 129] {
+    for len in [1, 3, 128, 255] {
         let values: Vec<u8> = (1..=len).collect();
         let before = ctx.stats().waits;
         let x = ClVector::from_dense(&ctx, &values).unwrap();
-        assert_eq!(ctx.stats().waits - before, u64::from(len > 128), "{len}");
+        assert_eq!(ctx.stats().waits, before, "{len}");
         let found = x.to_options().unwrap();
         assert!(found.into_iter().eq(values.into_iter().map(Some)), "{len}");
     }

@@ -40,9 +40,9 @@ fn a_pattern_and_a_kept_orientation_give_the_same() {
     let a = model.upload(ctx, Layout::BY_COLUMNS);
     let (indices, expected) = (chosen.dense(ctx), model.extract_rows(&chosen));
     (expected.pattern()).assert_is(a.pattern().extract_rows(&indices), "a pattern");
-    let before = expected.assert_is(a.extract_rows(&indices), "before");
-    a.to_format(Format::Csr).unwrap();
-    let after = expected.assert_is(a.extract_rows(&indices), "after");
+    let before = expected.verified(a.extract_rows(&indices), "before");
+    _ = a.to_format(Format::Csr).unwrap();
+    let after = expected.verified(a.extract_rows(&indices), "after");
     assert_eq!([before.format(), after.format()], [Format::Csr; 2]);
 }
 

@@ -48,8 +48,8 @@ fn a_map_that_drops_nothing_allocates_only_values() {
     );
     let allocations = ctx.memory().allocations;
     let mut c = a.map(&tripled()).unwrap();
-    a.map2(&b, &driven_by_left()).unwrap();
-    a.map2(&c, &difference()).unwrap();
+    _ = a.map2(&b, &driven_by_left()).unwrap();
+    _ = a.map2(&c, &difference()).unwrap();
     assert_eq!(ctx.memory().allocations, allocations + 3);
 
     c.map_in_place(&tripled()).unwrap();
@@ -88,9 +88,9 @@ fn a_warm_call_waits_at_most_twice() {
             .flat_map(|model| model.every_layout(&ctx))
         {
             let call = || a.map2(&a.t(), &decided_by_capture(0b1110)).unwrap();
-            call();
+            _ = call();
             let before = ctx.stats();
-            call();
+            _ = call();
             assert!(ctx.stats().waits <= before.waits + 2, "{layout:?}");
             assert_eq!(ctx.stats().builds, before.builds);
         }

@@ -15,7 +15,7 @@ fn triangles_part_at_any_diagonal() {
         let lower = model.map_indexed(|i, j, v| (offset(i, j) <= k).then_some(v));
         let upper = model.map_indexed(|i, j, v| (offset(i, j) >= k).then_some(v));
         for (layout, a) in contexts().iter().flat_map(|ctx| model.every_layout(ctx)) {
-            assert_eq!(lower.assert_is(a.tril(k), layout).format(), a.format());
+            assert_eq!(lower.verified(a.tril(k), layout).format(), a.format());
             upper.assert_is(a.triu(k), layout);
         }
     });
@@ -42,7 +42,7 @@ fn a_vector_becomes_a_diagonal() {
         let triplets = model.pairs().into_iter().map(|(i, value)| (i, i, value));
         let expected = Matrix::new((model.len, model.len), triplets);
         for x in contexts().iter().flat_map(|ctx| model.every_format(ctx)) {
-            let a = expected.assert_is(ClMatrix::from_diagonal(&x), &x);
+            let a = expected.verified(ClMatrix::from_diagonal(&x), &x);
             Matrix::new(expected.shape, []).assert_is(a.tril(-1), "below the diagonal");
         }
     });

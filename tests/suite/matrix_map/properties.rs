@@ -27,7 +27,7 @@ fn check_layouts<C: Element>(
                 visit(
                     &l,
                     r,
-                    expected.assert_is(l.map2(r, f), (left_layout, right_layout, f)),
+                    expected.verified(l.map2(r, f), (left_layout, right_layout, f)),
                 );
             }
         }
@@ -81,7 +81,7 @@ fn a_union_of_sparse_matrices_is_sparse() {
                 for (right_layout, r) in &rights {
                     let result = l.map2(r, &difference());
                     assert!(is_sparse(
-                        &expected.assert_is(result, (layout, right_layout))
+                        &expected.verified(result, (layout, right_layout))
                     ));
                 }
             }
@@ -118,7 +118,7 @@ fn a_map_driven_by_the_left_keeps_its_format() {
             .filter(|(l, _)| l.is_sparse())
         {
             for (_, r) in rights.iter().filter(|(_, r)| r.nnz() >= l.nnz()) {
-                let result = expected.assert_is(l.map2(r, &driven_by_left()), (layout, r));
+                let result = expected.verified(l.map2(r, &driven_by_left()), (layout, r));
                 assert_eq!(result.format(), l.format());
             }
         }
@@ -171,7 +171,7 @@ fn map_keeps_the_format() {
         for f in [tripled(), above(floor)] {
             let expected = model.map(&*f);
             for (layout, a) in contexts().iter().flat_map(|ctx| model.every_layout(ctx)) {
-                let result = expected.assert_is(a.map(&f), (layout, &f));
+                let result = expected.verified(a.map(&f), (layout, &f));
                 assert_eq!(
                     (result.format(), is_sparse(&result)),
                     (a.format(), is_sparse(&a))
@@ -200,8 +200,7 @@ fn map_indexed_sees_each_entry_at_its_row_and_column() {
         // The kernel is the same on both schedules, so each closure takes one of them.
         let [cpu, gpu] = contexts();
         for (layout, a) in model.every_layout(&cpu) {
-            let result =
-                (model.map_indexed(&*labelled)).assert_is(a.map_indexed(&labelled), layout);
+            let result = (model.map_indexed(&*labelled)).verified(a.map_indexed(&labelled), layout);
             assert_eq!(result.format(), a.format());
         }
         for (layout, a) in model.every_layout(&gpu) {

@@ -76,7 +76,7 @@ fn a_target_forgets_its_other_orientation() {
     let [ctx, _] = contexts();
     let model = Matrix::from_fn((5, 6), |i, j| (i < j).then_some((i + j) as i32));
     let mut a = model.upload(&ctx, super::COO);
-    a.to_format(Format::Csc).unwrap();
+    _ = a.to_format(Format::Csc).unwrap();
     a.map_in_place(&tripled()).unwrap();
     (model.map(&*tripled())).assert_is(a.to_format(Format::Csc), "transposed again");
 }

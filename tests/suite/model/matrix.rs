@@ -84,9 +84,15 @@ impl<T: Element> Matrix<T> {
         Vector::new(self.shape.0, algebra.sum_by_key(terms))
     }
 
-    /// Checks a result against this model, and hands it on. `case` says which one failed.
+    /// Checks a result against this model. `case` says which one failed.
     #[track_caller]
-    pub fn assert_is(&self, result: Result<ClMatrix<T>>, case: impl Debug) -> ClMatrix<T> {
+    pub fn assert_is(&self, result: Result<ClMatrix<T>>, case: impl Debug) {
+        _ = self.verified(result, case);
+    }
+
+    /// The same, and hands the result on.
+    #[track_caller]
+    pub fn verified(&self, result: Result<ClMatrix<T>>, case: impl Debug) -> ClMatrix<T> {
         let matrix = result.unwrap_or_else(|error| panic!("{case:?}: {error}"));
         assert_eq!(
             (matrix.shape(), matrix.nnz(), matrix.to_triplets().unwrap()),

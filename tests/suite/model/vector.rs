@@ -93,9 +93,15 @@ impl<T: Element> Vector<T> {
         [self.sparse(ctx)].into_iter().chain(dense).collect()
     }
 
-    /// Checks a result against this model, and hands it on. `case` says which one failed.
+    /// Checks a result against this model. `case` says which one failed.
     #[track_caller]
-    pub fn assert_is(&self, result: Result<ClVector<T>>, case: impl Debug) -> ClVector<T> {
+    pub fn assert_is(&self, result: Result<ClVector<T>>, case: impl Debug) {
+        _ = self.verified(result, case);
+    }
+
+    /// The same, and hands the result on.
+    #[track_caller]
+    pub fn verified(&self, result: Result<ClVector<T>>, case: impl Debug) -> ClVector<T> {
         let vector = result.unwrap_or_else(|error| panic!("{case:?}: {error}"));
         assert_eq!(
             (vector.len(), vector.nnz(), vector.to_pairs().unwrap()),

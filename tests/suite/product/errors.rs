@@ -79,7 +79,7 @@ fn a_closure_fails_only_on_products_that_are_asked_for() {
                 },
                 "a closure failed on the device: integer division by zero"
             );
-            let y = old.assert_is(Ok(y), "the target");
+            let y = old.verified(Ok(y), "the target");
 
             a.clear_cache();
             expected.assert_is(a.spmv_masked(&x, semiring, Mask::not(&y)), "masked out");

@@ -157,8 +157,8 @@ fn a_rounded_sum_has_the_same_bits_whatever_is_cached() {
                 if run % 2 == 0 {
                     a.clear_cache();
                 } else {
-                    a.to_format(Format::Csr).unwrap();
-                    a.to_format(Format::Csc).unwrap();
+                    _ = a.to_format(Format::Csr).unwrap();
+                    _ = a.to_format(Format::Csc).unwrap();
                 }
                 assert_eq!(exact_text().unwrap(), first, "{layout:?} in {ctx:?}");
             }
@@ -178,7 +178,7 @@ fn a_large_product_with_the_default_settings() {
         };
         let ctx = open(builder(schedule).grain(grain).work_group_size(256));
         let backwards = a.triplets().into_iter().rev();
-        let coo = a.assert_is(ClMatrix::from_triplets(&ctx, a.shape, backwards), "sorted");
+        let coo = a.verified(ClMatrix::from_triplets(&ctx, a.shape, backwards), "sorted");
         a.assert_is(coo.to_format(Format::Csc), "transposed");
         let operands = (&a, &every_nth(20_000, 2), &mask);
         check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::placed(1));

@@ -51,7 +51,7 @@ fn spmv_into_replaces_the_target_and_spares_its_clones() {
                         let was_dense = matches!(y, ClVector::Dense(_));
                         let clone = is_shared.then(|| y.clone());
                         let outcome = a.spmv_into(&x, &algebra.semiring, &mut y);
-                        let y = expected.assert_is(outcome.map(|()| y), layout);
+                        let y = expected.verified(outcome.map(|()| y), layout);
                         assert!(!was_dense || matches!(y, ClVector::Dense(_)));
                         if let Some(clone) = clone {
                             old.assert_is(Ok(clone), layout);

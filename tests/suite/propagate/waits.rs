@@ -13,7 +13,7 @@ fn rounds_and_waits(ctx: &Context, rules: &Rules, operands: &Operands, limit: us
     let a = operands.a.upload(ctx, Layout::BY_ROWS);
     let expected = rules.on_host(operands, limit);
     rules.assert_on_device(&expected, (state.clone(), &start, &a), limit);
-    a.to_format(Format::Csc).unwrap(); // So that no transposition falls in the second.
+    _ = a.to_format(Format::Csc).unwrap(); // So that no transposition falls in the second.
 
     let (mut state, before) = (state, ctx.stats().waits);
     let mut propagation = state.propagation(&start, &a, &rules.algebra.semiring, &rules.update);

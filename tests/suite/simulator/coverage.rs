@@ -37,8 +37,6 @@ const EXCEPTIONS: &[Exception] = &[
     ("read_entry.cl", "read_entry", "gpu", Groups::One),
     ("when_absent.cl", "when_absent", "cpu", Groups::One),
     ("when_absent.cl", "when_absent", "gpu", Groups::One),
-    ("relay_fault.cl", "relay_fault", "cpu", Groups::One),
-    ("relay_fault.cl", "relay_fault", "gpu", Groups::One),
     // Each batch begins where the one before it ends.
     ("spgemm_sizes.cl", "cut_batches", "cpu", Groups::One),
     ("spgemm_sizes.cl", "cut_batches", "gpu", Groups::One),

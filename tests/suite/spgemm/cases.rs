@@ -62,7 +62,7 @@ fn a_sum_that_cancels_is_stored_and_sums_that_round_repeat_their_bits() {
         let [a, b] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
         let snapshot = || a.spgemm(&b, &semiring).unwrap().snapshot().unwrap();
         let first = snapshot();
-        b.to_format(Format::Csc).unwrap();
+        _ = b.to_format(Format::Csc).unwrap();
         (0..20).for_each(|_| assert_eq!(snapshot(), first));
     }
 }

@@ -144,9 +144,9 @@ fn a_warm_product_builds_nothing_and_waits_at_most_three_times() {
         |settings| settings,
         |ctx| {
             let a = model.upload(ctx, Layout::BY_ROWS);
-            a.spgemm(&a, &semiring).unwrap();
+            _ = a.spgemm(&a, &semiring).unwrap();
             let before = ctx.stats();
-            a.spgemm(&a, &semiring).unwrap();
+            _ = a.spgemm(&a, &semiring).unwrap();
             assert_eq!(ctx.stats().builds, before.builds);
             assert!(ctx.stats().waits - before.waits <= 3);
         },

@@ -36,7 +36,7 @@ fn triplets_and_pairs_come_in_any_order() {
     check(48, inputs, |(matrix, (vector, _))| {
         for ctx in contexts() {
             let a = ClMatrix::from_triplets(&ctx, matrix.shape, scrambled(matrix.triplets()));
-            assert_eq!(matrix.assert_is(a, "triplets").format(), Format::Coo);
+            assert_eq!(matrix.verified(a, "triplets").format(), Format::Coo);
             let x = ClVector::from_pairs(&ctx, vector.len, scrambled(vector.pairs()));
             vector.assert_is(x, "pairs");
         }
@@ -76,9 +76,9 @@ fn unsorted_compressed_lines_are_sorted_on_the_way_in() {
     let (offsets, indices, values) = ([0, 2, 3], [3, 0, 1], [1, 2, 3]);
     for ctx in contexts() {
         let a = ClMatrix::from_csr(&ctx, (2, 4), &offsets, &indices, &values);
-        assert_eq!(model.assert_is(a, "rows").format(), Format::Csr);
+        assert_eq!(model.verified(a, "rows").format(), Format::Csr);
         let a = ClMatrix::from_csc(&ctx, (4, 2), &offsets, &indices, &values);
-        assert_eq!(model.t().assert_is(a, "columns").format(), Format::Csc);
+        assert_eq!(model.t().verified(a, "columns").format(), Format::Csc);
     }
 }
 
@@ -114,7 +114,7 @@ fn sprs_goes_both_ways() {
         let host_vector = sprs::CsVec::new(vector.len, indices, values);
         for ctx in contexts() {
             for (host, format) in [(&by_rows, Format::Csr), (&by_columns, Format::Csc)] {
-                let a = matrix.assert_is(ClMatrix::from_sprs(&ctx, host), format);
+                let a = matrix.verified(ClMatrix::from_sprs(&ctx, host), format);
                 assert_eq!(a.format(), format);
             }
             for (layout, a) in matrix.every_layout(&ctx) {

@@ -25,16 +25,13 @@ fn every_layout_and_its_pattern_convert_to_every_format() {
                 assert_eq!(a.pattern().format(), a.format());
                 for (format, _) in TARGETS.iter().filter(|(_, s)| s.suits(model.shape)) {
                     let case = (layout, format);
-                    assert_eq!(
-                        model.assert_is(a.to_format(*format), case).format(),
-                        *format
-                    );
+                    assert_eq!(model.verified(a.to_format(*format), case).format(), *format);
                     pattern.assert_is(a.pattern().to_format(*format), case);
                 }
-                let sparse = model.assert_is(a.to_sparse(), layout);
+                let sparse = model.verified(a.to_sparse(), layout);
                 assert!(!is_dense(&sparse), "{layout:?}");
                 if Storage::Dense.suits(model.shape) {
-                    assert!(is_dense(&model.assert_is(a.to_dense(), layout)));
+                    assert!(is_dense(&model.verified(a.to_dense(), layout)));
                 }
             }
         }
@@ -51,12 +48,12 @@ fn vectors_and_their_patterns_convert() {
         for ctx in contexts() {
             let formats = model.every_format(&ctx);
             for x in &formats {
-                let sparse = model.assert_is(x.to_sparse(), x);
+                let sparse = model.verified(x.to_sparse(), x);
                 assert!(matches!(sparse, ClVector::Sparse(_)));
                 model.pattern().assert_is(x.pattern().to_sparse(), x);
                 if formats.len() > 1 {
                     assert!(matches!(
-                        model.assert_is(x.to_dense(), x),
+                        model.verified(x.to_dense(), x),
                         ClVector::Dense(_)
                     ));
                     model.pattern().assert_is(x.pattern().to_dense(), x);
@@ -94,11 +91,11 @@ fn clones_transposes_and_patterns_cost_nothing() {
 fn the_other_orientation_is_kept_until_it_is_let_go() {
     let ctx = fresh_context();
     let a = skewed_square(40, 200, small_integer).upload(&ctx, Layout::BY_ROWS);
-    a.to_format(Format::Csc).unwrap();
+    _ = a.to_format(Format::Csc).unwrap();
     assert!(ctx.memory().cached > 0);
 
     let launches = ctx.stats().launches;
-    a.t().to_format(Format::Csr).unwrap();
+    _ = a.t().to_format(Format::Csr).unwrap();
     assert_eq!(ctx.stats().launches, launches);
 
     a.clear_cache();

@@ -9,8 +9,8 @@ use crate::support::contexts;
 fn assert_round_trip<T: Element>(ctx: &Context, values: &[T]) {
     let model = Vector::from_fn(150, |i| (i % 4 != 1).then(|| values[i % values.len()]));
     let backwards = model.pairs().into_iter().rev();
-    let x = model.assert_is(ClVector::from_pairs(ctx, 150, backwards), "sorted");
-    let dense = model.assert_is(x.to_dense(), "dense");
+    let x = model.verified(ClVector::from_pairs(ctx, 150, backwards), "sorted");
+    let dense = model.verified(x.to_dense(), "dense");
     assert_eq!(dense.to_options().unwrap(), model.options());
 }
 

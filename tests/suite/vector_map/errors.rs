@@ -47,7 +47,7 @@ fn a_failed_closure_leaves_its_target_as_it_was() {
             );
             let outcome = left.sparse(&ctx).map2_into(&r, &f, &mut target);
             assert_error!(outcome, Error::Closure { .. });
-            let mut target = left.assert_is(Ok(target), "after the errors");
+            let mut target = left.verified(Ok(target), "after the errors");
 
             let harmless = Vector::new(3, [(0, 3), (1, 9)]).sparse(&ctx);
             let outcome = target.map2_in_place(&harmless, &f).map(|()| target);

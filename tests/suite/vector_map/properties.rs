@@ -42,7 +42,7 @@ fn a_union_of_sparse_vectors_is_sparse() {
     let ([ctx, _], f) = (contexts(), difference());
     check(48, vector_pairs(vast_axis()), |(left, right)| {
         let result = left.sparse(&ctx).map2(&right.sparse(&ctx), &f);
-        let result = left.map2(&right, &*f).assert_is(result, "union");
+        let result = left.map2(&right, &*f).verified(result, "union");
         assert!(matches!(result, ClVector::Sparse(_)));
     });
 }
@@ -53,7 +53,7 @@ fn an_intersection_with_a_sparse_vector_is_sparse() {
     check(48, vector_pairs(any_axis()), |(left, right)| {
         for r in right.every_format(&ctx) {
             let result = left.sparse(&ctx).map2(&r, &f);
-            let result = left.map2(&right, &*f).assert_is(result, &r);
+            let result = left.map2(&right, &*f).verified(result, &r);
             assert!(matches!(result, ClVector::Sparse(_)));
         }
     });
@@ -66,7 +66,7 @@ fn a_map_driven_by_one_side_stays_sparse() {
     check(32, vector_pairs(any_axis()), |(left, right)| {
         for l in left.every_format(&ctx) {
             let result = l.map2(&right.sparse(&ctx), &by_right);
-            let result = left.map2(&right, &*by_right).assert_is(result, &l);
+            let result = left.map2(&right, &*by_right).verified(result, &l);
             assert!(matches!(result, ClVector::Sparse(_)));
         }
     });
@@ -92,7 +92,7 @@ fn map_keeps_the_format_unless_it_fills() {
             for mut x in model.every_format(ctx) {
                 let fills = default > 0 && x.nnz() < x.len();
                 let is_sparse = matches!(x, ClVector::Sparse(_)) && !fills;
-                let y = expected.assert_is(x.map(&positive), &x);
+                let y = expected.verified(x.map(&positive), &x);
                 assert_eq!(matches!(y, ClVector::Sparse(_)), is_sparse, "{x:?}");
                 expected.assert_is(x.map_in_place(&positive).map(|()| x), "in place");
             }

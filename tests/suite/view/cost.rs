@@ -64,7 +64,7 @@ fn new_sizes_bounds_and_scalars_compile_nothing() {
             .map(|k| k * k % (rows - first).div_ceil(step))
             .collect();
         let part = swept.rows((first..rows).step_by(step)).rows(list);
-        part.cols(first..columns).check(shape);
+        _ = part.cols(first..columns).check(shape);
     };
     check((9, 7), 1, 2, 3);
     let builds = ctx.stats().builds;
@@ -83,7 +83,7 @@ fn a_long_chain_with_shared_parts_is_one_kernel() {
     for round in 0..40 {
         twin = twin.map(&affine(3, round)).map2(&twin.t(), &both());
     }
-    twin.check("chain");
+    _ = twin.check("chain");
     assert_eq!(cost(&ctx, || twin.view.eval().unwrap()), (1, 1));
 }
 

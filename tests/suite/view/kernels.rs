@@ -15,7 +15,7 @@ fn tiles_and_lists() {
         for (rows, columns) in [(67, 69), (1, 70), (270, 9), (40, 3), (3, 1)] {
             let list: Vec<_> = (0..rows).map(|k| k * 37 % 70).collect();
             let picked = skew.rows_by(on_device(&ctx, &list), &list);
-            picked.cols(70 - columns..70).check((rows, columns));
+            _ = picked.cols(70 - columns..70).check((rows, columns));
         }
         let stray = skew.view.rows(on_device(&ctx, &[5, 70])).cols(0..9);
         assert_error!(
@@ -30,7 +30,8 @@ fn all_elements_by_columns() {
     for ctx in contexts() {
         for shape @ (rows, columns) in [(19, 21), (2, 70)] {
             let twin = ragged(&ctx, shape);
-            twin.at_by(.., &Vec::from_iter(0..rows * columns))
+            _ = twin
+                .at_by(.., &Vec::from_iter(0..rows * columns))
                 .check(shape);
         }
     }

@@ -130,7 +130,7 @@ impl Twin {
     #[track_caller]
     fn check(&self, case: impl std::fmt::Debug) -> ClMatrix<i32> {
         assert_eq!(self.view.shape().unwrap(), self.model.shape, "{case:?}");
-        self.model.assert_is(self.view.eval(), case)
+        self.model.verified(self.view.eval(), case)
     }
 }
 

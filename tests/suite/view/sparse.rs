@@ -90,7 +90,7 @@ fn maps_over_vast_operands_stay_sparse() {
     let ctx = cramped();
     let [a, b, c] = [0, 1, 2].map(|shift| Twin::of(&ctx, ten_entries(shift), COO));
     let sum = a.map2(&b.t(), &either()).map2(&c, &either());
-    sum.check("three operands");
+    _ = sum.check("three operands");
 
     // The part that would fill the matrix is never stored.
     let filled = b
@@ -144,10 +144,10 @@ fn a_chain_of_maps_runs_once_over_the_selected_entries() {
     let chained = (0..5).fold(a.clone(), |twin, k| twin.map(&affine(2, k)));
     let [plain, mapped] = [&a, &chained].map(|twin| {
         let picked = twin.rows([399, 7]);
-        picked.check("rows");
+        _ = picked.check("rows");
         ctx.reset_peak_memory();
         let launches = ctx.stats().launches;
-        picked.view.eval().unwrap();
+        _ = picked.view.eval().unwrap();
         assert!(ctx.memory().peak - ctx.memory().in_use < 8 << 10);
         ctx.stats().launches - launches
     });
@@ -231,7 +231,7 @@ fn all_lists_are_checked_in_one_wait() {
     let waits = |depth| {
         let view = (0..depth).fold(a.view(), |view, _| view.rows(&list));
         let before = ctx.stats().waits;
-        view.eval().unwrap();
+        _ = view.eval().unwrap();
         ctx.stats().waits - before
     };
     // The check and the extraction, and a gather for each further list.

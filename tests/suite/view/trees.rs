@@ -184,7 +184,7 @@ fn check_trees(forms: std::ops::Range<u64>, inputs: u64, sparse_share: f64, leas
             0 => grower.column(shape.0, 4),
             _ => grower.matrix(shape, 3),
         };
-        twin.check((form, input));
+        _ = twin.check((form, input));
     }
 }
 

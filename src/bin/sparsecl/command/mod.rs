@@ -75,3 +75,29 @@ commands! {
     devices::Devices,
     selftest::Selftest,
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    /// Scripts rely on these, so a line may be added but never changed.
+    #[test]
+    fn commands_and_flags_are_as_recorded() {
+        let mut root = super::Command::command();
+        root.build();
+        let mut lines = Vec::new();
+        for command in root.get_subcommands() {
+            for argument in command.get_arguments() {
+                let mut words = vec![command.get_name().to_owned(), argument.to_string()];
+                words.extend(argument.get_short().map(|short| format!("-{short}")));
+                words.extend(argument.is_required_set().then(|| "required".into()));
+                let choices = argument.get_possible_values();
+                words.extend(choices.iter().map(|choice| choice.get_name().into()));
+                let defaults = argument.get_default_values().iter();
+                words.extend(defaults.map(|value| format!("default={}", value.display())));
+                lines.push(words.join(" "));
+            }
+        }
+        insta::assert_snapshot!(lines.join("\n"));
+    }
+}

@@ -122,11 +122,11 @@ fn operands_that_are_their_own_target_mask_or_table() {
     for ctx in contexts() {
         for mut x in model.every_format(&ctx) {
             x.assign(&x.clone(), Mask::not(&x.pattern())).unwrap();
-            let mut x = model.assert_is(Ok(x), "assigned");
+            let mut x = model.verified(Ok(x), "assigned");
             let at = x.lookup();
             let looked_up = op!(|value: Option<i32>, _: Option<i32>| at(value? as u32));
             x.map2_in_place(&x.clone(), &looked_up).unwrap();
-            let mut x = reversed.assert_is(Ok(x), "looked up");
+            let mut x = reversed.verified(Ok(x), "looked up");
             let on_device = a.upload(&ctx, Layout::BY_ROWS);
             (on_device.spmv_into(&x.clone(), &algebra.semiring, &mut x)).unwrap();
             a.spmv(&reversed, &algebra).assert_is(Ok(x), "multiplied");
