@@ -67,6 +67,10 @@ pub fn apply(primitive: Primitive, from: Scalar, to: Scalar, operands: &[String]
         }
         Primitive::Convert => format!("({ty}){first}"),
         Primitive::Reinterpret => format!("as_{ty}({first})"),
+        // PoCL's are undefined for a NaN that its compiler can foresee.
+        Primitive::Exact(name @ ("floor" | "ceil" | "round" | "trunc")) => {
+            format!("isnan({first}) ? {first} : {name}({first})")
+        }
         Primitive::Exact(name) | Primitive::Rounded(name) => {
             format!("{name}({})", operands.join(", "))
         }

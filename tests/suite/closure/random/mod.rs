@@ -19,7 +19,9 @@ use compare::compare;
 fn random_closures_agree_with_rustc() {
     let seeds = env::var("SPARSECL_SEEDS").unwrap_or("8..16".into());
     let (first, end) = seeds.split_once("..").expect("a range such as 100..200");
-    let cases: Vec<_> = (first.parse().unwrap()..end.parse().unwrap()).collect();
+    let mut cases: Vec<_> = (first.parse().unwrap()..end.parse().unwrap()).collect();
+    // This one lets PoCL foresee that `trunc` gets a NaN, and then goes wrong without a guard.
+    cases.extend((!cases.contains(&214)).then_some(214));
 
     let (root, folder) = (
         env!("CARGO_MANIFEST_DIR"),
