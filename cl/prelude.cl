@@ -9,9 +9,13 @@
 #define double this_device_has_no_f64
 #endif
 
-// Constants from the generated header switch code on and off.
 #ifdef __clang__
+// Constants from the generated header switch code on and off.
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
+// Vectors may be wider than the CPU's registers. The built-ins are compiled for that CPU too.
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
 #endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
