@@ -64,11 +64,11 @@ impl DiskCache {
             Some((Reverse(metadata.modified().ok()?), metadata.len(), entry))
         }));
         files.sort_unstable_by_key(|&(last_use, ..)| last_use);
-        let mut total = 0;
+        let mut room = self.limit;
         for (_, bytes, entry) in files {
-            total += bytes;
-            if total > self.limit {
-                _ = fs::remove_file(entry.path()); // Another process may have been first.
+            match room.checked_sub(bytes) {
+                Some(left) => room = left,
+                None => _ = fs::remove_file(entry.path()), // Another process may have been first.
             }
         }
         Ok(())
@@ -107,6 +107,17 @@ fn is_private(_: &Metadata) -> bool {
     true
 }
 
+/// A lock excludes nobody once its last holder has deleted its file.
+#[cfg(unix)]
+fn is_linked(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 0
+}
+
+#[cfg(not(unix))]
+fn is_linked(_: &Metadata) -> bool {
+    true
+}
+
 impl CacheFile<'_> {
     fn name(&self) -> String {
         format!("{:0HASH_DIGITS$x}{SUFFIX}", self.hash)
@@ -137,13 +148,16 @@ impl CacheFile<'_> {
     pub fn claim(&self) -> io::Result<Claim> {
         self.cache.create()?;
         let path = self.cache.folder.join(self.name() + ".lock");
-        let lock = wary_options().create(true).append(true).open(&path)?;
         let start = Instant::now();
-        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < PATIENCE
-        {
-            thread::sleep(Duration::from_millis(5));
+        while start.elapsed() < PATIENCE {
+            let lock = wary_options().create(true).append(true).open(&path)?;
+            match lock.try_lock() {
+                Ok(()) if is_linked(&lock.metadata()?) => return Ok(Claim { _lock: lock, path }),
+                Err(TryLockError::Error(error)) => return Err(error),
+                _ => thread::sleep(Duration::from_millis(5)),
+            }
         }
-        Ok(Claim { _lock: lock, path })
+        Err(io::ErrorKind::TimedOut.into())
     }
 
     /// Other processes see the whole file or none of it, and other users see nothing.
@@ -199,6 +213,30 @@ mod tests {
         let kept = ["a", "b", "c", "d"].map(|key| has(&cache, key));
         assert_eq!(kept, [true, false, true, true]);
         assert!(notes.exists() && !half_written.exists());
+    }
+
+    #[test]
+    fn a_program_beyond_the_limit_displaces_none() {
+        let parent = tempfile::tempdir().unwrap();
+        let cache = cache_in(&parent);
+        write(&cache, "a");
+        cache.file(&["large"]).write(&[7; 400]).unwrap();
+        assert!(has(&cache, "a"));
+        assert_eq!(fs::read_dir(&cache.folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_claim_has_one_holder_however_often_it_changes_hands() {
+        let parent = tempfile::tempdir().unwrap();
+        let (cache, holder) = (cache_in(&parent), std::sync::Mutex::new(()));
+        let take_turns = || {
+            for _ in 0..5 {
+                let _claim = cache.file(&["a"]).claim().unwrap();
+                let _alone = holder.try_lock().unwrap();
+                thread::sleep(Duration::from_millis(8));
+            }
+        };
+        thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(take_turns)));
     }
 
     #[test]
