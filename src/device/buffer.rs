@@ -76,6 +76,7 @@ impl Context {
         buffers: &impl Footprint,
         command: impl Fn() -> Result<cl_event, i32>,
     ) -> Result<Event> {
+        self.0.queue.uploads.ensure_sound()?;
         let attempt = || match self.0.queue.shortage.refuses() {
             true => Err(CL_MEM_OBJECT_ALLOCATION_FAILURE),
             false => command(),

@@ -1,12 +1,13 @@
 //! The in-order command queue, and the counts of what went through it.
 
 use std::ops::Sub;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
 
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
+use super::copies::Uploads;
 use super::kernel_times::KernelTimer;
 use super::shortage::Shortage;
 use super::{Call, lock};
@@ -90,8 +91,7 @@ pub(super) struct Queue {
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
     pub shortage: Shortage,
-    /// The bytes that uploads have yet to copy.
-    pub staged: Arc<AtomicUsize>,
+    pub uploads: Arc<Uploads>,
 }
 
 static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
@@ -109,7 +109,7 @@ impl Queue {
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
             shortage: Shortage::default(),
-            staged: Arc::default(),
+            uploads: Arc::default(),
         });
         let mut open = lock(&OPEN_QUEUES);
         open.retain(|queue| queue.strong_count() > 0);
@@ -121,7 +121,8 @@ impl Queue {
 
     pub fn finish(&self) -> Result<()> {
         self.counters.waits.add(1);
-        self.commands.finish().call("clFinish")
+        self.commands.finish().call("clFinish")?;
+        self.uploads.ensure_sound()
     }
 
     pub fn stats(&self) -> Stats {
