@@ -1,6 +1,9 @@
 # The folder of real graphs and matrices for `make test-data`.
 export SPARSECL_DATA ?= ../shared/data
 
+# The tests are built with the command line, or the library would be built once for each.
+ENSURE_OPENCL = scripts/ensure-opencl --workspace --all-features --tests
+
 .PHONY: demo test test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench growth \
 	gpu-kit lint check-api check-package
 
@@ -10,13 +13,13 @@ demo:
 	@scripts/demo "$$FILE" "$$SOURCE"
 
 test:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	cargo test --workspace --all-features --lib --bins
 	scripts/suite
 
 # The suite with work-groups of 64. It otherwise has 16, and either way 16 KiB of local memory.
 test-64:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	SPARSECL_TEST_WORK_ITEMS=64 scripts/suite
 
 # `make test` with a second compiler.
@@ -25,18 +28,18 @@ test-intel:
 
 # The manual's code, and the examples, which assert their answers.
 test-docs:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	cargo test --workspace --all-features --doc
 	for example in examples/*.rs; do \
 	    cargo run --quiet --all-features --example "$$(basename "$$example" .rs)" >/dev/null || exit; \
 	done
 
 test-slow:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	BATCH=2 scripts/suite --ignored --skip data:: --skip simulator::
 
 test-data:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	cargo test --all-features --test suite -- --ignored data::
 
 # The kernels on a simulator that finds races and accesses out of bounds.
@@ -57,7 +60,7 @@ check-api:
 
 # Installing from git and from the packaged crates, and the library without default features.
 check-package:
-	@scripts/ensure-opencl --all-features
+	@$(ENSURE_OPENCL)
 	scripts/check-package
 
 bench:
