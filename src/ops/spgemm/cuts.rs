@@ -58,3 +58,38 @@ impl Survey {
         Ok(used.map(batch).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Schedule;
+
+    #[test]
+    fn more_products_than_32_bits_count_are_cut_within_the_limit() {
+        let (most, tile) = (1 << 30, 100);
+        let pattern = [300_000_007, 5, 299_999_999, 2_000_000_000, 101, 773_741_825];
+        let products = pattern.repeat(8);
+        let heavy = |rows: Range<u32>| -> u64 {
+            let each = rows.map(|row| products[row as usize]);
+            each.filter(|&count| count > tile).map(u64::from).sum()
+        };
+        for schedule in [Schedule::Cpu, Schedule::Gpu] {
+            let ctx = Context::builder().schedule(schedule).build().unwrap();
+            let survey = Survey {
+                tile,
+                products: ctx.upload(products.iter().copied()).unwrap(),
+                heavy_products: heavy(0..48),
+            };
+            let batches = survey.cut(&ctx, &Outline::even(&ctx, 48, 3).unwrap(), most);
+            let (mut end, mut total) = (0, 0);
+            for batch in batches.unwrap() {
+                let rows = batch.rows;
+                assert!(rows.start >= end && (heavy(rows.clone()) <= most || rows.len() == 1));
+                assert_eq!(batch.entries, 3 * rows.start..3 * rows.end);
+                assert_eq!(batch.products, None);
+                (end, total) = (rows.end, total + heavy(rows));
+            }
+            assert_eq!(total, 26_989_935_456);
+        }
+    }
+}

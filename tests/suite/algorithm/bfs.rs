@@ -1,14 +1,14 @@
 use std::collections::VecDeque;
 
 use proptest::strategy::Strategy;
-use sparsecl::Error;
 use sparsecl::algorithm::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 use sparsecl::prelude::*;
+use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{any_axis, check, skewed_square, small_axis, small_integer};
 use crate::model::{Layout, Matrix, Vector};
-use crate::support::{assert_error, contexts};
+use crate::support::{assert_error, builder, contexts, open};
 
 fn sequential_bfs(graph: &Matrix<i32>, source: usize) -> Vector<u32> {
     let mut levels = Vector::new(graph.shape.0, [(source, 0)]);
@@ -41,11 +41,22 @@ fn bfs_gives_the_levels() {
 #[test]
 fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
     let model = skewed_square(2000, 20_000, small_integer);
-    for ctx in contexts() {
+    for (schedule, push) in [
+        (Schedule::Cpu, "accumulate"),
+        (Schedule::Gpu, "list_products"),
+    ] {
+        let ctx = open(builder(schedule).time_kernels(true));
+        let launches = |kernel| {
+            let times = ctx.kernel_times().unwrap();
+            times.iter().find(|k| k.name == kernel).unwrap().launches
+        };
         let graph = model.upload(&ctx, Layout::BY_ROWS);
         sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "only rows");
+        let rounds = launches("update_state");
+        assert_eq!(launches(push), rounds);
         _ = graph.to_format(Format::Csc).unwrap();
         sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "both orientations");
+        assert!((1..rounds).contains(&(launches(push) - rounds)));
     }
 }
 

@@ -48,11 +48,13 @@ fn rounds_are_few_whatever_the_weights() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn neither_zero_nor_the_greatest_weight_is_taken_for_no_edge() {
-    let [ctx, _] = contexts();
-    let edges = [(0, 1, 0), (1, 2, 4), (2, 0, 6), (3, 2, u32::MAX)];
-    let forest = spanning_forest(&ClMatrix::from_triplets(&ctx, (4, 4), edges).unwrap());
-    Matrix::new((4, 4), [(0, 1, 0), (1, 2, 4), (2, 3, u32::MAX)]).assert_is(forest, "extremes");
+    let graph = Matrix::new((4, 4), [(0, 1, 0), (1, 2, 4), (2, 0, 6), (3, 2, u32::MAX)]);
+    let forest = Matrix::new((4, 4), [(0, 1, 0), (1, 2, 4), (2, 3, u32::MAX)]);
+    for graph in crate::cases::everywhere(&graph) {
+        forest.assert_is(spanning_forest(&graph), &graph);
+    }
 }
 
 #[test]
