@@ -15,7 +15,7 @@ BUILT_IN __attribute__((convergent)) void barrier(cl_mem_fence_flags);
 
 #define FLOAT_BUILT_INS(T)                                                              \
     PURE_BUILT_IN int isnan(T);                                                         \
-    PURE_BUILT_IN T fabs(T), floor(T), ceil(T), round(T), rint(T), trunc(T), sqrt(T),   \
+    PURE_BUILT_IN T fabs(T), floor(T), ceil(T), round(T), trunc(T), sqrt(T),            \
         cbrt(T), exp(T), exp2(T), expm1(T), log(T), log2(T), log10(T), log1p(T),        \
         sin(T), cos(T), tan(T), asin(T), acos(T), atan(T), sinh(T), cosh(T), tanh(T),   \
         fmin(T, T), fmax(T, T), fmod(T, T), copysign(T, T), hypot(T, T), atan2(T, T),   \

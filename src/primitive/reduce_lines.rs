@@ -47,17 +47,12 @@ pub(crate) struct LineSums<'a> {
 impl LineSums<'_> {
     /// One cell for each line. Waits at most once, and not at all if the count is foreseeable.
     pub fn run(self, ctx: &Context, spare: Spare) -> Result<Cells> {
-        self.run_with(ctx, spare, None)
+        self.run_to(ctx, spare, None)
     }
 
     /// The same, reporting to a status that earlier kernels may have left a fault in.
-    pub(super) fn run_with(
-        self,
-        ctx: &Context,
-        spare: Spare,
-        status: Option<Status>,
-    ) -> Result<Cells> {
-        self.run_to(ctx, spare, status.map(Tally::Now))
+    pub(super) fn run_with(self, ctx: &Context, status: Status) -> Result<Cells> {
+        self.run_to(ctx, Spare::default(), Some(Tally::Now(status)))
     }
 
     /// With a `report`, it never waits, and the cells have a count only if that is foreseeable.

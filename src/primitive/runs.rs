@@ -1,6 +1,6 @@
 //! Merging the entries that have equal keys, once those are sorted.
 
-use super::{Cells, LineSums, Outline, Segments, Slots, Spare, Sum, Terms};
+use super::{Cells, LineSums, Outline, Segments, Slots, Sum, Terms};
 use crate::Result;
 use crate::device::{Arguments, Buffer, ClFile, Context, Source, Status, cl_file};
 
@@ -62,6 +62,6 @@ impl Runs {
                 ..sum
             },
         };
-        sums.run_with(ctx, Spare::default(), Some(status))
+        sums.run_with(ctx, status)
     }
 }

@@ -93,7 +93,7 @@ fn read<T: Element>(a: &Matrix, position: (usize, usize)) -> Result<Option<T>> {
     Ok((bytes[size] != 0).then(|| T::from_device_bytes(&bytes)))
 }
 
-/// What to assign, and the mask of one entry. Neither is uploaded, which would wait.
+/// What to assign, and the mask of one entry.
 fn setting<T: Element>(
     a: &Matrix,
     position: (usize, usize),
