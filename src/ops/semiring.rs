@@ -80,7 +80,6 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
 
     /// Names a sum that no further term can change, such as `true` for "or", so that a product
     /// may stop there.
-    #[must_use]
     pub fn settled_by(self, value: O) -> Self {
         Self {
             settled: Some(op!(|sum: O| sum == value)),
