@@ -40,7 +40,7 @@ test-slow:
 
 test-data:
 	@$(ENSURE_OPENCL)
-	cargo test --all-features --test suite -- --ignored data::
+	cargo test --workspace --all-features --test suite -- --ignored data::
 
 # The kernels on a simulator that finds races and accesses out of bounds.
 oclgrind:
