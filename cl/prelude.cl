@@ -18,7 +18,12 @@
 #endif
 #endif
 
+// The hint keeps Intel's CPU compiler from vectorising across work-items, in which it can crash.
+#if GROUP_SIZE == 1
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(uint4))) void
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#endif
 // Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
 #define INLINE static inline __attribute__((always_inline))
 
