@@ -10,7 +10,7 @@ use opencl3::event::Event;
 use opencl3::types::{cl_event, cl_mem};
 
 use super::pool::Block;
-use super::{Call, Context, Footprint};
+use super::{Call, Context, Footprint, exit};
 use crate::{Element, Result};
 
 /// The most bytes that OpenCL takes as a pattern to fill a buffer with.
@@ -79,7 +79,7 @@ impl Context {
         self.0.queue.uploads.ensure_sound()?;
         let attempt = || match self.0.queue.shortage.refuses() {
             true => Err(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-            false => command(),
+            false => exit::delay_for(&command),
         };
         let mut event = attempt();
         if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {

@@ -8,6 +8,7 @@ mod copies;
 mod discovery;
 mod disk_cache;
 mod evictable;
+mod exit;
 pub(crate) mod host_memory;
 mod kernel_times;
 mod launch;

@@ -12,7 +12,7 @@ use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
 use super::source::Part;
-use super::{Argument, Arguments, Call, Context, Source, Status, lock, queue};
+use super::{Argument, Arguments, Call, Context, Source, Status, exit, lock};
 use crate::{Error, Result};
 
 /// A context's built programs, by recipe.
@@ -102,7 +102,8 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     ];
     let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
     let load = |binary: &[u8]| {
-        ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options).ok()
+        let build = || ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options);
+        exit::delay_for(build).ok()
     };
 
     let read = || load(&file.as_ref()?.read()?);
@@ -118,9 +119,9 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
             program
         }
         None => {
-            let program = compile(ctx, text, options)?;
+            let program = exit::delay_for(|| compile(ctx, text, options))?;
             let stored = file.as_ref().and_then(|file| {
-                let binary = program.get_binaries().ok()?.pop()?;
+                let binary = exit::delay_for(|| program.get_binaries()).ok()?.pop()?;
                 // PoCL compiles every kernel for the binary, and would compile each again at
                 // launch. Loading it first also keeps a bad one out of the cache.
                 let loaded = load(&binary)?;
@@ -135,7 +136,7 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     counters
         .build_microseconds
         .add(start.elapsed().as_micros() as usize);
-    queue::finish_at_exit();
+    exit::add_handler();
     Ok(program)
 }
 
@@ -206,7 +207,8 @@ impl<'a> Program<'a> {
         let _span = tracing::trace_span!("launch", kernel = name, program, groups).entered();
         arguments.ensure_fit(self.ctx)?;
         let mut kernels = lock(&self.built.kernels);
-        if !kernels.contains_key(name) {
+        let is_first = !kernels.contains_key(name);
+        if is_first {
             kernels.insert(name, self.create_kernel(name)?);
         }
         let kernel = &kernels[name];
@@ -233,6 +235,12 @@ impl<'a> Program<'a> {
         let event = self
             .ctx
             .enqueue("clEnqueueNDRangeKernel", arguments, command)?;
+        drop(kernels);
+        if is_first {
+            // PoCL may compile the kernel only now, on a thread of its own.
+            event.wait().call("clWaitForEvents")?;
+            exit::add_handler();
+        }
         (queue.timer.as_ref()).map_or(Ok(()), |timer| timer.add(name, event))
     }
 }

@@ -1,8 +1,8 @@
 //! The in-order command queue, and the counts of what went through it.
 
 use std::ops::Sub;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
 
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
@@ -10,7 +10,7 @@ use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 use super::copies::Uploads;
 use super::kernel_times::KernelTimer;
 use super::shortage::Shortage;
-use super::{Call, lock};
+use super::{Call, exit};
 use crate::Result;
 
 /// Counts of what a [`Context`](crate::Context) has done. Subtract an earlier one for what it
@@ -94,8 +94,6 @@ pub(super) struct Queue {
     pub uploads: Arc<Uploads>,
 }
 
-static OPEN_QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
-
 impl Queue {
     pub fn open(runtime: &opencl3::context::Context, times_kernels: bool) -> Result<Arc<Self>> {
         let properties = if times_kernels {
@@ -111,11 +109,7 @@ impl Queue {
             shortage: Shortage::default(),
             uploads: Arc::default(),
         });
-        let mut open = lock(&OPEN_QUEUES);
-        open.retain(|queue| queue.strong_count() > 0);
-        open.push(Arc::downgrade(&queue));
-        static FIRST: Once = Once::new();
-        FIRST.call_once(finish_at_exit);
+        exit::watch(&queue);
         Ok(queue)
     }
 
@@ -142,21 +136,5 @@ impl Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         _ = self.finish();
-    }
-}
-
-/// A driver that is torn down with work in flight can crash, and a context in a static is never
-/// dropped. Exit handlers run last in, first out, so call this again after the driver's compiler has
-/// registered its own.
-pub(super) fn finish_at_exit() {
-    extern "C" fn finish_all() {
-        for queue in lock(&OPEN_QUEUES).iter().filter_map(Weak::upgrade) {
-            _ = queue.finish();
-        }
-    }
-    // Windows ends a driver's threads before such handlers run, so waiting there would hang.
-    if cfg!(unix) {
-        // SAFETY: the handler is a plain function that lives as long as the process.
-        unsafe { libc::atexit(finish_all) };
     }
 }

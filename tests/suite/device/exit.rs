@@ -21,28 +21,38 @@ fn queue_work(ctx: &Context) -> ClVector<i32> {
     (0..50).fold(x, |x, _| x.map(&op!(|v| Some(v? + 1))).unwrap())
 }
 
-/// Runs the calling test as a child, whose driver has yet to compile anything.
-fn exit_status() -> Option<i32> {
-    let cold = tempfile::tempdir().unwrap();
-    let child = rerun().env("POCL_CACHE_DIR", cold.path()).output();
-    child.unwrap().status.code()
+/// How long a child lets the driver work before it exits.
+const DELAY: &str = "SPARSECL_TEST_EXIT_MS";
+
+/// Runs the calling test in children whose drivers have yet to compile anything.
+fn assert_exits_with(status: i32, delays: &[u64]) {
+    for delay in delays {
+        let (cold, mut child) = (tempfile::tempdir().unwrap(), rerun());
+        child.env("POCL_CACHE_DIR", cold.path());
+        let ended = child.env(DELAY, delay.to_string()).output().unwrap().status;
+        assert_eq!(ended.code(), Some(status), "{ended}, after {delay} ms");
+    }
+}
+
+fn exit_later() -> ! {
+    let delay = std::env::var(DELAY).unwrap().parse().unwrap();
+    thread::sleep(Duration::from_millis(delay));
+    process::exit(STATUS)
 }
 
 #[test]
 fn exit_is_clean_with_work_queued() {
     if !is_child() {
-        return assert_eq!(exit_status(), Some(STATUS));
+        return assert_exits_with(STATUS, &[0, 60, 120]);
     }
     let _pending = queue_work(&open(builder(Schedule::Cpu)));
-    // Long enough for the driver to be compiling for the first launch.
-    thread::sleep(Duration::from_millis(process::id() as u64 % 40));
-    process::exit(STATUS);
+    exit_later();
 }
 
 #[test]
 fn main_returns_cleanly_with_a_busy_context_in_a_static() {
     if !is_child() {
-        return assert_eq!(exit_status(), Some(0));
+        return assert_exits_with(0, &[0]);
     }
     _ = queue_work(&CONTEXT);
 }
@@ -50,7 +60,7 @@ fn main_returns_cleanly_with_a_busy_context_in_a_static() {
 #[test]
 fn exit_is_clean_while_another_thread_builds_and_launches() {
     if !is_child() {
-        return assert_eq!(exit_status(), Some(STATUS));
+        return assert_exits_with(STATUS, &[20, 60, 120, 200, 350]);
     }
     let (started, has_started) = mpsc::channel();
     thread::spawn(move || {
@@ -62,6 +72,5 @@ fn exit_is_clean_while_another_thread_builds_and_launches() {
         }
     });
     has_started.recv().unwrap();
-    thread::sleep(Duration::from_millis(process::id() as u64 % 400));
-    process::exit(STATUS);
+    exit_later();
 }
