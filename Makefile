@@ -46,7 +46,7 @@ test-data:
 oclgrind:
 	scripts/oclgrind
 
-# Each file parser under libFuzzer, for SECONDS=600 of processor time.
+# Each file parser under libFuzzer, for SECONDS=600 of processor time, or ONLY=edge_list.
 fuzz: fuzz/Cargo.lock
 	scripts/fuzz $(SECONDS)
 

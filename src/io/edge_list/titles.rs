@@ -222,7 +222,9 @@ fn is_table(header: &Fields, sample: &Fields) -> bool {
         return false;
     };
     let is_corner_empty = header[0].is_empty() && Titled::of(header) == Titled::No;
+    let is_fully_titled = Titled::of(header) == Titled::Surely && titled_weight(header).is_some();
     header.len() > 2
+        && !is_fully_titled
         && !is_number(label)
         && cells
             .iter()

@@ -216,8 +216,18 @@ fn titles_are_matched_by_their_words_and_in_pairs() {
         ",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,1",
         "x,a,b\nb,0,1",
         ",x,y\na,0,1",
+        ",source,target\nsource,0,1",
     ] {
         assert_refused(read(table), 1, "a row and a column for each vertex");
+    }
+}
+
+#[test]
+fn a_vertex_named_as_a_title_does_not_make_a_table() {
+    let told = GraphReader::new().header(true).text_names(true);
+    for name in ["source", "target", "weight"] {
+        let edges = read_with(told.clone(), format!("source,target,weight\n{name},1,0.25"));
+        assert_eq!(edges.unwrap(), format!("{name}>1:0.25"));
     }
 }
 
