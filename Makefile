@@ -47,7 +47,7 @@ oclgrind:
 	scripts/oclgrind
 
 # Each file parser under libFuzzer, for SECONDS=600 of processor time, or ONLY=edge_list.
-fuzz: fuzz/Cargo.lock
+fuzz: .fuzz/Cargo.lock
 	scripts/fuzz $(SECONDS)
 
 # The fuzzer's crate starts from the library's versions.
@@ -76,13 +76,13 @@ growth:
 gpu-kit:
 	scripts/gpu-kit/build
 
-lint: fuzz/Cargo.lock
+lint: .fuzz/Cargo.lock
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features -- --deny warnings
 	cargo fmt --manifest-path tests/api/Cargo.toml --check
-	cargo clippy --manifest-path tests/api/Cargo.toml --target-dir target/api -- --deny warnings
-	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
+	cargo clippy --manifest-path tests/api/Cargo.toml --target-dir target/api --examples -- --deny warnings
+	cargo fmt --manifest-path .fuzz/Cargo.toml --check
+	cargo clippy --manifest-path .fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
 	cargo check --workspace
 	cargo check --no-default-features --lib --tests
 	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --all-features --no-deps
