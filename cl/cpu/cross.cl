@@ -10,11 +10,20 @@ typedef struct {
 #endif
 } Moving;
 
+// Loads that follow a scattered store are slow, so entries are read this many at a time.
+#define AT_ONCE 4
+#define FOR_AT_ONCE(i) _Pragma("unroll") for (uint i = 0; i < AT_ONCE; i++)
+
 KERNEL count_buckets(uint count, global const uint *restrict minors, uint shift, uint buckets,
                      global uint *restrict places) {
     uint counts[MOST_BUCKETS];
     for (uint bucket = 0; bucket < buckets; bucket++) counts[bucket] = 0;
-    FOR_EACH(k, count) counts[minors[k] >> shift]++;
+    ulong k = share_begin(count, GROUP), end = share_begin(count, GROUP + 1);
+    for (uint ids[AT_ONCE]; k + AT_ONCE <= end; k += AT_ONCE) {
+        FOR_AT_ONCE(i) ids[i] = minors[k + i] >> shift;
+        FOR_AT_ONCE(i) counts[ids[i]]++;
+    }
+    for (; k < end; k++) counts[minors[k] >> shift]++;
     for (uint bucket = 0; bucket < buckets; bucket++)
         places[bucket * GROUPS + GROUP] = counts[bucket];
 }
@@ -42,6 +51,13 @@ KERNEL fill_buckets(OUTLINE_PARAMS, uint count, global const uint *restrict mino
     }
 }
 
+INLINE void put(Moving entry, uint to, global uint *indices, global Value *values) {
+    indices[to] = entry.major;
+#if Value_STORED
+    values[to] = entry.value;
+#endif
+}
+
 // One work-item for each bucket. `out_offsets[minor + 1]` serves as the count of that minor index,
 // then as its next place, and so ends as the offset of the one after it.
 KERNEL sort_buckets(uint width, uint shift, uint shares, global const uint *restrict places,
@@ -52,22 +68,29 @@ KERNEL sort_buckets(uint width, uint shift, uint shares, global const uint *rest
     uint begin = places[GROUP * shares], end = places[(GROUP + 1) * shares];
     if (GROUP == 0) out_offsets[0] = 0;
 
+    Moving entries[AT_ONCE];
+    uint to[AT_ONCE];
+    ulong rest = end - (end - begin) % AT_ONCE;
     for (ulong minor = low; minor < high; minor++) next[minor] = 0;
-    for (ulong k = begin; k < end; k++) {
+    for (ulong k = begin; k < rest; k += AT_ONCE) {
         PREFETCH(out_indices + k);
         if (Value_STORED) PREFETCH(out_values + k);
-        next[moving[k].minor]++;
+        FOR_AT_ONCE(i) entries[i].minor = moving[k + i].minor;
+        FOR_AT_ONCE(i) next[entries[i].minor]++;
     }
+    for (ulong k = rest; k < end; k++) next[moving[k].minor]++;
+
     for (ulong minor = low, place = begin; minor < high; minor++) {
         uint count = next[minor];
         next[minor] = place;
         place += count;
     }
-    for (ulong k = begin; k < end; k++) {
-        uint to = next[moving[k].minor]++;
-        out_indices[to] = moving[k].major;
-#if Value_STORED
-        out_values[to] = moving[k].value;
-#endif
+
+    for (ulong k = begin; k < rest; k += AT_ONCE) {
+        FOR_AT_ONCE(i) entries[i] = moving[k + i];
+        FOR_AT_ONCE(i) to[i] = next[entries[i].minor]++;
+        FOR_AT_ONCE(i) put(entries[i], to[i], out_indices, out_values);
     }
+    for (ulong k = rest; k < end; k++)
+        put(moving[k], next[moving[k].minor]++, out_indices, out_values);
 }
