@@ -8,6 +8,7 @@
 
 #define TERM_PARAMS ulong t_width, ulong t_line_step, ulong t_place_step
 #define TERM_ARGS t_width, t_line_step, t_place_step
+#define PREFETCH_TERMS(k) (void)0
 
 // Rows side by side would hide from the compiler that a row's places are consecutive.
 #define STACKS (WALK != ACROSS)

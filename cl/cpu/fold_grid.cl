@@ -9,6 +9,9 @@
 // Reading in one stream is fastest, unless a row is too short to be worth a loop or so long that
 // its sums leave the first-level cache. Then four rows are taken at once.
 #define TAKES_FOUR(span) ((span) < 8 || (span) > 1024)
+// Fetching that stream this many terms ahead keeps memory busy during the arithmetic.
+#define AHEAD 512
+#define LINE_TERMS 16
 
 #define TERM_AT(down, out) TERM_IN_GRID(slab, k + (down) * stride, row + (down), out)
 
@@ -91,6 +94,7 @@ KERNEL fold_grid(uint slabs, uint height, uint width, uint in_order, TERM_PARAMS
             }
         }
         for (; top < bottom; top += tiers, k += stride) {
+            for (ulong j = 0; j < span; j += LINE_TERMS) PREFETCH_TERMS(k + j + AHEAD);
             for (ulong j = 0, end = min(span, (bottom - top) * columns); j < end; j++) {
                 bool has_next = TERM_IN_GRID(slab, k + j, top + STACKS * tier_of[j], &next);
                 append_to(&band, j, has_next, next, CLOSURE_ARGS);
