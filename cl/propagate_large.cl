@@ -2,7 +2,7 @@
 // `changed` has a cell for each of c or, if it PARKS them with those that wait, for each vertex.
 
 // A CPU goes through absent cells too, which lets the loop be vectorised. Their labels may repeat.
-#define SKIPS_ABSENT (CAN_FAIL || LABELLED || GROUP_SIZE > 1)
+#define SKIPS_ABSENT (!MAY_SPECULATE || LABELLED || GROUP_SIZE > 1)
 
 KERNEL update_state(uint len, uint is_list, global const uint *labels,
                     global const uchar *c_present, global const Sum *c_values,

@@ -11,6 +11,17 @@
 #define PREFETCH(address) (void)(address)
 #endif
 
+// `condition ? yes : no`, where that is a coin toss. To select a float, x86 before AVX-512 would
+// branch, so there the condition is an index.
+#if defined(__x86_64__) && !defined(__AVX512F__)
+#define PICK(T, condition, yes, no) ((T[2]){no, yes})[(bool)(condition)]
+#else
+#define PICK(T, condition, yes, no) ((condition) ? (yes) : (no))
+#endif
+
+// Where the sum has an identity, that stands in for an absent term, so that adding selects nothing.
+#define OR_IDENTITY(has_term, term) PICK(Sum, has_term, term, FROM_BITS(Sum, IDENTITY_BITS))
+
 INLINE uint group_scan(uint value, uint *running, local uint *scratch) {
     uint before = *running;
     *running += value;

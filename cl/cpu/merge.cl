@@ -37,15 +37,30 @@ INLINE uint3 cut(uint group, uint lines, uint left_count, global const uint *lef
     cut(group, left_height, left_count, left_offsets, left_indices, right_count, right_offsets, \
         right_indices)
 
+// `f`, where the sides present are a coin toss. Within `f`, selecting a float may be a branch, so
+// this works out all three cases and takes one.
+INLINE bool f_of_any(bool has_left, Left left, bool has_right, Right right, Out *out,
+                     CLOSURE_PARAMS) {
+    if (!MAY_SPECULATE) return f(has_left, left, has_right, right, out);
+    Out outs[3];
+    uint found = f(true, left, false, right, outs) | f(false, left, true, right, outs + 1) << 1 |
+                 f(true, left, true, right, outs + 2) << 2;
+    uint taken = has_left + 2 * has_right - 1;
+    *out = outs[taken];
+    return found >> taken & 1;
+}
+#define F_OF_ANY(has_left, left, has_right, right, out) \
+    f_of_any(has_left, left, has_right, right, out, CLOSURE_ARGS)
+
 // Writes a result whether or not it is present, and moves on only if it is.
-#define EMIT(index, has_left, left_at, has_right, right_at)                                \
-    do {                                                                                   \
-        Out out;                                                                           \
-        bool found = f(has_left, read_Left(left_values, left_at), has_right,               \
-                       read_Right(right_values, right_at), &out);                          \
-        out_indices[to] = index;                                                           \
-        out_values[to] = out;                                                              \
-        to += found;                                                                       \
+#define EMIT(apply, index, has_left, left_at, has_right, right_at)               \
+    do {                                                                         \
+        Out out;                                                                 \
+        bool found = apply(has_left, read_Left(left_values, left_at), has_right, \
+                           read_Right(right_values, right_at), &out);            \
+        out_indices[to] = index;                                                 \
+        out_values[to] = out;                                                    \
+        to += found;                                                             \
     } while (false)
 
 // Leaves in `shares` each one's first line, the line that it stops in, its start and its count.
@@ -61,7 +76,7 @@ KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, 
         ulong j_end = min(LINE_BEGIN(right, line + 1), until.z);
         // Operands often have the same pattern, and a branch then predicts every step.
         for (; i < i_end && j < j_end && left_indices[i] == right_indices[j]; i++, j++) {
-            EMIT(left_indices[i], true, i, true, j);
+            EMIT(f, left_indices[i], true, i, true, j);
         }
         // Where only left entries matter, ranking each is quicker than stepping through both.
         for (; !visits_right_only && i < i_end && j < j_end; j += WINDOW) {
@@ -70,19 +85,19 @@ KERNEL merge(SLOTS_PARAMS(left, Left), MAJORS_PARAMS(left), SLOTS_PARAMS(right, 
             for (; i < i_end && left_indices[i] <= last; i++) {
                 uint index = left_indices[i];
                 ulong at = j + rank_in_window(window, index);
-                EMIT(index, true, i, right_indices[at] == index, at);
+                EMIT(f, index, true, i, right_indices[at] == index, at);
             }
         }
         // Which side comes next is a coin toss, so it is computed.
         while (i < i_end && j < j_end) {
             uint left_index = left_indices[i], right_index = right_indices[j];
             bool has_left = left_index <= right_index, has_right = right_index <= left_index;
-            EMIT(min(left_index, right_index), has_left, i, has_right, j);
+            EMIT(F_OF_ANY, min(left_index, right_index), has_left, i, has_right, j);
             i += has_left;
             j += has_right;
         }
-        for (; visits_left_only && i < i_end; i++) EMIT(left_indices[i], true, i, false, 0);
-        for (; visits_right_only && j < j_end; j++) EMIT(right_indices[j], false, 0, true, j);
+        for (; visits_left_only && i < i_end; i++) EMIT(f, left_indices[i], true, i, false, 0);
+        for (; visits_right_only && j < j_end; j++) EMIT(f, right_indices[j], false, 0, true, j);
         i = i_end;
         j = j_end;
         if (out_offsets && line < until.x) out_offsets[line + 1] = to;

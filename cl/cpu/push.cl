@@ -15,7 +15,12 @@ INLINE ulong add_to(global Sum *sums, ulong index, ulong bits, bool has_term, Su
                     CLOSURE_PARAMS) {
     ulong bit = 1ul << index % 64;
     Sum sum = term;
+#ifdef IDENTITY_BITS
+    Sum old = OR_IDENTITY(bits & bit, read_Sum(sums, index));
+    bool found = add(true, old, true, OR_IDENTITY(has_term, term), &sum);
+#else
     bool found = add((bits & bit) != 0, read_Sum(sums, index), has_term, term, &sum);
+#endif
     if (Sum_STORED) sums[index] = sum;
     return SUM_DROPS ? (bits & ~bit) | (ulong)found << index % 64
                      : bits | (ulong)has_term << index % 64;

@@ -14,10 +14,9 @@
 #define HARMLESS_TERMS 0
 #endif
 
-// Where the sum has an identity, that stands in for absent terms, so that adding selects nothing.
 INLINE bool padded(bool has_term, Sum *term) {
 #ifdef IDENTITY_BITS
-    *term = has_term ? *term : FROM_BITS(Sum, IDENTITY_BITS);
+    *term = OR_IDENTITY(has_term, *term);
 #endif
     return has_term;
 }
@@ -47,7 +46,7 @@ INLINE bool sum_terms(ulong line, ulong first, ulong k, ulong end, Sum *sum, TER
     ulong odd = (end - k - 1) % 4;
     bool found, has_terms = k < end;
     PREFETCH_TERMS(k + AHEAD);
-    if (!CAN_FAIL && k + 4 <= HARMLESS_TERMS) {
+    if (MAY_SPECULATE && k + 4 <= HARMLESS_TERMS) {
         // Lengths are unpredictable, so add up four terms regardless and pick a partial sum.
         Sum partial[4];
         uint has_partial = found = TERM(k, &a);

@@ -56,7 +56,11 @@ INLINE ulong add_up_row(ulong row, global Sum *sums, global uchar *live, global 
             bool seen = word >> column % 64 & 1;
             Sum sum;
             bool has_term = multiply(true, a, true, read_B(b_values, q), id, inner, column, &sum);
+#if defined(IDENTITY_BITS) && !DROPS
+            bool found = add(true, OR_IDENTITY(seen, sums[column]), true, sum, &sum);
+#else
             bool found = add(seen && (!DROPS || live[column]), sums[column], has_term, sum, &sum);
+#endif
             if (DROPS) live[column] = found;
             sums[column] = sum;
             touched[column / 64] = word | 1ul << column % 64;

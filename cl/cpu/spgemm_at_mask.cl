@@ -1,6 +1,6 @@
 // A·B at the entries of a mask, a row at a time: clear the mask's columns in a dense accumulator,
 // add up the products, and gather at the mask. Products elsewhere land where nobody looks, which
-// is faster than testing for them, unless a closure could fail on one.
+// is faster than testing for them, unless a closure could fail or loop on one.
 
 #define IGNORED 0
 #define FOUND 1
@@ -60,14 +60,14 @@ KERNEL sum_at_mask(FACTOR_PARAMS, CLAIM_PARAMS, ulong width, global Sum *all_sum
                 continue;
             }
             for (ulong q = met.x; q < met.y; q++) {
-                if (!CAN_FAIL || states[b_indices[q]] != IGNORED) ADD_PRODUCT(q);
+                if (MAY_SPECULATE || states[b_indices[q]] != IGNORED) ADD_PRODUCT(q);
             }
         }
         for (ulong e = begin; e < end; e++) {
             ulong column = mask_indices[e];
             count += out_present[e] = states[column] == FOUND;
             out_values[e] = sums[column];
-            if (CAN_FAIL) states[column] = IGNORED;
+            if (!MAY_SPECULATE) states[column] = IGNORED;
         }
     }
     report_count(status, count, 0);

@@ -2,6 +2,7 @@
 
 use super::compose::Names;
 use super::emit::Function;
+use super::graph::Step;
 use super::lower::{Lowered, lower};
 use super::site::Tree;
 use super::{Outcome, TableLayout};
@@ -45,6 +46,7 @@ pub struct Code {
     /// Whether it is beyond the limits, so that `function` is empty and must never run.
     pub is_excessive: bool,
     pub can_fail: bool,
+    pub loops: bool,
     pub rounds: bool,
     pub uses_f64: bool,
     /// For each parameter, whether its value can matter.
@@ -104,6 +106,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
         function,
         is_excessive,
         can_fail: is_excessive || lowered.fault.is_some(),
+        loops: (steps.iter()).any(|&step| matches!(lowered.graph.step(step), Step::Final(..))),
         rounds: steps.iter().any(|&step| lowered.graph.rounds(step)),
         uses_f64,
         reads: match is_excessive {

@@ -110,6 +110,11 @@ impl Closure {
         self.code.can_fail
     }
 
+    /// Whether it can neither fail nor loop, so that a kernel may call it on any values at all.
+    pub fn is_harmless(&self) -> bool {
+        !self.code.can_fail && !self.code.loops
+    }
+
     /// Whether the value of a parameter can matter, rather than at most its presence.
     pub fn reads(&self, parameter: usize) -> bool {
         self.code.reads[parameter]

@@ -252,3 +252,17 @@ fn the_macro_forwards_captures_and_the_fault_flag() {
         "{source}"
     );
 }
+
+#[test]
+fn a_closure_that_loops_or_can_fail_is_not_harmless() {
+    let is_harmless = |op: Binary| op.closure().is_harmless();
+    assert!(is_harmless(op!(|l, r| l?.checked_div(r?))));
+    assert!(!is_harmless(op!(|l, r| Some(l? / r?))));
+    assert!(!is_harmless(op!(|l, r| {
+        let mut power = 1;
+        for _ in 0..r? {
+            power *= l?;
+        }
+        Some(power)
+    })));
+}

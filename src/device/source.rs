@@ -177,7 +177,8 @@ impl<'a> Source<'a> {
                 _ = write!(arguments, ", {capture}");
             }
         }
-        _ = writeln!(text, "#define CAN_FAIL {}", u8::from(self.can_fail()));
+        let is_harmless = self.closures.iter().all(|(_, it)| it.is_harmless());
+        _ = writeln!(text, "#define MAY_SPECULATE {}", u8::from(is_harmless));
         _ = writeln!(text, "#define CLOSURE_PARAMS {parameters}");
         _ = writeln!(text, "#define CLOSURE_ARGS {arguments}");
     }
