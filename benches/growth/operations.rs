@@ -226,8 +226,16 @@ fn by_lines(run: &mut Run) -> Result<()> {
     })
 }
 
+/// A search earns the other orientation after some calls, which only the smaller input would get.
+fn both_ways(a: &ClMatrix<f32>) -> Result<&ClMatrix<f32>> {
+    a.to_format(Format::Csc)?;
+    Ok(a)
+}
+
 fn algorithms(run: &mut Run) -> Result<()> {
-    run.add("components", Job::Entries, |a| Ok(components(a)?.nnz()))?;
+    run.add("components", Job::Entries, |a| {
+        Ok(components(both_ways(a)?)?.nnz())
+    })?;
     run.add("pagerank, 5 iterations", Job::Entries, |a| {
         Ok(PageRank::new().iterations(5).run::<f32>(a)?.nnz())
     })?;
@@ -239,7 +247,9 @@ fn algorithms(run: &mut Run) -> Result<()> {
     });
     let undirected = union(&run.a, &run.a.t())?.map_indexed(&weight)?;
     let (directed, source) = (std::mem::replace(&mut run.a, undirected), run.source);
-    run.add("bfs", Job::Entries, |a| Ok(bfs(a, source)?.nnz()))?;
+    run.add("bfs", Job::Entries, |a| {
+        Ok(bfs(both_ways(a)?, source)?.nnz())
+    })?;
     run.add("shortest paths", Job::Entries, |a| {
         Ok(shortest_paths(a, source)?.nnz())
     })?;
