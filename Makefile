@@ -51,7 +51,7 @@ fuzz: .fuzz/Cargo.lock
 	scripts/fuzz $(SECONDS)
 
 # The fuzzer's crate starts from the library's versions.
-fuzz/Cargo.lock: Cargo.lock
+.fuzz/Cargo.lock: Cargo.lock
 	cp $< $@
 
 # The public API, against its record.
