@@ -228,7 +228,7 @@ fn by_lines(run: &mut Run) -> Result<()> {
 
 /// A search earns the other orientation after some calls, which only the smaller input would get.
 fn both_ways(a: &ClMatrix<f32>) -> Result<&ClMatrix<f32>> {
-    a.to_format(Format::Csc)?;
+    _ = a.to_format(Format::Csc)?;
     Ok(a)
 }
 
