@@ -6,9 +6,11 @@ mod kernels;
 mod properties;
 mod waits;
 
+use sparsecl::Schedule;
 use sparsecl::prelude::*;
 
 use crate::model::{Algebra, Matrix, Vector};
+use crate::support::{builder, open};
 
 /// Everything about a propagation but its operands.
 struct Rules {
@@ -90,4 +92,9 @@ impl Rules {
 /// `0 → 1 → … → len - 1`, with weights of 1.
 fn path(len: usize) -> Matrix<i32> {
     Matrix::new((len, len), (1..len).map(|to| (to - 1, to, 1)))
+}
+
+/// Fresh contexts with work-groups of one size, since larger ones fit fewer rounds in a launch.
+fn counting_contexts() -> [Context; 2] {
+    [Schedule::Cpu, Schedule::Gpu].map(|schedule| open(builder(schedule).work_group_size(16)))
 }

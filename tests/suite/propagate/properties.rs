@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use super::{Operands, Rules, path};
 use crate::model::strategy::{Axis, check, matrix, small_axis, small_integer, vast_axis, vector};
 use crate::model::{Algebra, Layout, Storage, Vector};
-use crate::support::{contexts, fresh_contexts};
+use crate::support::contexts;
 
 fn operands(axes: impl Strategy<Value = Axis>) -> impl Strategy<Value = Operands> {
     axes.prop_flat_map(|axis| {
@@ -132,7 +132,7 @@ fn small_rounds_share_a_launch_but_not_without_bound() {
         start: origin,
     };
     let rules = Rules::masking();
-    for ctx in fresh_contexts() {
+    for ctx in super::counting_contexts() {
         let (start, a) = (
             operands.start.sparse(&ctx),
             operands.a.upload(&ctx, Layout::BY_ROWS),

@@ -2,10 +2,9 @@
 
 use sparsecl::prelude::*;
 
-use super::{Operands, Rules};
+use super::{Operands, Rules, counting_contexts};
 use crate::model::strategy::small_integer;
 use crate::model::{Layout, Matrix, Vector};
-use crate::support::fresh_contexts;
 
 /// The rounds, and the waits of a second call, when the matrix has been measured.
 fn rounds_and_waits(ctx: &Context, rules: &Rules, operands: &Operands, limit: usize) -> (u64, u64) {
@@ -43,7 +42,7 @@ fn a_large_round_waits_once_and_many_that_wait_leave_small_rounds_small() {
         state: Vector::new(500, []),
         start: Vector::new(500, (200..500).map(|vertex| (vertex, 1)).chain([(0, 0)])),
     };
-    for ctx in fresh_contexts() {
+    for ctx in counting_contexts() {
         for (rules, operands) in [(Rules::masking(), &layers), (Rules::churning(2), &crowd)] {
             let (rounds, waits) = rounds_and_waits(&ctx, &rules, operands, 11);
             assert_eq!(rounds, 11);
