@@ -18,12 +18,14 @@
 #endif
 #endif
 
-// The hint keeps Intel's CPU compiler from vectorising across work-items, in which it can crash.
-#if GROUP_SIZE == 1
-#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(uint4))) void
+// The hint keeps Intel's CPU compiler from vectorising across work-items, in which it can crash on
+// the loops of the `cpu` schedule or of a closure.
+#if GROUP_SIZE == 1 || CLOSURES_LOOP
+#define VECTOR_HINT __attribute__((vec_type_hint(uint4)))
 #else
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define VECTOR_HINT
 #endif
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) VECTOR_HINT void
 // Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
 #define INLINE static inline __attribute__((always_inline))
 

@@ -110,6 +110,11 @@ impl Closure {
         self.code.can_fail
     }
 
+    /// Whether the C code holds a loop.
+    pub fn loops(&self) -> bool {
+        self.code.loops
+    }
+
     /// Whether it can neither fail nor loop, so that a kernel may call it on any values at all.
     pub fn is_harmless(&self) -> bool {
         !self.code.can_fail && !self.code.loops

@@ -149,6 +149,8 @@ impl<'a> Source<'a> {
             ctx.local_bytes(),
             u8::from(ctx.device().has_f64)
         );
+        let loops = self.closures.iter().any(|(_, closure)| closure.loops());
+        _ = writeln!(text, "#define CLOSURES_LOOP {}", u8::from(loops));
         if ctx.device().skips_header() {
             append_file(&mut text, &POCL_BUILTINS, ctx.schedule());
         }

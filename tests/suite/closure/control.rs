@@ -1,7 +1,8 @@
 //! Branches, patterns, variables and loops.
 
 use super::{assert_agree, pairs, shown};
-use sparsecl::{Element, Op, op};
+use crate::support::contexts;
+use sparsecl::{ClVector, Element, Op, op};
 
 #[track_caller]
 fn check<R: Element>(function: &Op<(i32, i32), R>) {
@@ -140,6 +141,25 @@ fn loops() {
         }
         (sum, is_odd, (left, right), digits, show(best), to_the_limit)
     }));
+}
+
+/// Intel's CPU compiler crashes if it is left to vectorise this loop across work-items.
+#[test]
+fn a_recurrence_runs_under_both_schedules() {
+    let fibonacci = op!(|steps: Option<u32>| steps.map(|steps| {
+        let (mut current, mut next) = (0_u64, 1);
+        for _ in 0..steps {
+            (current, next) = (next, current + next);
+        }
+        current
+    }));
+    for ctx in contexts() {
+        let steps = ClVector::from_dense(&ctx, &[0, 1, 10, 90]).unwrap();
+        assert_eq!(
+            steps.map(&fibonacci).unwrap().to_pairs().unwrap(),
+            [(0, 0), (1, 1), (2, 55), (3, 2_880_067_194_370_816_120)]
+        );
+    }
 }
 
 #[test]
