@@ -98,6 +98,15 @@ pub enum Error {
         fault: ClosureFault,
     },
 
+    /// An exact result does not fit its integer type: that of an aggregate, of a product under a
+    /// stock semiring, or of a closure's `strict_add`, `strict_sub` or `strict_mul`.
+    #[error("an integer overflowed: the exact result does not fit in {ty}")]
+    #[non_exhaustive]
+    Overflow {
+        /// The type, such as `u16`.
+        ty: &'static str,
+    },
+
     /// The operands' shapes do not go together. A vector counts as n×1, or as 1×n left of a matrix.
     #[error(
         "{operation} needs {expected}, but the shapes are {}×{} and {}×{}",

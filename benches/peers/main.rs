@@ -3,6 +3,7 @@
 
 mod bandwidth;
 mod chart;
+mod checked;
 mod contests;
 mod graphblas;
 mod inputs;
@@ -42,7 +43,12 @@ fn main() -> Result<()> {
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
         .chain(bandwidth::OPERATIONS)
-        .chain([own_semiring::NAME, reading::NAME, views::NAME])
+        .chain([
+            own_semiring::NAME,
+            checked::NAME,
+            reading::NAME,
+            views::NAME,
+        ])
         .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
@@ -58,6 +64,9 @@ fn main() -> Result<()> {
     }
     if wanted.contains(&own_semiring::NAME) {
         own_semiring::report(&ctx)?;
+    }
+    if wanted.contains(&checked::NAME) {
+        checked::report(&ctx)?;
     }
     if wanted.contains(&reading::NAME) {
         reading::report()?;

@@ -67,6 +67,11 @@ pub fn find(name: &str) -> Option<Method> {
         "min" | "max" | "clamp" => (ORDER, quote!(Order(OrderMethod::#same))),
         "saturating_add" | "div_euclid" | "rem_euclid" => (NUMBER, number),
         "abs" | "signum" | "is_zero" => (Host::Function, number),
+        "strict_add" | "strict_sub" | "strict_mul" => {
+            let operator = camel_case(name.strip_prefix("strict_")?);
+            let strict = quote!(Number(NumberMethod::Strict(Operator::#operator)));
+            (NUMBER, strict)
+        }
 
         "pow" | "wrapping_pow" => (INTEGER, quote!(Number(NumberMethod::Pow))),
         "abs_diff" | "wrapping_neg" | "rotate_left" | "rotate_right" => (INTEGER, integer),

@@ -37,13 +37,17 @@ pub fn clustering_coefficients<R: Float>(graph: &ClMatrix<impl Element>) -> Resu
     let degrees = directions.rows().count()?;
     let sides = oriented(&directions, &degrees)?;
 
-    let closing =
-        |left: &ClMatrix<u32>, facing| left.spgemm_masked(&sides, &facing, Mask::of(&sides));
-    let at_a = closing(&sides, Semiring::plus_second())?.rows().sum()?;
-    let at_b = closing(&sides.t(), Semiring::plus_second())?.rows().sum()?;
-    let at_c = closing(&sides, Semiring::plus_first())?.columns().sum()?;
+    // Each sum counts distinct entries of the graph, so it fits and needs no check.
+    let plus = op!(|p: u32, q| p + q);
+    let closing = |left: &ClMatrix<u32>, facing: Op<(u32, u32), u32>| {
+        let facing = Semiring::multiply(facing).reduce(plus.clone());
+        left.spgemm_masked(&sides, &facing, Mask::of(&sides))
+    };
+    let (first, second) = (op!(|side, _| side), op!(|_, side| side));
+    let at_a = closing(&sides, second.clone())?.rows().reduce(&plus)?;
+    let at_b = closing(&sides.t(), second)?.rows().reduce(&plus)?;
+    let at_c = closing(&sides, first)?.columns().reduce(&plus)?;
 
-    // Each sum counts distinct entries of the graph, so it fits.
     let add = op!(|p: Option<u32>, q: Option<u32>| Some(p.unwrap_or(0) + q.unwrap_or(0)));
     at_a.map2(&at_b, &add)?.map2(&at_c, &add)?.map2(
         &degrees,

@@ -1,5 +1,6 @@
 //! The reasons for which a closure can fail.
 
+use crate::element::Scalar;
 use crate::{Error, Result};
 
 /// Why a closure would have panicked in Rust.
@@ -23,10 +24,40 @@ pub enum ClosureFault {
     Panic,
 }
 
+/// The code that a kernel reports. Of several, the highest is kept. Those of overflows are the
+/// highest, since a wrapped value may go on to cause other faults.
+pub(super) struct Fault(pub u32);
+
+const INTEGERS: [(Scalar, &str); 8] = [
+    (Scalar::U8, "u8"),
+    (Scalar::U16, "u16"),
+    (Scalar::U32, "u32"),
+    (Scalar::U64, "u64"),
+    (Scalar::I8, "i8"),
+    (Scalar::I16, "i16"),
+    (Scalar::I32, "i32"),
+    (Scalar::I64, "i64"),
+];
+
+impl Fault {
+    pub fn overflow(integer: Scalar) -> Self {
+        Self(0x100 + integer as u32)
+    }
+}
+
+impl From<ClosureFault> for Fault {
+    fn from(fault: ClosureFault) -> Self {
+        Self(fault as u32)
+    }
+}
+
 impl ClosureFault {
     /// Fails with the fault for which a kernel reports `code`. Zero stands for none.
     pub(crate) fn raise(code: u32) -> Result<()> {
         use ClosureFault::*;
+        if let Some((_, ty)) = INTEGERS.iter().find(|it| Fault::overflow(it.0).0 == code) {
+            return Err(Error::Overflow { ty });
+        }
         [
             DivisionByZero,
             DivisionOverflow,

@@ -199,6 +199,7 @@ pub enum NumberMethod {
     RemEuclid,
     SaturatingAdd,
     Signum,
+    Strict(Operator),
 }
 
 #[derive(Clone, Copy)]

@@ -114,10 +114,16 @@ impl Context {
     }
 
     /// How many work-groups should share `work` entries.
+    /// A plan whose shares group a sum asks that [`Sum`](crate::primitive::Sum) instead.
     pub(crate) fn groups(&self, work: impl Into<u64>) -> u32 {
+        self.groups_on(self.device().compute_units as u64, work)
+    }
+
+    /// The same on this many compute units.
+    pub(crate) fn groups_on(&self, units: u64, work: impl Into<u64>) -> u32 {
         let most = match self.schedule() {
-            Schedule::Cpu => 32 * self.device().compute_units as u64,
-            Schedule::Gpu => (8 * self.device().compute_units as u64).max(64),
+            Schedule::Cpu => 32 * units,
+            Schedule::Gpu => (8 * units).max(64),
         };
         // Bounded, so that one work-group can cheaply go through a value from each.
         (work.into() / self.0.settings.grain).clamp(1, most.min(1024)) as u32
@@ -126,9 +132,14 @@ impl Context {
     /// How many work-groups should share `work` entries when each needs `private_bytes` of its
     /// own: at most one for each core, and no more than fit the scratch allowance; 0 if none does.
     pub(crate) fn workers(&self, work: u64, private_bytes: u64, operand_bytes: u64) -> u32 {
-        let fitting = self.scratch_allowance(operand_bytes) / private_bytes.max(1);
         let cores = self.device().compute_units as u64;
-        fitting.min(cores).min(self.groups(work).into()) as u32
+        self.workers_on(cores, work, (private_bytes, operand_bytes))
+    }
+
+    /// The same on this many cores.
+    pub(crate) fn workers_on(&self, cores: u64, work: u64, (private, operands): (u64, u64)) -> u32 {
+        let fitting = self.scratch_allowance(operands) / private.max(1);
+        fitting.min(cores).min(self.groups_on(cores, work).into()) as u32
     }
 
     /// The most work-items in a work-group.

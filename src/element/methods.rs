@@ -5,6 +5,8 @@
 
 #![allow(missing_docs, clippy::wrong_self_convention)]
 
+use std::ops::{Add, Mul, Sub};
+
 use super::Value;
 use super::value::for_each_tuple;
 
@@ -149,6 +151,9 @@ pub trait OrderMethods: Sized {
 )]
 pub trait NumberMethods: Value + Operand + Ordered + num_traits::Zero {
     fn saturating_add(self, other: Self) -> Self;
+    fn strict_add(self, other: Self) -> Self;
+    fn strict_sub(self, other: Self) -> Self;
+    fn strict_mul(self, other: Self) -> Self;
     fn div_euclid(self, other: Self) -> Self;
     fn rem_euclid(self, other: Self) -> Self;
     /// `self as U`.
@@ -202,7 +207,7 @@ macro_rules! tuple_order {
 for_each_tuple!(tuple_order);
 
 macro_rules! number_methods {
-    ($ty:ty, $unsigned:ty, $saturating_add:path, $cast_from:ident) => {
+    ($ty:ty, $unsigned:ty, $cast_from:ident, $($method:ident = $meaning:path),*) => {
         impl Operand for $ty {}
 
         impl Magnitude for $ty {
@@ -213,10 +218,10 @@ macro_rules! number_methods {
             forward!(@method div_euclid (other: Self) Self, $ty);
             forward!(@method rem_euclid (other: Self) Self, $ty);
 
-            #[inline]
-            fn saturating_add(self, other: Self) -> Self {
-                $saturating_add(self, other)
-            }
+            $(#[inline]
+            fn $method(self, other: Self) -> Self {
+                $meaning(self, other)
+            })*
 
             #[inline]
             fn cast<U: NumberMethods>(self) -> U {
@@ -239,7 +244,11 @@ macro_rules! number_methods {
 macro_rules! integers {
     ($($ty:ident $unsigned:ty),*) => {$(
         order_methods!(Ord for $ty);
-        number_methods!($ty, $unsigned, $ty::saturating_add, cast_from_integer);
+        number_methods!(
+            $ty, $unsigned, cast_from_integer,
+            saturating_add = $ty::saturating_add, strict_add = $ty::strict_add,
+            strict_sub = $ty::strict_sub, strict_mul = $ty::strict_mul
+        );
     )*};
 }
 integers!(u8 u8, u16 u16, u32 u32, u64 u64, usize usize);
@@ -248,7 +257,11 @@ integers!(i8 u8, i16 u16, i32 u32, i64 u64, isize usize);
 macro_rules! floats {
     ($($ty:ident $unsigned:ty),*) => {$(
         order_methods!($ty for $ty);
-        number_methods!($ty, $unsigned, std::ops::Add::add, cast_from_float);
+        number_methods!(
+            $ty, $unsigned, cast_from_float,
+            saturating_add = Add::add, strict_add = Add::add,
+            strict_sub = Sub::sub, strict_mul = Mul::mul
+        );
 
         impl FloatConstants for $ty {
             fn infinity() -> Self {

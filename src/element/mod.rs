@@ -6,6 +6,7 @@ mod types;
 mod value;
 
 pub use number::{Float, Integer, Number};
+pub(crate) use number::{integer_range, is_float};
 pub use types::{Scalar, Type};
 pub use value::{AtLeastOne, Value};
 

@@ -3,8 +3,8 @@
 //! Their methods live on hidden supertraits, so importing a bound adds no method to a concrete
 //! type, where it would clash with `Ord::min`.
 
-use super::Element;
 use super::methods::{FloatMethods, IntegerMethods, NumberMethods, OrderMethods};
+use super::{Element, Type};
 use num_traits::{Bounded, NumAssign, NumCast, Signed};
 use std::fmt::Display;
 use std::hash::Hash;
@@ -15,8 +15,8 @@ use std::ops::{Not, Shl, ShlAssign, Shr, ShrAssign};
 ///
 /// A `T: Number` has the arithmetic operators, comparisons, `T::zero()`, `T::one()`,
 /// `T::min_value()`, `T::max_value()`, `is_zero`, `min`, `max`, `clamp`, `div_euclid` and
-/// `rem_euclid`. It also has `saturating_add`, which is `+` for floats, and `cast::<U>()`,
-/// which is `as`.
+/// `rem_euclid`. It also has `saturating_add`, `strict_add`, `strict_sub` and `strict_mul`, which
+/// are the plain operators for floats, and `cast::<U>()`, which is `as`.
 ///
 /// ```
 /// use sparsecl::{Number, Op, op};
@@ -68,6 +68,18 @@ pub trait Integer:
 /// `f32` and `f64`: a [`Number`] with the methods of floats, and `T::infinity()`,
 /// `T::neg_infinity()`, `T::nan()` and `T::epsilon()`.
 pub trait Float: Number + Signed + FloatMethods {}
+
+/// The least and the greatest value of an integer type; `None` for a float.
+pub(crate) fn integer_range<T: Number>() -> Option<(i128, i128)> {
+    match T::TYPE {
+        Type::Scalar(scalar) if !scalar.is_float() => Some((scalar.least(), scalar.greatest())),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_float<T: Number>() -> bool {
+    integer_range::<T>().is_none()
+}
 
 macro_rules! numbers {
     ($kind:ident, $real:ty, $rank:ty: $($number:ty),*) => {$(

@@ -14,6 +14,7 @@ mod propagate;
 mod semiring;
 mod sort;
 mod spgemm;
+mod wide;
 
 pub use aggregate::{Aggregate, EachLine, MatrixEntries, Scope, VectorEntries};
 pub(crate) use aggregate::{Computed, Lazy, Operand, Prepared};

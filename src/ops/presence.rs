@@ -127,7 +127,7 @@ impl Combiner {
             let surely_occurs = left.shares_positions(right) || covered < left.positions();
             cases.neither = match self.fills(left.ctx()) {
                 // The entries could cover every position, so only a visit to each can tell.
-                Err(Error::Closure { .. }) if !surely_occurs => true,
+                Err(Error::Closure { .. } | Error::Overflow { .. }) if !surely_occurs => true,
                 fills => fills?,
             };
         }

@@ -71,19 +71,22 @@ impl LineSums<'_> {
         let walk = Walk::plan(ctx, segments, &program, terms, sum.settled.is_some())?;
 
         let work = self.entries + u64::from(walk.lines);
-        let groups = ctx.groups(work);
-        let mut splits_lines = groups > 1;
+        let mut splits_lines = sum.groups(ctx, work) > 1;
         let mut count = None;
         if let Segments::All(outline) | Segments::Allowed(outline, _) = segments {
             let profile = outline.profile(ctx)?;
             // Joining pieces takes a launch, which a CPU can skip unless one line would stall it.
-            let stalls = u64::from(profile.longest) * 4 * ctx.device().compute_units as u64 > work;
+            let stalls = u64::from(profile.longest) * 4 * sum.units(ctx) > work;
             splits_lines &= stalls || ctx.schedule() == Schedule::Gpu;
             if self.terms.are_total && sum.never_drops() && matches!(segments, Segments::All(_)) {
                 count = Some(profile.occupied);
             }
         }
 
+        let groups = match splits_lines {
+            true => sum.groups(ctx, work),
+            false => ctx.groups(work),
+        };
         let spare = if program.can_fail() {
             Spare::default()
         } else {

@@ -1,7 +1,10 @@
-//! Addition, in the one form that every reduction uses.
+//! Addition, in the one form that every reduction uses, and the sharing out of its terms.
+//!
+//! The shares of a sum are its grouping. Where that shows in the result, they follow from the sizes
+//! alone. So a plan that splits a sum asks the sum how, and never the device.
 
 use crate::closure::{Closure, Presence};
-use crate::device::Source;
+use crate::device::{Context, Schedule, Source};
 use crate::element::Type;
 use crate::{Element, Op, op};
 
@@ -33,6 +36,8 @@ pub(crate) struct Sum<'a> {
     pub settled: Option<&'a Closure>,
     /// Whether each sum is `true`, so that only its presence is computed.
     pub is_pattern: bool,
+    /// Whether the outcome depends on how the terms are grouped.
+    pub shows_grouping: bool,
 }
 
 impl<'a> Sum<'a> {
@@ -42,7 +47,33 @@ impl<'a> Sum<'a> {
             add,
             settled: None,
             is_pattern: false,
+            shows_grouping: add.rounds() || add.can_fail(),
         }
+    }
+
+    /// The compute units to plan for: the device's, or those of a large one if that would show.
+    pub fn units(&self, ctx: &Context) -> u64 {
+        match ctx.schedule() {
+            _ if !self.shows_grouping => ctx.device().compute_units as u64,
+            Schedule::Cpu => 16,
+            Schedule::Gpu => 128,
+        }
+    }
+
+    /// How many work-groups should share `work` terms.
+    pub fn groups(&self, ctx: &Context, work: impl Into<u64>) -> u32 {
+        ctx.groups_on(self.units(ctx), work)
+    }
+
+    /// How many accumulators should share `work` terms, given the bytes of one and of the
+    /// operands; 0 if none fits. There is one for each core, unless that would show. Then there are
+    /// two, or more if each has enough terms to repay it on a machine with no core to spare.
+    pub fn accumulators(&self, ctx: &Context, work: u64, enough: u64, bytes: (u64, u64)) -> u32 {
+        let wanted = match self.shows_grouping {
+            true => 1 << (work / enough.max(1)).clamp(2, 64).ilog2(),
+            false => self.units(ctx),
+        };
+        ctx.workers_on(wanted, work, bytes)
     }
 
     /// Declares the type `Sum`, the closure `add` and, if it has a known one, `IDENTITY_BITS`.

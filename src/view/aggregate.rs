@@ -7,7 +7,7 @@ use super::dense::Dense;
 use super::formula::Formula;
 use crate::ops::{Computed, Lazy, Operand, Prepared};
 use crate::storage::{Matrix, Order};
-use crate::{Aggregate, EachLine, Element, MatrixEntries, Result};
+use crate::{Aggregate, Context, EachLine, Element, MatrixEntries, Result};
 
 impl<T: Element> View<T> {
     /// Aggregates over each row, as [`ClMatrix::rows`](crate::ClMatrix::rows) gives them.
@@ -57,6 +57,10 @@ impl<T: Element> View<T> {
 impl<T: Element> Lazy for View<T> {
     fn extents(&self) -> (u32, u32) {
         self.node.as_ref().map_or((0, 0), |node| node.shape)
+    }
+
+    fn context(&self) -> Result<Context> {
+        Ok(self.node()?.ctx.clone())
     }
 
     fn prepare(&self) -> Result<Prepared> {

@@ -123,7 +123,7 @@ impl<'a> Dense<'a> {
         let arguments = (self.tiling(len), listed, &out, report);
         program.launch_over("view_cells", len.max(listed), arguments)?;
         let counted = status.read();
-        if let Err(Error::Closure { .. }) = counted {
+        if let Err(Error::Closure { .. } | Error::Overflow { .. }) = counted {
             self.formula.ensure_in_range()?;
         }
         out.count = counted?.filter(|_| drops).unwrap_or(len);

@@ -20,6 +20,7 @@ mod closure;
 mod data;
 mod device;
 mod extremum;
+mod grouping;
 mod indexing;
 mod io;
 mod kernels;

@@ -2,6 +2,7 @@
 
 use super::{Frame, Symbolic};
 use crate::closure::ClosureFault;
+use crate::closure::fault::Fault;
 use crate::closure::graph::Node;
 use crate::closure::tree::{Expr, Label};
 use crate::element::Scalar;
@@ -47,10 +48,10 @@ impl Frame<'_> {
     }
 
     /// Raises `fault` where control is here and `condition` holds, unless one was raised before.
-    pub fn fail_if(&mut self, condition: Node, fault: ClosureFault) {
+    pub fn fail_if(&mut self, condition: Node, fault: impl Into<Fault>) {
         let reached = self.reached();
         let fails = self.graph.and(reached, condition);
-        let code = Symbolic::Scalar(self.graph.constant(Scalar::U32, fault as u64));
+        let code = Symbolic::Scalar(self.graph.constant(Scalar::U32, fault.into().0.into()));
         *self.fault = self
             .graph
             .first_present(self.fault, &Symbolic::option(fails, code));

@@ -1,6 +1,7 @@
 //! The methods of integers.
 
 use super::{Frame, Symbolic};
+use crate::closure::fault::Fault;
 use crate::closure::graph::{Node, Primitive};
 use crate::closure::tree::{IntegerMethod, Operator};
 use crate::element::Scalar;
@@ -102,6 +103,13 @@ impl Frame<'_> {
         self.graph.select(overflows, limit, result)
     }
 
+    /// A sum, difference or product that fails unless it fits.
+    pub fn strict(&mut self, operator: Operator, left: Node, right: Node) -> Node {
+        let (result, overflows) = self.overflowing(operator, left, right);
+        self.fail_if(overflows, Fault::overflow(self.graph.scalar(left)));
+        result
+    }
+
     /// The wrapped result, and whether it is not the true one.
     fn overflowing(&mut self, operator: Operator, left: Node, right: Node) -> (Node, Node) {
         if matches!(operator, Operator::Div | Operator::Rem) {
@@ -126,8 +134,15 @@ impl Frame<'_> {
         (result, overflows)
     }
 
-    /// A product fits if its high half only extends the sign of its low half.
+    /// A product fits if a wider type agrees, or else if its high half only extends the sign of
+    /// its low half.
     fn product_overflows(&mut self, left: Node, right: Node, low: Node) -> Node {
+        if self.graph.scalar(low).size() < 8 {
+            let [left, right, low] = [left, right, low].map(|n| self.graph.cast(n, Scalar::I64));
+            let product = self.arithmetic(Operator::Mul, left, right);
+            let fits = self.graph.equal(product, low);
+            return self.graph.not(fits);
+        }
         let high = self.graph.apply(Primitive::Exact("mul_hi"), &[left, right]);
         let is_negative = self.graph.is_negative(low);
         let [ones, zeros] = [-1, 0].map(|fill| self.graph.like(low, fill));

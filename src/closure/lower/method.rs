@@ -152,6 +152,8 @@ impl Frame<'_> {
             }
             NumberMethod::SaturatingAdd if is_float => self.arithmetic(Operator::Add, value, other),
             NumberMethod::SaturatingAdd => self.saturate(Operator::Add, value, other),
+            NumberMethod::Strict(operator) if is_float => self.arithmetic(operator, value, other),
+            NumberMethod::Strict(operator) => self.strict(operator, value, other),
             NumberMethod::Pow if is_float => {
                 let (magnitude, inverted) = (self.absolute(other), self.graph.is_negative(other));
                 let power = self.power(value, magnitude);

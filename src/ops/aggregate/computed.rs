@@ -26,6 +26,7 @@ pub(crate) enum Operand {
 /// An operand that is computed only once an aggregate is asked for, and reports its errors then.
 pub(crate) trait Lazy: Send + Sync {
     fn extents(&self) -> (u32, u32);
+    fn context(&self) -> Result<Context>;
     /// The form that is cheapest to fold.
     fn prepare(&self) -> Result<Prepared>;
     fn store(&self) -> Result<Matrix>;
@@ -72,6 +73,13 @@ impl Operand {
         match self {
             Self::Stored(matrix) => matrix.shape(),
             Self::Lazy(lazy) => lazy.extents(),
+        }
+    }
+
+    pub(super) fn context(&self) -> Result<Context> {
+        match self {
+            Self::Stored(matrix) => Ok(matrix.ctx().clone()),
+            Self::Lazy(lazy) => lazy.context(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Aggregates: one value for each row, for each column, or for all entries.
 //!
-//! Each is a [`fold`] made of `op!` closures, in [`totals`], [`extremes`], [`moments`], [`logic`]
-//! or [`mode`]. Absent entries that count as zeros are never visited: the fold's last step
-//! accounts for them.
+//! Each is a [`fold`] made of `op!` closures, in [`totals`], [`sum`], [`product`], [`extremes`],
+//! [`moments`], [`logic`] or [`mode`]. Absent entries that count as zeros are never visited: the
+//! fold's last step accounts for them.
 
 mod by_line;
 mod computed;
@@ -12,7 +12,10 @@ mod logic;
 mod mode;
 mod moments;
 mod parts;
+mod product;
+mod running;
 mod scope;
+mod sum;
 mod totals;
 mod vector;
 mod whole;

@@ -1,25 +1,26 @@
 //! Means and variances.
 
+use super::running::{self, Running};
 use super::{Aggregate, Fold, Scope};
-use crate::{Float, Number, Op, Result, op};
-
-/// A sum, and what rounding has taken from it, so that long lines lose no accuracy.
-type Compensated<U> = (U, U);
+use crate::element::is_float;
+use crate::{Element, Float, Number, Op, Result, op};
 
 /// An entry, the mean's offset from it, the sum of squared deviations, and the count.
-type Spread<U> = (U, Compensated<U>, Compensated<U>, u32);
+type Spread<T, A> = (T, A, A, u32);
 
-fn compensated_add<U: Float>() -> Op<(Compensated<U>, Compensated<U>), Compensated<U>> {
-    op!(|p: Compensated<U>, q: Compensated<U>| {
-        let sum = p.0 + q.0;
-        let from_q = sum - p.0;
-        let lost = (p.0 - (sum - from_q)) + (q.0 - from_q);
-        (sum, p.1 + q.1 + lost)
+/// `to - from` as an `R`. Integers are subtracted exactly, and floats are cast to `U` first.
+fn distance<T: Number, U: Float, R: Float>() -> Op<(T, T), R> {
+    if is_float::<T>() {
+        return op!(|from: T, to: T| to.cast::<U>().cast::<R>() - from.cast::<U>().cast::<R>());
+    }
+    if size_of::<T>() < size_of::<R>() {
+        return op!(|from: T, to: T| to.cast::<R>() - from.cast::<R>());
+    }
+    op!(|from: T, to: T| {
+        let (low, high) = (from.min(to).cast::<u64>(), from.max(to).cast::<u64>());
+        let magnitude = high.wrapping_sub(low).cast::<R>();
+        if to < from { -magnitude } else { magnitude }
     })
-}
-
-fn compensated_total<U: Float>() -> Op<(Compensated<U>,), U> {
-    op!(|(sum, lost): Compensated<U>| if lost.is_finite() { sum + lost } else { sum })
 }
 
 impl<T: Number, S: Scope> Aggregate<T, S> {
@@ -52,7 +53,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         self.mean_as()
     }
 
-    /// The mean, computed in `U`.
+    /// The mean, as a `U`.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -62,21 +63,26 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn mean_as<U: Float>(&self) -> Result<S::Of<U>> {
-        let lift = op!(|value: T| ((value.cast::<U>(), U::zero()), 1_u32));
-        let (add, total) = (compensated_add::<U>(), compensated_total::<U>());
-        let merge =
-            op!(|p: (Compensated<U>, u32), q: (Compensated<U>, u32)| (add(p.0, q.0), p.1 + q.1));
-        let population = self.population();
-        let finish = op!(|state: Option<(Compensated<U>, u32)>| {
-            let (sum, count) = state.unwrap_or(((U::zero(), U::zero()), 0));
-            total(sum) / population(count).cast::<U>()
+        self.run(&match size_of::<T>() {
+            8 if !is_float::<T>() => self.mean_by::<_, U, U>(running::halves()),
+            _ if !is_float::<T>() => self.mean_by::<_, U, U>(running::words()),
+            _ if self.doubles::<U>()? => self.mean_by::<_, f64, U>(running::plain().of::<_, U>()),
+            _ => self.mean_by::<_, U, U>(running::compensated().of::<_, U>()),
+        })
+    }
+
+    fn mean_by<A: Element, R: Float, U: Float>(&self, sum: Running<T, A, R>) -> Fold {
+        let (Running { lift, merge, total }, population) = (sum, self.population());
+        let finish = op!(|state: Option<(A, u32)>| {
+            let (sum, count) = state.map_or((R::zero(), 0), |(sum, count)| (total(sum), count));
+            (sum / population(count).cast::<R>()).cast::<U>()
         });
-        self.run(&Fold::new(&lift, &merge).finishing(&finish))
+        let merge = op!(|p: (A, u32), q: (A, u32)| (merge(p.0, q.0), p.1 + q.1));
+        Fold::new(&op!(|value: T| (lift(value), 1_u32)), &merge).finishing(&finish)
     }
 
     /// The mean squared distance from the mean: an `f32` for `f32` entries, and otherwise an
-    /// `f64`. Entries are cast to that type first. It is then accurate however far the mean is
-    /// from zero, and exactly 0 for equal entries.
+    /// `f64`. It is accurate however far the mean is from zero, and exactly 0 for equal entries.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -89,7 +95,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         self.variance_as()
     }
 
-    /// The variance, computed in `U`.
+    /// The variance, as a `U`.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -115,7 +121,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         self.std_dev_as()
     }
 
-    /// The standard deviation, computed in `U`.
+    /// The standard deviation, as a `U`.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -134,41 +140,47 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         op!(|count: u32| u64::from(count).max(with_zeros))
     }
 
+    fn spread<U: Float>(&self, takes_root: bool) -> Result<S::Of<U>> {
+        self.run(&match self.doubles::<U>()? {
+            true => self.spread_by::<_, f64, U>(running::plain(), takes_root),
+            false => self.spread_by::<_, U, U>(running::compensated(), takes_root),
+        })
+    }
+
     /// Pairwise updates of the mean and the sum of squared deviations. The mean is held as an
     /// offset from one of the entries, which keeps the digits that close entries differ in.
-    fn spread<U: Float>(&self, takes_root: bool) -> Result<S::Of<U>> {
+    fn spread_by<A: Element, R: Float, U: Float>(
+        &self,
+        sum: Running<R, A, R>,
+        takes_root: bool,
+    ) -> Fold {
+        let (term, add, total) = (sum.lift, sum.merge, sum.total);
+        let between_origins = distance::<T, U, R>();
         let lift = op!(|value: T| {
-            let value = value.cast::<U>();
-            let squares = if value.is_finite() {
-                U::zero()
-            } else {
-                U::nan()
-            };
-            (value, (U::zero(), U::zero()), (squares, U::zero()), 1_u32)
+            let is_finite = value.cast::<U>().is_finite();
+            let squares = if is_finite { R::zero() } else { R::nan() };
+            (value, term(R::zero()), term(squares), 1_u32)
         });
-        let (add, total) = (compensated_add::<U>(), compensated_total::<U>());
-        let merge = op!(|p: Spread<U>, q: Spread<U>| {
-            let (count, distance) = (p.3 + q.3, (q.0 - p.0) + (total(q.1) - total(p.1)));
-            let shift = distance * (q.3.cast::<U>() / count.cast::<U>());
-            let between = distance * shift * p.3.cast::<U>();
-            let squares = add(p.2, add(q.2, (between, U::zero())));
-            (p.0, add(p.1, (shift, U::zero())), squares, count)
+        let merge = op!(|p: Spread<T, A>, q: Spread<T, A>| {
+            let count = p.3 + q.3;
+            let distance = between_origins(p.0, q.0) + (total(q.1) - total(p.1));
+            let shift = distance * (q.3.cast::<R>() / count.cast::<R>());
+            let between = distance * shift * p.3.cast::<R>();
+            let squares = add(p.2, add(q.2, term(between)));
+            (p.0, add(p.1, term(shift)), squares, count)
         });
         let (population, lost_degrees) = (self.population(), u64::from(self.is_sample));
-        let finish = op!(|state: Option<Spread<U>>| {
-            let zero = (U::zero(), U::zero());
-            let (origin, offset, squares, count) = state.unwrap_or((U::zero(), zero, zero, 0));
-            let (mean, all) = (origin + total(offset), population(count));
+        let finish = op!(|state: Option<Spread<T, A>>| {
+            let zero = term(R::zero());
+            let (origin, offset, squares, count) = state.unwrap_or((T::zero(), zero, zero, 0));
+            let (mean, all) = (origin.cast::<R>() + total(offset), population(count));
             let zeros = all - u64::from(count);
-            let between = mean * (zeros.cast::<U>() / all.cast::<U>()) * mean * count.cast::<U>();
-            let squares = total(squares) + if zeros > 0 { between } else { U::zero() };
-            let variance = squares / (all - lost_degrees).cast::<U>();
-            if takes_root {
-                variance.sqrt()
-            } else {
-                variance
-            }
+            let between = mean * (zeros.cast::<R>() / all.cast::<R>()) * mean * count.cast::<R>();
+            let squares = total(squares) + if zeros > 0 { between } else { R::zero() };
+            let variance = squares / (all - lost_degrees).cast::<R>();
+            let root = variance.sqrt();
+            (if takes_root { root } else { variance }).cast::<U>()
         });
-        self.run(&Fold::new(&lift, &merge).finishing(&finish))
+        Fold::new(&lift, &merge).finishing(&finish)
     }
 }

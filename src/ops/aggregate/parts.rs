@@ -1,5 +1,5 @@
 //! Sums that need no outline and no transposition: each worker computes a part of every sum, and
-//! the parts are merged in order. Their number depends only on the sizes and the settings.
+//! the parts are merged in order.
 
 use super::fold::{Fold, Indexing};
 use crate::Result;
@@ -23,6 +23,11 @@ const BAND_BYTES: u32 = 64 << 10;
 const GPU_BAND: u32 = 256;
 /// The fewest rows that are worth a part of their own.
 const PART_ROWS: u32 = 8;
+/// A CPU takes more than a few parts only if each has so many rows that merging costs little.
+const FEW_PARTS: u32 = 16;
+const CHEAP_PART_ROWS: u32 = 96;
+/// The same for the entries of a sparse matrix, in each of a part's sums.
+const CHEAP_PART_TERMS: u64 = 8;
 /// A GPU work-group takes up to this many tasks in turn, if each has this many grains.
 const MOST_TURNS: u64 = 8;
 const TURN_GRAINS: u64 = 4;
@@ -75,7 +80,7 @@ impl Grid {
             width,
         } = self;
         let sum = fold.sum();
-        let groups = ctx.groups(slabs * height * width);
+        let groups = sum.groups(ctx, slabs * height * width);
         let band = match ctx.schedule() {
             // A band is private memory, which any other device reserves for each of its many lanes.
             Schedule::Cpu if ctx.device().kind != DeviceKind::Cpu => GPU_BAND,
@@ -84,7 +89,10 @@ impl Grid {
         };
         let tasks_per_part = slabs * width.div_ceil(band);
         let count = match ctx.schedule() {
-            Schedule::Cpu => groups.div_ceil(tasks_per_part),
+            Schedule::Cpu => {
+                let most = (height / CHEAP_PART_ROWS).max(FEW_PARTS);
+                groups.div_ceil(tasks_per_part).min(most)
+            }
             // A GPU idles while a few work-groups take one task more than the rest, so the tasks
             // stop short of a whole number of turns, and large grids have several.
             Schedule::Gpu => {
@@ -114,24 +122,26 @@ impl Grid {
     }
 }
 
-/// The sum at each minor index of a sparse matrix, by scattering into a part for each CPU core.
+/// The sum at each minor index of a sparse matrix, by scattering into parts on a CPU.
 pub(super) fn sum_by_minor(matrix: &Matrix, fold: &Fold) -> Result<Cells> {
     let (ctx, width, sum) = (matrix.ctx(), matrix.store.width, fold.sum());
     let Lines { outline, slots } = matrix.store.lines()?;
     let terms = fold.terms(&slots, Indexing::Position);
     let part_bytes = u64::from(width) * (sum.ty.size() as u64 + 1);
-    // The first part is the result, so one worker always fits.
-    let workers = ctx
-        .workers(slots.len().into(), part_bytes, slots.data_bytes())
-        .max(1);
+    let (work, enough) = (slots.len().into(), CHEAP_PART_TERMS * u64::from(width));
+    // The first part is the result, so one always fits.
+    let count = sum.accumulators(ctx, work, enough, (part_bytes, slots.data_bytes()));
+    let count = count.max(1);
+    // Cores that are left over split each part's sums between them, which changes no grouping.
+    let bands = (ctx.workers(work, 0, 0) / count).clamp(1, width.div_ceil(64));
 
     let source = Parts::declare(terms.source, sum, true).file(&SPARSE);
     let program = source.define("READS_INDEX", fold.reads_index).build(ctx)?;
-    let mut parts = Parts::allocate(ctx, sum, width, workers, true)?;
+    let mut parts = Parts::allocate(ctx, sum, width, count, true)?;
     let status = program.status(true)?;
     let input = (outline, slots.len(), slots.indices(), width);
     let arguments = (input, terms.arguments, &parts, program.closures(&status));
-    program.launch("fold_sparse", workers, arguments)?;
+    program.launch("fold_sparse", count * bands, arguments)?;
     parts.merge(&program, &status, &status)?;
     parts.first.count = status.count()?;
     Ok(parts.first)

@@ -1,9 +1,9 @@
-//! Counts, sums, products, and reductions by a user's closure.
+//! Counts, and reductions by a user's closure.
 
 use super::{Aggregate, Fold, Scope};
 use crate::primitive::with_none_as_identity;
 use crate::storage::span;
-use crate::{Element, Number, Op, Result, op};
+use crate::{Element, Op, Result, op};
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
     /// How many entries there are, stored zeros included. As with any aggregate, no entries give
@@ -77,75 +77,4 @@ fn repeated<T: Element>(f: &Op<(T, T), T>, value: T) -> Op<(u64,), Option<T>> {
         }
         total
     })
-}
-
-impl<T: Number, S: Scope> Aggregate<T, S> {
-    /// The sum. Integers wrap; [`sum_as`](Self::sum_as) gives them more room.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// let a = ClMatrix::from_dense(&ctx, (2, 2), &[1, 2, 3, 4])?;
-    /// assert_eq!(a.columns().sum()?.to_pairs()?, [(0, 4), (1, 6)]);
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn sum(&self) -> Result<S::Of<T>> {
-        self.sum_as()
-    }
-
-    /// The sum of the entries, each cast as by `as U`.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// let a = ClMatrix::from_dense(&ctx, (1, 2), &[200_u8, 100])?;
-    /// assert_eq!(a.entries().sum_as::<u32>()?, Some(300));
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn sum_as<U: Number>(&self) -> Result<S::Of<U>> {
-        let fold = Fold::new(&op!(|value: T| value.cast::<U>()), &op!(|p, q| p + q));
-        match self.has_zeros() {
-            true => self.run(&fold.finishing(&op!(|sum: Option<U>| sum.unwrap_or(U::zero())))),
-            false => self.run(&fold),
-        }
-    }
-
-    /// The product. Integers wrap.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// let a = ClMatrix::from_dense(&ctx, (2, 2), &[1, 2, 3, 4])?;
-    /// assert_eq!(a.rows().product()?.to_pairs()?, [(0, 2), (1, 12)]);
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn product(&self) -> Result<S::Of<T>> {
-        self.product_as()
-    }
-
-    /// The product of the entries, each cast as by `as U`.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// let a = ClMatrix::from_dense(&ctx, (1, 2), &[200_u8, 100])?;
-    /// assert_eq!(a.entries().product_as::<u32>()?, Some(20_000));
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn product_as<U: Number>(&self) -> Result<S::Of<U>> {
-        if !self.has_zeros() {
-            let lift = op!(|value: T| value.cast::<U>());
-            return self.run(&Fold::new(&lift, &op!(|p, q| p * q)));
-        }
-        // Zero times a product that has overflowed is NaN, so each factor meets zero by itself.
-        let lift = op!(|value: T| (value.cast::<U>(), value.cast::<U>() * U::zero(), 1_u32));
-        let merge = op!(|p: (U, U, u32), q: (U, U, u32)| (p.0 * q.0, p.1 * q.1, p.2 + q.2));
-        let length = self.length();
-        let finish = op!(|state: Option<(U, U, u32)>| match state {
-            Some((product, _, count)) if u64::from(count) == length => product,
-            Some((_, times_zero, _)) => times_zero,
-            None => U::zero(),
-        });
-        self.run(&Fold::new(&lift, &merge).finishing(&finish))
-    }
 }

@@ -46,10 +46,11 @@ impl<T: Element> ClVector<T> {
         };
         // Kernels report an index out of range as a fault, which takes no wait of its own.
         let explain = |error| match error {
-            Error::Closure { .. } => (indices.map2(&values.pattern(), &op!(|i, v| v.and(i))))
-                .and_then(|used| ensure_in_range(&used, Order::Rows, (len, 1)))
-                .err()
-                .unwrap_or(error),
+            Error::Closure { .. } | Error::Overflow { .. } => (indices
+                .map2(&values.pattern(), &op!(|i, v| v.and(i))))
+            .and_then(|used| ensure_in_range(&used, Order::Rows, (len, 1)))
+            .err()
+            .unwrap_or(error),
             _ => error,
         };
         let (keys, status) = (keys_program(ctx, len)?, ctx.status(true)?);

@@ -34,7 +34,11 @@ impl<A: Element> ClMatrix<A> {
         x: &ClVector<X>,
         semiring: &Semiring<A, X, Y>,
     ) -> Result<ClVector<Y>> {
-        self.times("spmv", x, semiring)?.eval()
+        semiring.exactly(
+            x.nnz(),
+            |semiring| self.times("spmv", x, semiring)?.eval(),
+            |(wide, narrow)| self.times("spmv", x, wide)?.eval()?.map(narrow),
+        )
     }
 
     /// [`spmv`](Self::spmv) at only the positions that the mask keeps.
@@ -55,7 +59,12 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, X, Y>,
         mask: Mask<ClVector<M>>,
     ) -> Result<ClVector<Y>> {
-        self.times("spmv_masked", x, semiring)?.masked(mask)?.eval()
+        let name = "spmv_masked";
+        semiring.exactly(
+            x.nnz(),
+            |semiring| self.times(name, x, semiring)?.masked(mask)?.eval(),
+            |(wide, narrow)| self.times(name, x, wide)?.masked(mask)?.eval()?.map(narrow),
+        )
     }
 
     /// [`spmv`](Self::spmv), replacing the entries of `y`. A dense `y` stays dense, and its
@@ -77,12 +86,23 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, X, Y>,
         y: &mut ClVector<Y>,
     ) -> Result<()> {
-        let product = self.times("spmv_into", x, semiring)?;
-        product.ensure_fits_result(y, "a target as long as the result")?;
-        *y = match y {
-            ClVector::Dense(_) => product.run_dense(y.spare())?.typed(),
-            ClVector::Sparse(_) => product.eval()?,
+        let (name, is_dense) = ("spmv_into", matches!(y, ClVector::Dense(_)));
+        let run = |semiring: &Semiring<A, X, Y>| {
+            let product = self.times(name, x, semiring)?;
+            product.ensure_fits_result(y, "a target as long as the result")?;
+            match is_dense {
+                true => Ok(product.run_dense(y.spare())?.typed()),
+                false => product.eval(),
+            }
         };
+        *y = semiring.exactly(x.nnz(), run, |(wide, narrow)| {
+            let result = self.times(name, x, wide)?.eval()?.map(narrow)?;
+            if is_dense {
+                result.to_dense()
+            } else {
+                Ok(result)
+            }
+        })?;
         Ok(())
     }
 
@@ -121,7 +141,11 @@ impl<X: Element> ClVector<X> {
         a: &ClMatrix<A>,
         semiring: &Semiring<X, A, Y>,
     ) -> Result<ClVector<Y>> {
-        self.times("spmspv", a, semiring)?.eval()
+        semiring.exactly(
+            self.nnz(),
+            |semiring| self.times("spmspv", a, semiring)?.eval(),
+            |(wide, narrow)| self.times("spmspv", a, wide)?.eval()?.map(narrow),
+        )
     }
 
     /// [`spmspv`](Self::spmspv) at only the positions that the mask keeps.
@@ -142,9 +166,12 @@ impl<X: Element> ClVector<X> {
         semiring: &Semiring<X, A, Y>,
         mask: Mask<ClVector<M>>,
     ) -> Result<ClVector<Y>> {
-        self.times("spmspv_masked", a, semiring)?
-            .masked(mask)?
-            .eval()
+        let name = "spmspv_masked";
+        semiring.exactly(
+            self.nnz(),
+            |semiring| self.times(name, a, semiring)?.masked(mask)?.eval(),
+            |(wide, narrow)| self.times(name, a, wide)?.masked(mask)?.eval()?.map(narrow),
+        )
     }
 
     /// `y[j] = true` if `holds(x[i], A[i,j])` for some pair of stored entries, else absent.

@@ -115,8 +115,8 @@ impl Product<'_> {
         } else {
             (false, Order::Rows)
         };
-        // A sum that rounds or can fail must be grouped alike on every call, whatever has been kept.
-        if self.a.has_lines(order) || self.sum.add.rounds() || self.sum.add.can_fail() {
+        // A grouping that shows must be the same on every call, whatever has been kept.
+        if self.a.has_lines(order) || self.sum.shows_grouping {
             return pushes;
         }
         // Transpose once doing without has cost as much, which is never worse than twice the best.

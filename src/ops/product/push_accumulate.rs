@@ -1,4 +1,4 @@
-//! Push on a CPU: each core scatters into a dense accumulator of its own. Nothing is sorted,
+//! Push on a CPU: each worker scatters into a dense accumulator of its own. Nothing is sorted,
 //! and nothing is atomic.
 
 use super::{MULTIPLY_ENTRY, Product, Sums};
@@ -25,8 +25,8 @@ impl Product<'_> {
             return 0;
         }
         let private_bytes = len * self.sum.stored_type().map_or(0, |ty| ty.size() as u64) + len / 8;
-        let workers = ctx.workers(products, private_bytes, columns.slots.data_bytes());
-        workers
+        let bytes = (private_bytes, columns.slots.data_bytes());
+        (self.sum.accumulators(ctx, products, len / 2, bytes))
             .min(self.x.count())
             .min((products / len.div_ceil(128)).clamp(1, 1024) as u32)
     }

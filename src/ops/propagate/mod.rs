@@ -18,7 +18,7 @@ use state::State;
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
 use crate::storage::{Lines, Order, Vector, span};
-use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring};
+use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring, op};
 
 type Update<S, C> = Op<(Option<S>, C), Option<S>>;
 
@@ -177,20 +177,50 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
         } = self;
         rules.ensure_fits(state, "a state as long as the matrix is tall")?;
         rules.ensure_fits(start, "a frontier as long as the matrix is tall")?;
-        let held = rules.a.erased().store.slots().len() as u64
-            + u64::from(state.erased().slots.len())
-            + start.nnz() as u64;
         let ended;
-        (*state, ended) = if dwarfs(narrow("a length", state.len())?, held) {
-            rules.run_renumbered(state, start)?
-        } else {
-            rules.run_dense(state, start)?
-        };
+        (*state, ended) = rules.semiring.exactly(
+            state.len().min(rules.a.nnz()),
+            |semiring| Rules { semiring, ..rules }.run(state, start),
+            |(semiring, narrow)| {
+                // A sum that the state masks is not needed, so it cannot overflow.
+                let update = rules.update;
+                let update = &match rules.masks() {
+                    true => op!(|old: Option<S>, sum| match old {
+                        Some(_) => None,
+                        None => update(None, narrow(Some(sum))?),
+                    }),
+                    false => op!(|old, sum| update(old, narrow(Some(sum))?)),
+                };
+                let rules = Rules {
+                    a: rules.a,
+                    semiring,
+                    update,
+                    bucket: rules.bucket,
+                    max_rounds: rules.max_rounds,
+                };
+                rules.run(state, start)
+            },
+        )?;
         Ok(ended)
     }
 }
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
+    /// Gives the new state.
+    fn run(
+        &self,
+        state: &ClVector<S>,
+        start: &ClVector<S>,
+    ) -> Result<(ClVector<S>, Propagated<S>)> {
+        let held = self.a.erased().store.slots().len() as u64
+            + u64::from(state.erased().slots.len())
+            + start.nnz() as u64;
+        match dwarfs(narrow("a length", state.len())?, held) {
+            true => self.run_renumbered(state, start),
+            false => self.run_dense(state, start),
+        }
+    }
+
     fn ensure_fits(&self, vector: &ClVector<S>, expected: &'static str) -> Result<()> {
         let (operation, shape) = ("propagate", self.a.shape());
         self.a.context().ensure_same(vector.context(), operation)?;

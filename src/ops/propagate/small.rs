@@ -141,7 +141,7 @@ impl SmallRounds<'_> {
         let worthwhile = match ctx.schedule() {
             Schedule::Gpu => ctx.grain().saturating_mul(8),
             Schedule::Cpu if self.masks => vertices / 16,
-            Schedule::Cpu => vertices / 2 / ctx.device().compute_units.max(1) as u64,
+            Schedule::Cpu => vertices / 2 / self.sum.units(ctx),
         };
         let fitting = ctx.scratch_allowance(self.rows.slots.data_bytes()) / scratch_bytes;
         let edges = worthwhile.max(ctx.grain()).min(fitting);

@@ -82,7 +82,7 @@ impl Product<'_> {
     /// Whether the device would idle while one work-item walks the longest row.
     fn would_stall(&self, longest: u32, products: u64) -> bool {
         let ctx = self.ctx();
-        let lanes = ctx.device().compute_units as u64 * ctx.group_size() as u64;
+        let lanes = self.sum.units(ctx) * ctx.group_size() as u64;
         ctx.groups(longest) > 1 && u64::from(longest) * lanes > products
     }
 

@@ -112,6 +112,19 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, B, C>,
         mask: Option<(Matrix, bool)>,
     ) -> Result<ClMatrix<C>> {
+        semiring.exactly(
+            self.shape().1.min(self.nnz()).min(other.nnz()),
+            |semiring| self.multiply_once(other, semiring, mask.clone()),
+            |(wide, narrow)| self.multiply_once(other, wide, mask.clone())?.map(narrow),
+        )
+    }
+
+    fn multiply_once<B: Element, C: Element>(
+        &self,
+        other: &ClMatrix<B>,
+        semiring: &Semiring<A, B, C>,
+        mask: Option<(Matrix, bool)>,
+    ) -> Result<ClMatrix<C>> {
         let (a, b, sum) = (self.erased(), other.erased(), semiring.sum());
         // Absent on either side is no product, which lets kernels rule one out without a branch.
         let multiply = &semiring.multiply;

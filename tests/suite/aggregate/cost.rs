@@ -73,7 +73,7 @@ fn a_cached_orientation_changes_no_bit() {
 #[test]
 fn a_cpu_sums_columns_without_transposing_or_outgrowing_its_scratch() {
     let ctx = open(builder(Schedule::Cpu).scratch_budget(0));
-    let model = Matrix::from_fn((2, 60_000), |i, j| (j % 25 == i).then_some(1));
+    let model = Matrix::from_fn((2, 60_000), |i, j| (j % 25 == i).then_some(1_f32));
     let a = model.upload(&ctx, Layout::BY_ROWS);
     let before = ctx.memory().in_use;
     ctx.reset_peak_memory();
@@ -81,7 +81,10 @@ fn a_cpu_sums_columns_without_transposing_or_outgrowing_its_scratch() {
     let result_bytes = ctx.memory().in_use - before;
     assert!(ctx.memory().peak - before < result_bytes + (2 * 8 * model.entries.len()) as u64);
     assert_eq!(ctx.memory().cached, 0);
-    model.t().aggregate_rows(|_| 1).assert_is(Ok(sums), "sums");
+    model
+        .t()
+        .aggregate_rows(|_| 1.0)
+        .assert_is(Ok(sums), "sums");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod cases;
 mod cost;
+mod drift;
+mod exact;
 mod mode;
 mod properties;
 

@@ -55,11 +55,10 @@ fn sums_and_counts() {
 #[test]
 fn products() {
     let product = statistic!(|of| of.product(), |line| values(line).product::<i32>());
-    agree(
-        |bits| small_integer(bits) | 1,
-        OnGpu::SparseLines,
-        &[product],
-    );
+    // So few are not 1 or -1 that every product fits.
+    let factor =
+        |bits: u32| (small_integer(bits) | 1).signum() * if bits % 8191 == 9 { 3 } else { 1 };
+    agree(factor, OnGpu::SparseLines, &[product]);
 }
 
 fn is_below(p: &f32, q: &f32) -> bool {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod errors;
+mod exact;
 mod plans;
 mod properties;
 mod stock;

@@ -22,15 +22,9 @@ fn dot<L: Element, R: Element, O: Element>(
 fn arithmetic() {
     let (row, column) = ([2, 9, 5], [30, 1, 7]);
     assert_eq!(dot(&row, &column, Semiring::plus_times()), Some(104));
+    assert_eq!(dot(&row, &column, Semiring::min_plus()), Some(10));
     assert_eq!(dot(&row, &column, Semiring::max_times()), Some(60));
     assert_eq!(dot(&row, &column, Semiring::max_min()), Some(5));
-}
-
-#[test]
-fn min_plus_saturates() {
-    let shortest = |row: [u8; 2]| dot(&row, &[100, 90], Semiring::min_plus());
-    assert_eq!(shortest([200, 20]), Some(110));
-    assert_eq!(shortest([200, 200]), Some(u8::MAX));
 }
 
 #[test]

@@ -26,12 +26,11 @@ pub const CHECKS: &[Check] = &[
         rows(on, Coo, |line| line.len() as u32, |of| of.count())
     }),
     check("aggregate product columns csc", |on| {
-        columns(
-            on,
-            Csc,
-            |line| values(line).fold(1, i32::wrapping_mul),
-            |of| of.product(),
-        )
+        // So few factors are not 1 or -1 that every product fits.
+        let table = (on.a).map(|i, _, v| Some(if i < 8 { v } else { v % 2 * 2 - 1 }));
+        let a = on.matrix(&table, Csc)?;
+        let expected = table.t().per_row(|line| values(line).product::<i32>());
+        gives(expected, move || a.columns().product())
     }),
     check("aggregate min rows", |on| {
         rows(

@@ -1,7 +1,12 @@
 //! Semirings: how a product multiplies, and how it adds up.
 
+mod exact;
+mod stock;
+
+use exact::Exact;
+
 use crate::primitive::{Addition, Sum, partial_with_none_as_identity, with_none_as_identity};
-use crate::{Element, Number, Op, op};
+use crate::{Element, Op, op};
 
 /// The one form of every multiplication: of `A[i,k]` and `B[k,j]`, then `i`, `k` and `j`.
 /// Kernels always pass the indices, and the compiler drops those that are not read.
@@ -9,6 +14,9 @@ pub(crate) type Multiplication<L, R, O> = Op<(Option<L>, Option<R>, u32, u32, u3
 
 /// A multiplication of an `L` by an `R`, in the order in which the operands are written,
 /// and a sum of the resulting `O`s.
+///
+/// On integers, a stock semiring such as [`plus_times`](Self::plus_times) gives the exact results,
+/// or [`Error::Overflow`](crate::Error::Overflow) if one does not fit.
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -26,6 +34,7 @@ pub struct Semiring<L: Element, R: Element, O: Element> {
     pub(crate) multiply: Multiplication<L, R, O>,
     add: Addition<O>,
     settled: Option<Op<(O,), bool>>,
+    exact: Option<Exact<L, R, O>>,
 }
 
 /// A semiring's multiplication, waiting for its sum.
@@ -91,9 +100,11 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
         let add = self.add.closure();
         // Stopping early must not hide an error that another plan would meet.
         let may_stop = !add.can_fail() && !self.multiply.closure().can_fail();
+        let sum = Sum::new(O::TYPE, add);
         Sum {
             settled: self.settled.as_ref().filter(|_| may_stop).map(Op::closure),
-            ..Sum::new(O::TYPE, add)
+            shows_grouping: sum.shows_grouping && self.exact.is_none(),
+            ..sum
         }
     }
 }
@@ -104,6 +115,7 @@ impl<L: Element, R: Element, O: Element> SemiringBuilder<L, R, O> {
             multiply: self.0,
             add,
             settled: None,
+            exact: None,
         }
     }
 
@@ -129,66 +141,5 @@ impl<L: Element, R: Element, O: Element> SemiringBuilder<L, R, O> {
             settled: Some(op!(|_| true)),
             ..self.with(op!(|p, q| p.or(q)))
         }
-    }
-}
-
-impl<T: Number> Semiring<T, T, T> {
-    /// Σ l·r: ordinary linear algebra.
-    pub fn plus_times() -> Self {
-        Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p + q))
-    }
-
-    /// min (l + r): shortest paths. Integers saturate.
-    pub fn min_plus() -> Self {
-        Self::multiply(op!(|l, r| l.saturating_add(r))).reduce(op!(|p, q| p.min(q)))
-    }
-
-    /// max (l·r): most reliable paths.
-    pub fn max_times() -> Self {
-        Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p.max(q)))
-    }
-
-    /// max min(l, r): widest paths.
-    pub fn max_min() -> Self {
-        Self::multiply(op!(|l, r| l.min(r))).reduce(op!(|p, q| p.max(q)))
-    }
-}
-
-impl Semiring<bool, bool, bool> {
-    /// any (l && r): reachability. A sum of `false` products is a stored `false`.
-    pub fn or_and() -> Self {
-        let and = Self::multiply(op!(|l, r| l && r));
-        and.reduce(op!(|p, q| p || q)).settled_by(true)
-    }
-}
-
-impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
-    /// Σ 1: the number of pairs.
-    pub fn plus_pair() -> Self {
-        Self::multiply(op!(|_, _| T::one())).reduce(op!(|p, q| p + q))
-    }
-}
-
-impl<T: Number, R: Element> Semiring<T, R, T> {
-    /// Σ l, wherever the right side is present.
-    pub fn plus_first() -> Self {
-        Self::multiply(op!(|l, _| l)).reduce(op!(|p, q| p + q))
-    }
-
-    /// min l, wherever the right side is present.
-    pub fn min_first() -> Self {
-        Self::multiply(op!(|l, _| l)).reduce(op!(|p, q| p.min(q)))
-    }
-}
-
-impl<L: Element, T: Number> Semiring<L, T, T> {
-    /// Σ r, wherever the left side is present.
-    pub fn plus_second() -> Self {
-        Self::multiply(op!(|_, r| r)).reduce(op!(|p, q| p + q))
-    }
-
-    /// min r, wherever the left side is present.
-    pub fn min_second() -> Self {
-        Self::multiply(op!(|_, r| r)).reduce(op!(|p, q| p.min(q)))
     }
 }
