@@ -24,7 +24,7 @@ pub use spanning_forest::spanning_forest;
 pub use triangles::{triangle_count, triangle_count_symmetric};
 pub use truss::k_truss;
 
-use crate::{ClMatrix, Element, Error, Result};
+use crate::{ClMatrix, Element, Error, Number, Result};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/algorithms.md")]
@@ -35,4 +35,13 @@ fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Res
         (rows, columns) if rows == columns => Ok(rows),
         shape => Err(Error::NotSquare { operation, shape }),
     }
+}
+
+fn invalid_weights(reason: String) -> Error {
+    let name = "weights";
+    Error::InvalidArgument { name, reason }
+}
+
+fn is_float<T: Number>() -> bool {
+    T::one() / (T::one() + T::one()) > T::zero()
 }

@@ -1,14 +1,14 @@
-//! PageRank by power iteration. Edge values play no part, and the rank of a vertex with no
-//! edge out is spread evenly over all.
+//! PageRank by power iteration. A vertex shares its rank among its edges, evenly or by their
+//! weights. The rank of a dangling vertex, which has nothing to share it among, is spread over all.
 //!
 //! A rank is `base + damping · received`, and is not stored until the end. So an iteration is one
 //! pass to share the ranks out and one product, and waits only for the rank of dangling vertices.
 
-use super::vertex_count;
+use super::{invalid_weights, is_float, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Error, Float, Result};
 
-/// The settings of PageRank.
+/// The settings of PageRank. Edge values play no part unless it is [`weighted`](Self::weighted).
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -22,7 +22,7 @@ use crate::{Element, Error, Float, Result};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct PageRank {
+pub struct PageRank<const WEIGHTED: bool = false> {
     damping: f64,
     stop: Stop,
 }
@@ -57,6 +57,62 @@ impl PageRank {
         }
     }
 
+    /// Follows each edge in proportion to its value. A vertex whose weights out add up to 0 counts
+    /// as one with no edge out. A weight that is negative, infinite or NaN is an error.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # use sparsecl::algorithm::PageRank;
+    /// # let ctx = Context::new()?;
+    /// let graph = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 0, 1), (0, 1, 4), (1, 1, 7)])?;
+    /// let ranks: ClVector<f32> = PageRank::new().weighted().damping(1.0).iterations(1).run(&graph)?;
+    /// assert_eq!(ranks.to_pairs()?, [(0, 0.1), (1, 0.9)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn weighted(self) -> PageRank<true> {
+        let Self { damping, stop } = self;
+        PageRank { damping, stop }
+    }
+
+    /// The rank of every vertex. They add up to 1.
+    pub fn run<R: Float>(&self, graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
+        vertex_count("pagerank", graph)?;
+        let degrees = graph.rows().count()?.to_dense()?;
+        self.iterate(graph, &degrees, &Semiring::plus_second())
+    }
+}
+
+impl PageRank<true> {
+    /// The rank of every vertex. They add up to 1.
+    pub fn run<R: Float>(&self, graph: &ClMatrix<impl Number>) -> Result<ClVector<R>> {
+        vertex_count("pagerank", graph)?;
+        let weights = relative_weights::<R, _>(graph)?;
+        let totals = weights.rows().sum()?.to_dense()?;
+        self.iterate(&weights, &totals, &Semiring::plus_times())
+    }
+}
+
+/// Each weight over the greatest in its row, so that no total overflows or vanishes.
+fn relative_weights<R: Float, T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<R>> {
+    let is_valid = op!(|w: T| w >= T::zero() && w <= T::max_value());
+    let invalid = graph.map(&op!(|w| w.filter(|w| !is_valid(*w))))?;
+    if let Some(weight) = invalid.entries().min()? {
+        return Err(invalid_weights(format!(
+            "one is {weight}, but PageRank needs them finite and not negative"
+        )));
+    }
+    let ratio = match is_float::<T>() && size_of::<T>() > size_of::<R>() {
+        true => op!(|w: T, greatest: T| (w / greatest).cast::<R>()),
+        false => op!(|w: T, greatest: T| w.cast::<R>() / greatest.cast::<R>()),
+    };
+    let greatest = graph.rows().max()?.to_dense()?.lookup();
+    graph.map_indexed(&op!(|i, _, w: T| {
+        let greatest = greatest(i).filter(|greatest| *greatest > T::zero());
+        Some(ratio(w, greatest.unwrap_or(T::one())))
+    }))
+}
+
+impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
     /// The chance, from 0 to 1, of following an edge rather than jumping to any vertex.
     pub fn damping(self, damping: f64) -> Self {
         Self { damping, ..self }
@@ -75,22 +131,28 @@ impl PageRank {
         Self { stop, ..self }
     }
 
-    /// Refuses the settings that [`run`](Self::run) would, before there is a graph.
+    /// Refuses the settings that `run` would, before there is a graph.
     pub fn validate(&self) -> Result<()> {
         self.iteration_limit().map(drop)
     }
 
-    /// The rank of every vertex. They add up to 1.
-    pub fn run<R: Float>(&self, graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
-        let vertices = vertex_count("pagerank", graph)?;
-        let iterations = self.iteration_limit()?;
+    /// `totals` has the weight out of each vertex, and `along` carries a share along an edge.
+    fn iterate<R: Float, T: Element, W: Number>(
+        &self,
+        graph: &ClMatrix<T>,
+        totals: &ClVector<W>,
+        along: &Semiring<T, R, R>,
+    ) -> Result<ClVector<R>> {
+        let (vertices, iterations) = (totals.len(), self.iteration_limit()?);
         let real = |value: f64| num_traits::cast(value).unwrap_or_else(R::zero);
         let (damping, even_share) = (real(self.damping), real(1.0 / vertices as f64));
 
-        let degrees = graph.rows().count()?.to_dense()?;
-        let dangling = degrees.map(&op!(|out| out.is_none().then_some(true)))?;
+        let positive = op!(|out: Option<W>| out.filter(|out| *out > W::zero()));
+        let dangling = totals.map(&op!(|out| positive(out).is_none().then_some(true)))?;
         let dangling = dangling.to_sparse()?;
-        let degrees = degrees.map(&op!(|out| Some(out.unwrap_or(1).cast::<R>())))?;
+        let totals = totals.map(&op!(|out| Some(
+            positive(out).unwrap_or(W::one()).cast::<R>()
+        )))?;
 
         let mut base = even_share;
         let mut received = ClVector::fill(graph.context(), vertices, R::zero())?;
@@ -98,11 +160,7 @@ impl PageRank {
         let rank = |base: R| op!(|sum: Option<R>| base + damping * sum.unwrap_or(R::zero()));
         for _ in 0..iterations {
             let old = rank(base);
-            received.map2_into(
-                &degrees,
-                &op!(|sum, out| Some(old(sum) / out?)),
-                &mut shares,
-            )?;
+            received.map2_into(&totals, &op!(|sum, out| Some(old(sum) / out?)), &mut shares)?;
             let stranded = dangling.map2(&shares, &op!(|is, share| is.and(share)))?;
             let stranded = stranded.sum()?.unwrap_or_else(R::zero);
             base = (R::one() - damping + damping * stranded) * even_share;
@@ -111,7 +169,7 @@ impl PageRank {
                 .stop
                 .tolerance()
                 .map(|tolerance| (tolerance, received.clone()));
-            (graph.t()).spmv_into(&shares, &Semiring::plus_second(), &mut received)?;
+            (graph.t()).spmv_into(&shares, along, &mut received)?;
             if let Some((tolerance, previous)) = tested {
                 let new = rank(base);
                 let distance = op!(|now, before| Some((new(now) - old(before)).abs()));

@@ -2,7 +2,7 @@
 //! Running near vertices first, in buckets, makes it delta-stepping. With negative weights it is
 //! Bellman-Ford, which stops as soon as the vertices' predecessors form a cycle.
 
-use super::vertex_count;
+use super::{invalid_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Number, Result};
 
@@ -39,11 +39,6 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
         ))),
         None => Ok(distances),
     }
-}
-
-fn invalid_weights(reason: String) -> Error {
-    let name = "weights";
-    Error::InvalidArgument { name, reason }
 }
 
 fn delta_stepping<T: Number>(graph: &ClMatrix<T>, start: &ClVector<T>) -> Result<ClVector<T>> {

@@ -8,14 +8,22 @@ use crate::model::{Layout, Matrix};
 use crate::support::{assert_error, contexts};
 
 fn sequential_pagerank(graph: &Matrix<i32>, damping: f64, iterations: usize) -> Vec<f64> {
-    let (vertices, degrees) = (graph.shape.0, graph.row_counts());
+    sequential_weighted(&graph.map_values(|_| 1), damping, iterations)
+}
+
+fn sequential_weighted(graph: &Matrix<i32>, damping: f64, iterations: usize) -> Vec<f64> {
+    let vertices = graph.shape.0;
+    let mut totals = vec![0; vertices];
+    for (&(from, _), weight) in &graph.entries {
+        totals[from] += weight;
+    }
     let mut ranks = vec![1.0 / vertices as f64; vertices];
     for _ in 0..iterations {
-        let dangling = (0..vertices).filter(|&vertex| degrees.get(vertex).is_none());
+        let dangling = (0..vertices).filter(|&vertex| totals[vertex] == 0);
         let stranded: f64 = dangling.map(|vertex| ranks[vertex]).sum();
         let mut next = vec![(1.0 - damping + damping * stranded) / vertices as f64; vertices];
-        for &(from, to) in graph.entries.keys() {
-            next[to] += damping * ranks[from] / f64::from(degrees.entries[&from]);
+        for (&(from, to), &weight) in &graph.entries {
+            next[to] += damping * ranks[from] * f64::from(weight) / f64::from(totals[from].max(1));
         }
         ranks = next;
     }
@@ -61,6 +69,63 @@ fn pagerank_converges_and_ends_even_below_rounding() {
             PageRank::new().damping(0.0).run(&graph),
             &[1.0 / 60.0; 60],
             1e-13,
+        );
+    }
+}
+
+#[test]
+fn weights_share_a_rank_out_and_a_total_of_zero_dangles() {
+    check(16, graphs(small_axis()), |graph| {
+        let graph = graph.map_values(|weight| weight.max(0));
+        let expected = sequential_weighted(&graph, 0.7, 5);
+        let settings = PageRank::new().damping(0.7).weighted().iterations(5);
+        for ctx in contexts() {
+            for layout in Layout::BOTH_WAYS {
+                assert_ranks(settings.run(&graph.upload(&ctx, layout)), &expected, 1e-12);
+            }
+        }
+    });
+}
+
+/// Vertex 0 has weights of 9 to 1, and the others link back to it.
+fn assert_nine_to_one<R: Float, T: Number>(weights: [T; 4]) {
+    let edges = [(0, 1), (0, 2), (1, 0), (2, 0)].into_iter().zip(weights);
+    let edges = edges.map(|((from, to), weight)| (from, to, weight));
+    let graph = ClMatrix::from_triplets(&contexts()[0], (3, 3), edges).unwrap();
+    let ranks = PageRank::new().weighted().run::<R>(&graph).unwrap();
+    assert_eq!(ranks.nnz(), 3);
+    for (vertex, rank) in ranks.to_pairs().unwrap() {
+        let expected = [0.486_486, 0.422_162, 0.091_351][vertex];
+        let error = (rank.to_f64().unwrap() - expected).abs();
+        assert!(error < 1e-5, "{weights:?} give {vertex} a rank of {rank}");
+    }
+}
+
+#[test]
+fn the_scale_of_a_vertex_s_weights_does_not_matter() {
+    let (least, most) = (f64::from_bits(1), f64::MAX);
+    for weights in [
+        [9.0, 1.0, 1.0, 1.0],
+        [most, most / 9.0, least, 1.0],
+        [9.0 * least, least, most, least],
+    ] {
+        assert_nine_to_one::<f64, _>(weights);
+        assert_nine_to_one::<f32, _>(weights);
+    }
+    assert_nine_to_one::<f64, _>([i32::MAX, i32::MAX / 9, 1, 1]);
+}
+
+#[test]
+fn weights_that_are_no_strengths_are_errors() {
+    let [ctx, _] = contexts();
+    for weight in [-0.5, f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let graph = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 0, 2.0), (0, 1, weight)]).unwrap();
+        assert_error!(
+            PageRank::new().weighted().run::<f64>(&graph),
+            Error::InvalidArgument { .. },
+            format!(
+                "invalid weights: one is {weight}, but PageRank needs them finite and not negative"
+            )
         );
     }
 }
