@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::io::Read;
 
-use sparsecl::io::{AnyTriplets, FileContents, GraphReader, Input, Triplets};
+use sparsecl::io::{AnyTriplets, FileContents, GraphReader, Input, Merge, Triplets};
 use sparsecl::{Error, Result};
 
 /// How much the readers take at a time.
@@ -35,7 +35,8 @@ impl<'a> Case<'a> {
         let reader = GraphReader::new()
             .undirected(flag(0))
             .rectangular(flag(1))
-            .text_names(flag(2));
+            .text_names(flag(2))
+            .default_merge(Merge::Sum);
         if flag(3) {
             reader.header(flag(4))
         } else {
@@ -87,6 +88,8 @@ impl<'a> Case<'a> {
         let reader = self.reader();
         let any = self.read(|input| reader.read_any(input));
         let pattern = self.read(|input| reader.read_pattern(input));
+        // A matrix has an array's zeros, and its pattern does not.
+        let pattern = pattern.filter(|file| !file.is_array);
         let found = [any, pattern].into_iter().flatten().map(tidy_positions);
         let all: Vec<_> = found.chain(positions).collect();
         assert!(all.windows(2).all(|pair| pair[0] == pair[1]), "{all:?}");

@@ -1,11 +1,11 @@
 //! A file on the host, in the type that holds its values exactly.
 
-use super::element::Combine;
 use super::exact::Exact;
-use super::graph::{GraphFile, Opened, mirror};
+use super::file::{Facts, GraphFile, Opened};
 use super::matrix_market::Field;
+use super::merge::{merge, sort};
 use super::text::{Fault, Text, ensure_room};
-use super::{FileElement, GraphReader, Input, Triplets, Vertices};
+use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::Result;
 
 /// Entries whose type was chosen by their file.
@@ -28,20 +28,23 @@ pub enum AnyTriplets {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FileContents {
-    /// The entries, sorted by row and then column, with no position twice.
+    /// The entries, sorted by row and then column. No position is there twice, but for
+    /// [`GraphReader::keep_repeats`].
     pub triplets: AnyTriplets,
     /// The name of each row and column.
     pub vertices: Vertices,
-    /// Whether it is an edge list rather than a Matrix Market file.
+    /// Whether it is an edge list rather than a Matrix Market file. DIMACS, PACE and METIS files are.
     pub is_edge_list: bool,
+    /// Whether it is a dense Matrix Market array, whose zeros are no edges.
+    pub is_array: bool,
     /// How many entries were merged into another at the same position. An edge that an undirected
     /// graph lists both ways with one weight does not count.
     pub repeats: usize,
-    /// The comments above the entries, without their marks.
+    /// The comments above the entries, without their marks, and the lines of a title.
     pub comments: Vec<String>,
     /// The titles of an edge list's columns that hold neither vertices nor weights.
     pub unread_columns: Vec<String>,
-    /// What was guessed about an edge list's header or weights, as sentences for the user.
+    /// How a header without known titles was read, as sentences for the user.
     pub assumptions: Vec<String>,
 }
 
@@ -51,24 +54,26 @@ impl GraphReader {
     /// spelled with digits alone. A `pattern` file whose repeats add up gives integers.
     ///
     /// ```
-    /// use sparsecl::io::{AnyTriplets, GraphReader};
+    /// use sparsecl::io::{AnyTriplets, GraphReader, Merge};
     ///
-    /// let file = GraphReader::new().read_any("fixtures/friends.csv")?;
+    /// let file = GraphReader::new().merge(Merge::Sum).read_any("fixtures/friends.csv")?;
     /// let AnyTriplets::Integer(edges) = file.triplets else { panic!() };
     /// assert_eq!((edges.entries.len(), file.repeats), (4, 1));
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn read_any<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        self.read_contents(input.into(), true)
+        self.open(input.into(), |opened, text| {
+            self.contents(opened, text, true)
+        })
     }
 
-    /// The same as [`read_any`](Self::read_any), but it ignores the values and gives a pattern.
+    /// The same as [`read_any`](Self::read_any), but it ignores the values and gives a pattern. A
+    /// dense array's zeros are not in it.
     pub fn read_pattern<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        self.read_contents(input.into(), false)
-    }
-
-    fn read_contents(&self, input: Input, with_values: bool) -> Result<FileContents> {
-        input.read(|text, name| self.contents(self.open(text, name)?, text, with_values))
+        let reader = self.clone().merge(Merge::Max);
+        reader.open(input.into(), |opened, text| {
+            reader.contents(opened, text, false)
+        })
     }
 
     fn contents(
@@ -77,31 +82,30 @@ impl GraphReader {
         text: &mut Text,
         with_values: bool,
     ) -> Result<FileContents, Fault> {
-        let field = opened.field();
-        let (mut triplets, facts) = match field {
-            _ if !with_values => (opened.read::<bool>(text)?)
-                .split(|values| AnyTriplets::Pattern(values.map(|_| true))),
-            Some(Field::Real) => opened.read(text)?.split(AnyTriplets::Real),
-            Some(Field::Complex) => opened.read(text)?.split(AnyTriplets::Complex),
-            Some(Field::Pattern) => opened.read(text)?.split(AnyTriplets::Integer),
+        let (mut triplets, facts) = match opened.field() {
+            _ if !with_values => {
+                let GraphFile { mut edges, facts } = opened.read::<bool>(self, text)?;
+                edges.entries.retain(|entry| entry.2 || !facts.is_array);
+                (AnyTriplets::Pattern(edges.map(|_| true)), facts)
+            }
+            Some(Field::Real) => opened.read(self, text)?.split(AnyTriplets::Real),
+            Some(Field::Complex) => opened.read(self, text)?.split(AnyTriplets::Complex),
+            Some(Field::Pattern) => opened.read(self, text)?.split(AnyTriplets::Integer),
             Some(Field::Integer) | None => {
-                let GraphFile { edges, facts } = opened.read(text)?;
+                let GraphFile { edges, facts } = opened.read(self, text)?;
                 (Exact::settle(edges)?, facts)
             }
         };
-        let is_edge_list = facts.symmetry.is_none();
-        let plan = (is_edge_list, self.mirrors(&facts));
         let repeats = match &mut triplets {
-            AnyTriplets::Pattern(triplets) => tidy(&mut triplets.entries, plan),
-            AnyTriplets::Integer(triplets) => tidy(&mut triplets.entries, plan),
-            AnyTriplets::Unsigned(triplets) => tidy(&mut triplets.entries, plan),
-            AnyTriplets::Real(triplets) => tidy(&mut triplets.entries, plan),
-            AnyTriplets::Complex(triplets) => tidy(&mut triplets.entries, plan),
+            AnyTriplets::Pattern(triplets) => self.tidy(&mut triplets.entries, &facts),
+            AnyTriplets::Integer(triplets) => self.tidy(&mut triplets.entries, &facts),
+            AnyTriplets::Unsigned(triplets) => self.tidy(&mut triplets.entries, &facts),
+            AnyTriplets::Real(triplets) => self.tidy(&mut triplets.entries, &facts),
+            AnyTriplets::Complex(triplets) => self.tidy(&mut triplets.entries, &facts),
         }?;
-        let may_be_pattern = facts.lacks_weights || field == Some(Field::Pattern);
         let triplets = match triplets {
             AnyTriplets::Integer(ones)
-                if may_be_pattern && ones.entries.iter().all(|e| e.2 == 1) =>
+                if !facts.has_weights && ones.entries.iter().all(|e| e.2 == 1) =>
             {
                 AnyTriplets::Pattern(ones.map(|_| true))
             }
@@ -113,61 +117,45 @@ impl GraphReader {
             text.strip_prefix(' ').unwrap_or(text).to_owned()
         };
         ensure_room::<u8>(text.comments().map(|line| 3 * line.text.len() + 64).sum())?;
-        let comments = text.comments().map(|line| without_mark(line.text));
+        let comments = text
+            .comments()
+            .filter(|line| Some(line.number) != facts.header_line);
+        let comments = comments.map(|line| without_mark(line.text));
         Ok(FileContents {
             triplets,
             vertices: facts.vertices,
-            is_edge_list,
+            is_edge_list: facts.is_edge_list,
+            is_array: facts.is_array,
             repeats,
-            comments: comments.collect(),
+            comments: comments.chain(facts.titles).collect(),
             unread_columns: facts.unread_columns,
             assumptions: facts.assumptions,
         })
     }
-}
 
-/// Sorts, merges repeats and mirrors. Returns how many entries were merged.
-fn tidy<T: FileElement>(
-    entries: &mut Vec<(usize, usize, T)>,
-    (is_edge_list, mirrors): (bool, bool),
-) -> Result<usize, Fault> {
-    let (listed, least) = (entries.len(), T::least_of_repeats());
-    match is_edge_list {
-        true => merge(entries, |a, b| Some(least(a, b)))?,
-        false => merge(entries, Combine::checked_sum)?,
-    }
-    let (repeats, mut unequal) = (listed - entries.len(), 0);
-    if mirrors {
-        mirror(entries)?;
-        merge(entries, |a, b| {
-            unequal += usize::from(a != b);
-            Some(least(a, b))
-        })?;
-    }
-    Ok(repeats + unequal / 2)
-}
-
-fn merge<T: FileElement>(
-    entries: &mut Vec<(usize, usize, T)>,
-    mut combine: impl FnMut(T, T) -> Option<T>,
-) -> Result<(), Fault> {
-    ensure_room::<(usize, usize, T)>(entries.len() / 2)?; // For the stable sort.
-    entries.sort_by_key(|&(row, column, _)| (row as u64) << 32 | column as u64);
-    let mut overflow = None;
-    entries.dedup_by(|&mut (row, column, value), kept| {
-        let is_repeat = (row, column) == (kept.0, kept.1);
-        match is_repeat.then(|| combine(kept.2, value)) {
-            Some(Some(combined)) => kept.2 = combined,
-            Some(None) => _ = overflow.get_or_insert((row + 1, column + 1)),
-            None => {}
+    /// Sorts, mirrors and merges repeats. Returns how many entries were merged.
+    fn tidy<T: FileElement>(
+        &self,
+        entries: &mut Vec<(usize, usize, T)>,
+        facts: &Facts,
+    ) -> Result<usize, Fault> {
+        let (listed, mirrors) = (entries.len(), self.mirrors(facts));
+        if self.adds_entries(facts) {
+            merge(entries, Some(Merge::Sum), &facts.vertices)?;
+            if !mirrors {
+                return Ok(listed - entries.len());
+            }
         }
-        is_repeat
-    });
-    overflow.map_or(Ok(()), |position| {
-        let reason = format!(
-            "the sum at {position:?} does not fit in {}",
-            T::name_in_messages()
-        );
-        Err(Fault::Values(reason))
-    })
+        let added = listed - entries.len();
+        self.add_reverses(entries, facts)?;
+        let edges = |entries: &[(usize, usize, T)]| {
+            entries.iter().filter(|e| !mirrors || e.0 <= e.1).count()
+        };
+        let before = edges(entries);
+        match self.keep_repeats && self.merge.is_none() {
+            true => sort(entries)?,
+            false => merge(entries, self.rule(facts), &facts.vertices)?,
+        }
+        Ok(added + before - edges(entries))
+    }
 }

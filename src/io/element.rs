@@ -41,6 +41,9 @@ pub trait Parse: Copy + PartialEq + Send + Sync {
         self
     }
 
+    /// What only equal values share.
+    fn bits(self) -> u128;
+
     fn negated(self) -> Option<Self>;
 
     fn conjugated(self) -> Self {
@@ -61,6 +64,8 @@ pub trait Combine: Element {
 
     /// Picks the lesser weight of a repeated edge.
     fn least_of_repeats() -> Op<(Self, Self), Self>;
+
+    fn greatest_of_repeats() -> Op<(Self, Self), Self>;
 }
 
 impl FileElement for bool {}
@@ -88,6 +93,10 @@ impl Parse for bool {
         self || imaginary
     }
 
+    fn bits(self) -> u128 {
+        self.into()
+    }
+
     fn negated(self) -> Option<Self> {
         Some(self)
     }
@@ -100,6 +109,10 @@ impl Combine for bool {
 
     fn least_of_repeats() -> Op<(Self, Self), Self> {
         op!(|a, b| a && b)
+    }
+
+    fn greatest_of_repeats() -> Op<(Self, Self), Self> {
+        Self::sum_of_repeats()
     }
 }
 
@@ -122,6 +135,10 @@ macro_rules! integer_elements {
                 Self::from_whole(number::whole(text)?)
             }
 
+            fn bits(self) -> u128 {
+                self as u128
+            }
+
             fn negated(self) -> Option<Self> {
                 self.checked_neg()
             }
@@ -138,6 +155,10 @@ macro_rules! integer_elements {
 
             fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a.min(b))
+            }
+
+            fn greatest_of_repeats() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a.max(b))
             }
         }
     )*};
@@ -163,6 +184,10 @@ macro_rules! float_and_complex_elements {
                 number::real(text)
             }
 
+            fn bits(self) -> u128 {
+                (self + 0.0).to_bits().into()
+            }
+
             fn negated(self) -> Option<Self> {
                 Some(-self)
             }
@@ -175,6 +200,10 @@ macro_rules! float_and_complex_elements {
 
             fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b| a.min(b))
+            }
+
+            fn greatest_of_repeats() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b| a.max(b))
             }
         }
 
@@ -200,6 +229,10 @@ macro_rules! float_and_complex_elements {
                 (self.0, imaginary.0)
             }
 
+            fn bits(self) -> u128 {
+                self.0.bits() << 64 | self.1.bits()
+            }
+
             fn negated(self) -> Option<Self> {
                 Some((-self.0, -self.1))
             }
@@ -216,6 +249,10 @@ macro_rules! float_and_complex_elements {
 
             fn least_of_repeats() -> Op<(Self, Self), Self> {
                 op!(|a: Self, b: Self| if b.0 < a.0 || (b.0 == a.0 && b.1 < a.1) { b } else { a })
+            }
+
+            fn greatest_of_repeats() -> Op<(Self, Self), Self> {
+                op!(|a: Self, b: Self| if b.0 > a.0 || (b.0 == a.0 && b.1 > a.1) { b } else { a })
             }
         }
     )*};

@@ -75,6 +75,12 @@ impl Parse for Exact {
         }
     }
 
+    fn bits(self) -> u128 {
+        let is_rounded = |whole: &i128| *whole as f64 as i128 != *whole;
+        (self.whole().filter(is_rounded))
+            .map_or(self.real().bits(), |whole| whole as u128 ^ 1 << 100)
+    }
+
     fn negated(self) -> Option<Self> {
         match self.whole() {
             Some(value) => Self::from_whole(-value).ok(),

@@ -1,13 +1,10 @@
-//! Graphs from either kind of file.
+//! Graphs from any kind of file, in the caller's type.
 
-use std::path::Path;
-
-use super::edge_list::{self, Hints};
-use super::element::Parse;
-use super::matrix_market::{self, Banner, Field, Header, Symmetry};
-use super::text::{Fault, Text, has_extension};
-use super::{FileElement, Input, Triplets, Vertices};
-use crate::{ClMatrix, Context, Element, Op, Result};
+use super::file::{Facts, GraphFile, Opened};
+use super::merge::{merge, mirror, pair_off, with_reverses};
+use super::text::{Fault, Text};
+use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
+use crate::{ClMatrix, Context, Element, Error, Op, Result};
 
 /// A graph on the device, with the names that its file gave the vertices.
 #[derive(Clone, Debug)]
@@ -17,72 +14,22 @@ pub struct Graph<T: Element> {
     pub adjacency: ClMatrix<T>,
     /// The name of each row and column.
     pub vertices: Vertices,
-    /// What was guessed about an edge list's header or weights, as sentences for the user.
+    /// Whether the file or the reader declares that every edge runs both ways.
+    pub is_undirected: bool,
+    /// Whether the file gives weights.
+    pub is_weighted: bool,
+    /// The titles of an edge list's columns that hold neither vertices nor weights.
+    pub unread_columns: Vec<String>,
+    /// How a header without known titles was read, as sentences for the user.
     pub assumptions: Vec<String>,
 }
 
-/// Reads a graph from a Matrix Market file or an edge list, plain or gzipped, given as a path or
-/// another [`Input`].
-///
-/// A file is Matrix Market if it has the banner or is named `.mtx` or `.mm`. An entry (i, j) is
-/// an edge from i to j.
-///
-/// ```
-/// use sparsecl::io::GraphReader;
-///
-/// let ctx = sparsecl::Context::new()?;
-/// let graph = GraphReader::new().undirected(true).read::<u32>(&ctx, "fixtures/friends.csv")?;
-/// assert_eq!(graph.vertices.index_of("bob"), Some(2));
-/// assert_eq!(graph.adjacency.to_triplets()?[0], (0, 2, 2));
-/// # Ok::<(), sparsecl::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct GraphReader {
-    undirected: bool,
-    rectangular: bool,
-    hints: Hints,
-}
-
 impl GraphReader {
-    /// A reader for directed graphs that works out each file's layout.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Whether each edge also runs the other way.
-    #[must_use]
-    pub fn undirected(mut self, undirected: bool) -> Self {
-        self.undirected = undirected;
-        self
-    }
-
-    /// Whether a Matrix Market file may have any shape, unless the graph is undirected.
-    /// The vertices then name both its rows and its columns.
-    #[must_use]
-    pub fn rectangular(mut self, rectangular: bool) -> Self {
-        self.rectangular = rectangular;
-        self
-    }
-
-    /// Whether an edge list's first row is a header. Only a file that leaves it in doubt needs this.
-    #[must_use]
-    pub fn header(mut self, header: bool) -> Self {
-        self.hints.header = Some(header);
-        self
-    }
-
-    /// Whether an edge list's vertices are text even if they look like numbers, so that `007` and
-    /// `7` differ.
-    #[must_use]
-    pub fn text_names(mut self, text_names: bool) -> Self {
-        self.hints.text_names = text_names;
-        self
-    }
-
     /// Reads a graph onto the device.
     ///
-    /// Repeated Matrix Market entries are summed. In an edge list, and when mirroring, a repeated
-    /// edge is one edge with the least weight.
+    /// Repeated Matrix Market entries add up, and a repeated edge without a weight counts once. An
+    /// undirected edge that is listed both ways with one weight is one edge. Any other repeat is
+    /// an error, unless [`merge`](Self::merge) says what it means.
     pub fn read<'a, T: FileElement>(
         &self,
         ctx: &Context,
@@ -90,170 +37,105 @@ impl GraphReader {
     ) -> Result<Graph<T>> {
         let input = input.into();
         let name = input.name.clone();
-        let mut file = self.parse(input)?;
-        if file.facts.symmetry.is_some() {
-            let adjacency =
-                (file.edges).summed(ctx, |reason| Fault::Values(reason).in_file(&name))?;
-            if !self.mirrors(&file.facts) {
-                return Ok(file.facts.into_graph(adjacency));
+        let blame = |fault: Fault| fault.in_file(&name);
+        let GraphFile { mut edges, facts } = self.parse::<T>(input)?;
+        let (mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
+        match self.adds_entries(&facts) {
+            true if mirrors => {
+                merge(&mut edges.entries, Some(Merge::Sum), &facts.vertices).map_err(blame)?
             }
-            file.edges.entries = adjacency.to_triplets()?;
+            true => rule = Some(Merge::Sum),
+            false => {}
         }
-        self.upload(ctx, file, &T::least_of_repeats())
+        if mirrors && matches!(rule, None | Some(Merge::Sum)) {
+            pair_off(&mut edges.entries).map_err(blame)?;
+        }
+        let (shape, listed) = (edges.shape, with_reverses(&edges.entries, mirrors));
+        let adjacency = match rule {
+            Some(rule) => ClMatrix::from_triplets_with(ctx, shape, listed, &rule.op()),
+            None => ClMatrix::from_triplets(ctx, shape, listed),
+        };
+        // The host can name the edge that is in the way, or finds that none is.
+        if let Err(Error::DuplicateEntry { .. } | Error::Closure { .. }) = adjacency {
+            let mut entries = with_reverses(&edges.entries, mirrors).collect();
+            merge(&mut entries, rule, &facts.vertices).map_err(blame)?;
+            return Ok(self.graph(ClMatrix::from_triplets(ctx, shape, entries)?, facts));
+        }
+        Ok(self.graph(adjacency?, facts))
     }
 
-    /// Reads a graph onto the device, and combines all repeats of an edge, mirrored ones too, with
-    /// an associative closure. It sees them in the file's order.
+    /// Reads a graph onto the device, and combines the repeats that
+    /// [`read_edges`](Self::read_edges) gives with an associative closure, in the file's order.
     pub fn read_with<'a, T: FileElement>(
         &self,
         ctx: &Context,
         input: impl Into<Input<'a>>,
         combine: &Op<(T, T), T>,
     ) -> Result<Graph<T>> {
-        self.upload(ctx, self.parse(input.into())?, combine)
+        let GraphFile { edges, facts } = self.list(input.into())?;
+        let adjacency = ClMatrix::from_triplets_with(ctx, edges.shape, edges.entries, combine)?;
+        Ok(self.graph(adjacency, facts))
     }
 
-    /// Reads the edges on the host, with no device: mirrored if the graph is undirected, and
-    /// with their repeats.
+    /// Reads the edges on the host, with no device, and with their repeats unless
+    /// [`merge`](Self::merge) is given. An undirected edge is there once in each direction, even
+    /// if the file lists it both ways.
     pub fn read_edges<'a, T: FileElement>(
         &self,
         input: impl Into<Input<'a>>,
     ) -> Result<(Triplets<T>, Vertices)> {
-        input.into().read(|text, name| {
-            let GraphFile { mut edges, facts } = self.open(text, name)?.read(text)?;
-            if self.mirrors(&facts) {
-                mirror(&mut edges.entries)?;
+        let GraphFile { edges, facts } = self.list(input.into())?;
+        Ok((edges, facts.vertices))
+    }
+
+    fn list<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
+        self.open(input, |opened, text| {
+            let mut file = opened.read(self, text)?;
+            self.add_reverses(&mut file.edges.entries, &file.facts)?;
+            if self.merge.is_some() {
+                merge(&mut file.edges.entries, self.merge, &file.facts.vertices)?;
             }
-            Ok((edges, facts.vertices))
+            Ok(file)
         })
     }
 
-    fn upload<T: FileElement>(
+    pub(super) fn add_reverses<T: FileElement>(
         &self,
-        ctx: &Context,
-        GraphFile { edges, facts }: GraphFile<T>,
-        combine: &Op<(T, T), T>,
-    ) -> Result<Graph<T>> {
-        let Triplets { shape, entries } = edges;
-        let adjacency = match self.mirrors(&facts) {
-            true => ClMatrix::from_triplets_with(ctx, shape, mirrored(&entries), combine),
-            false => ClMatrix::from_triplets_with(ctx, shape, entries, combine),
-        }?;
-        Ok(facts.into_graph(adjacency))
-    }
-
-    pub(super) fn mirrors(&self, facts: &Facts) -> bool {
-        self.undirected && facts.symmetry != Some(Symmetry::Symmetric)
+        entries: &mut Vec<(usize, usize, T)>,
+        facts: &Facts,
+    ) -> Result<(), Fault> {
+        if !self.mirrors(facts) {
+            return Ok(());
+        }
+        if self.merge != Some(Merge::Last) {
+            pair_off(entries)?;
+        }
+        mirror(entries)
     }
 
     fn parse<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
-        input.read(|text, name| self.open(text, name)?.read(text))
+        self.open(input, |opened, text| opened.read(self, text))
     }
 
-    /// Reads as much as tells which kind of file it is.
-    pub(super) fn open(&self, text: &mut Text, name: &Path) -> Result<Opened, Fault> {
-        if text.peek()?.is_none() {
-            return Err(text.fault_at_end("the file is empty"));
-        }
-        let header = match Banner::find(text)? {
-            Some(banner) => Header::read(text, banner)?,
-            None if is_named_matrix_market(name) => return Err(Banner::missing()),
-            None => return Ok(Opened::EdgeList(self.hints)),
-        };
-        let (rows, columns) = header.shape;
-        if rows != columns && (self.undirected || !self.rectangular) {
-            let reason = format!("a graph's matrix is square, but this one is {rows}×{columns}");
-            return Err(Fault::Line(header.size_line, reason));
-        }
-        Ok(Opened::MatrixMarket(header))
-    }
-}
-
-/// A file whose entries come next.
-pub(super) enum Opened {
-    MatrixMarket(Header),
-    EdgeList(Hints),
-}
-
-impl Opened {
-    pub fn field(&self) -> Option<Field> {
-        match self {
-            Self::MatrixMarket(header) => Some(header.banner.field),
-            Self::EdgeList(_) => None,
-        }
+    /// Gives `read` the file, once its kind is known.
+    pub(super) fn open<R>(
+        &self,
+        input: Input,
+        read: impl FnOnce(Opened, &mut Text) -> Result<R, Fault>,
+    ) -> Result<R> {
+        input.read(self.hints.validate()?, |text, name| {
+            read(Opened::new(self, text, name)?, text)
+        })
     }
 
-    pub fn read<T: Parse>(self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
-        match self {
-            Self::EdgeList(hints) => edge_list::read(text, hints),
-            Self::MatrixMarket(header) => Ok(GraphFile {
-                edges: matrix_market::read_entries(text, &header)?,
-                facts: Facts {
-                    vertices: Vertices::one_to(header.shape.0.max(header.shape.1)),
-                    symmetry: Some(header.banner.symmetry),
-                    lacks_weights: false,
-                    unread_columns: Vec::new(),
-                    assumptions: Vec::new(),
-                },
-            }),
-        }
-    }
-}
-
-/// A graph as its file lists it.
-pub(super) struct GraphFile<T> {
-    pub edges: Triplets<T>,
-    pub facts: Facts,
-}
-
-impl<T> GraphFile<T> {
-    pub fn split<R>(self, wrap: impl FnOnce(Triplets<T>) -> R) -> (R, Facts) {
-        (wrap(self.edges), self.facts)
-    }
-}
-
-/// What a file says besides its entries.
-pub(super) struct Facts {
-    pub vertices: Vertices,
-    /// What a Matrix Market banner says; `None` for an edge list.
-    pub symmetry: Option<Symmetry>,
-    /// Whether it is an edge list with no column of weights.
-    pub lacks_weights: bool,
-    pub unread_columns: Vec<String>,
-    pub assumptions: Vec<String>,
-}
-
-impl Facts {
-    fn into_graph<T: Element>(self, adjacency: ClMatrix<T>) -> Graph<T> {
+    fn graph<T: Element>(&self, adjacency: ClMatrix<T>, facts: Facts) -> Graph<T> {
         Graph {
             adjacency,
-            vertices: self.vertices,
-            assumptions: self.assumptions,
+            is_undirected: self.is_undirected(&facts),
+            is_weighted: facts.has_weights,
+            vertices: facts.vertices,
+            unread_columns: facts.unread_columns,
+            assumptions: facts.assumptions,
         }
     }
-}
-
-fn is_named_matrix_market(path: &Path) -> bool {
-    let unzipped = match path.file_stem() {
-        Some(stem) if has_extension(path, "gz") => Path::new(stem),
-        _ => path,
-    };
-    has_extension(unzipped, "mtx") || has_extension(unzipped, "mm")
-}
-
-/// Replaces the edges with their [`mirrored`] list.
-pub(super) fn mirror<T: Copy>(edges: &mut Vec<(usize, usize, T)>) -> Result<(), Fault> {
-    let mut both_ways = Vec::new();
-    both_ways.try_reserve_exact(2 * edges.len())?;
-    both_ways.extend(mirrored(edges));
-    *edges = both_ways;
-    Ok(())
-}
-
-/// Each edge followed by its reverse, so that both directions see repeats in the same order.
-fn mirrored<T: Copy>(edges: &[(usize, usize, T)]) -> impl Iterator<Item = (usize, usize, T)> {
-    edges.iter().flat_map(|&(from, to, weight)| {
-        let reverse = (from != to).then_some((to, from, weight));
-        std::iter::once((from, to, weight)).chain(reverse)
-    })
 }

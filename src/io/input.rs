@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::patience::Patience;
@@ -76,15 +77,16 @@ impl<'a> Input<'a> {
     /// Gives `read` the text and its name, and puts that name on any fault.
     pub(super) fn read<R>(
         self,
+        encoding: Option<&'static Encoding>,
         read: impl FnOnce(&mut Text, &Path) -> Result<R, Fault>,
     ) -> Result<R> {
         let name = self.name.clone();
-        let text = self.open().map_err(Fault::Io);
+        let text = self.open(encoding).map_err(Fault::Io);
         text.and_then(|mut text| read(&mut text, &name))
             .map_err(|fault| fault.in_file(&name))
     }
 
-    fn open(self) -> io::Result<Text<'a>> {
+    fn open(self, encoding: Option<&'static Encoding>) -> io::Result<Text<'a>> {
         let (mut bytes, total): (Bytes, _) = match self.stream {
             Some(stream) => (stream, None),
             None => {
@@ -112,11 +114,13 @@ impl<'a> Input<'a> {
             Some((kind, ..)) => Err(io::Error::new(
                 io::ErrorKind::InvalidData,
                 format!(
-                    "this is a {kind} file; unpack it first, as only plain text and gzip are read"
+                    "this is a {kind} file; unpack it first, or save a workbook as CSV, as only plain \
+                     text and gzip are read"
                 ),
             )),
             None => Ok(Text::new(
                 bytes,
+                encoding,
                 Patience::new(is_zipped || total.is_none()),
             )),
         }

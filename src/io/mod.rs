@@ -1,15 +1,22 @@
 //! Files, generators, snapshots, `sprs` and `petgraph`: the ways in and out.
 
 mod contents;
+mod decimal;
+mod dimacs;
 mod display;
 mod edge_list;
 mod element;
 mod exact;
+mod file;
 pub mod generate;
 mod graph;
 mod input;
 mod matrix_market;
+mod merge;
+mod metis;
 mod number;
+mod numbering;
+mod options;
 mod parallel;
 mod patience;
 #[cfg(feature = "petgraph")]
@@ -17,14 +24,16 @@ mod petgraph;
 pub(crate) mod replace;
 mod snapshot;
 mod sprs;
-mod text;
+pub(crate) mod text;
 mod triplets;
 mod vertices;
 
 pub use contents::{AnyTriplets, FileContents};
 pub use element::FileElement;
-pub use graph::{Graph, GraphReader};
+pub use graph::Graph;
 pub use input::Input;
 pub use matrix_market::{MatrixMarketWriter, read_matrix_market, write_matrix_market};
+pub use merge::Merge;
+pub use options::GraphReader;
 pub use triplets::Triplets;
 pub use vertices::Vertices;

@@ -1,4 +1,4 @@
-//! Numbers as files spell them: `.25`, `+1.5`, `1.5D+02`, `inf`.
+//! Numbers as files spell them: `.25`, `+1.5`, `1.5D+02`, `1.5-100`, `inf`.
 
 use fast_float2::FastFloat;
 use num_traits::Float;
@@ -79,7 +79,7 @@ pub fn whole(text: &[u8]) -> Result<i128, BadNumber> {
 #[cold]
 fn unusual_whole(text: &[u8], magnitude: &[u8]) -> Result<i128, BadNumber> {
     match real::<f64>(text)?.is_finite() {
-        true => whole_decimal(magnitude),
+        true => whole_decimal(&without_fortran_exponent(magnitude)),
         false => Err(BadNumber::NotWhole),
     }
 }
@@ -120,23 +120,19 @@ pub fn real<F: Float + FastFloat>(text: &[u8]) -> Result<F, BadNumber> {
     Ok(value)
 }
 
-/// Whether `text` is a number that is spelled with digits, unlike `inf` and `Nan`.
-pub fn is_number(text: &[u8]) -> bool {
-    text.iter().any(u8::is_ascii_digit) && real::<f64>(text) != Err(BadNumber::Malformed)
+/// The index, from 0, of the `what` that `word` counts from 1 up to `count`.
+pub fn index(what: &str, count: usize, word: &[u8]) -> Result<usize, String> {
+    match whole(word) {
+        Ok(index) if (1..=count as i128).contains(&index) => Ok(index as usize - 1),
+        Ok(_) | Err(BadNumber::OutOfRange) => Err(format!(
+            "{what} {} is out of range; they run from 1 to {count}",
+            quote(word)
+        )),
+        Err(_) => Err(format!("{what} {} is not a whole number", quote(word))),
+    }
 }
 
-/// Whether `text` is a number whose exponent stands for digits that it does not spell out.
-pub fn lacks_digits(text: &str) -> bool {
-    let Some((mantissa, exponent)) = text.split_once(['e', 'E', 'd', 'D']) else {
-        return false;
-    };
-    let decimals = mantissa.split_once('.').map_or(0, |parts| parts.1.len());
-    exponent
-        .parse()
-        .is_ok_and(|exponent: usize| exponent > decimals)
-        && is_number(text.as_bytes())
-}
-
+/// Fortran writes `D` for `e`, and no letter before an exponent of three digits.
 #[cold]
 fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
     let replace = |&byte| {
@@ -146,5 +142,11 @@ fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
             byte
         }
     };
-    text.iter().map(replace).collect()
+    let mut plain: Vec<_> = text.iter().map(replace).collect();
+    if let [.., b'0'..=b'9' | b'.', b'+' | b'-', _, _, _] = text
+        && text.contains(&b'.')
+    {
+        plain.insert(text.len() - 4, b'e');
+    }
+    plain
 }

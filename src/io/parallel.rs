@@ -9,17 +9,16 @@ use std::sync::{Mutex, OnceLock};
 use std::vec::Drain;
 use std::{mem, thread};
 
-use super::text::{Block, Fault, Line, Text};
+use super::text::{Block, Fault, Text};
 
 /// Beyond this, reading and merging are what take the time.
 const MOST_WORKERS: usize = 8;
 
-/// Parses each remaining block as [`Block::parse`] does, and gives its items to `merge`, in order,
-/// which returns the number of entries so far. The fault reported is the first in the file.
-pub fn parse_lines<Item>(
+/// Has `parse` make items of each remaining block, and gives them to `merge`, in order, which
+/// returns the number of entries so far. The fault reported is the first in the file.
+pub fn parse_blocks<Item>(
     text: &mut Text,
-    plain: impl Fn(&[u8]) -> Option<(Item, &[u8])> + Sync,
-    parse: impl Fn(Line) -> Result<Option<Item>, String> + Sync,
+    parse: impl Fn(&Block, &mut Vec<Item>) -> Result<(), Fault> + Sync,
     mut merge: impl FnMut(&Block, Drain<Item>) -> Result<usize, Fault> + Send,
 ) -> Result<(), Fault> {
     let workers = match text.is_exhausted {
@@ -42,7 +41,7 @@ pub fn parse_lines<Item>(
             let turn = mem::replace(&mut queue.1, next_turn);
             drop(queue);
 
-            let parsed = block.map(|block| (block.parse(&plain, &parse, &mut items), block));
+            let parsed = block.map(|block| (parse(&block, &mut items), block));
             let Ok(mut merge) = turn.recv() else { return };
             // The items above a bad line are merged too, since one of them may be at fault.
             let merged = parsed.and_then(|(outcome, block)| {

@@ -4,8 +4,9 @@ use std::io::{self, Read};
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+use memchr::{memchr, memchr_iter, memchr2, memrchr, memrchr2};
 
 use super::input::Bytes;
 use super::patience::Patience;
@@ -60,8 +61,6 @@ pub fn ensure_room<T>(count: usize) -> Result<(), Fault> {
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: u64,
-    /// The line with its indentation, which in a table of tabs is empty fields.
-    pub indented: &'a [u8],
     /// The line without the white space around it.
     pub text: &'a [u8],
 }
@@ -69,12 +68,8 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     #[inline]
     pub fn new(number: u64, line: &'a [u8]) -> Self {
-        let indented = line.trim_ascii_end();
-        Self {
-            number,
-            indented,
-            text: indented.trim_ascii_start(),
-        }
+        let text = line.trim_ascii();
+        Self { number, text }
     }
 
     pub fn fault(self, reason: impl Into<String>) -> Fault {
@@ -85,6 +80,9 @@ impl<'a> Line<'a> {
         matches!(self.text, [b'%' | b'#', ..])
     }
 }
+
+/// The number of lines before some text, and that text, in which each line ends in `\n`.
+pub type Lines<'a> = (u64, &'a [u8]);
 
 /// Whole lines, each ended by `\n`, of which those before `start` have been consumed.
 #[derive(Default)]
@@ -100,25 +98,33 @@ impl Block {
         (self.lines_before, self.text.len())
     }
 
+    /// The lines that are left.
+    pub fn rest(&self) -> Lines<'_> {
+        (self.lines_before, &self.text[self.start..])
+    }
+
     /// The lines that are not blank.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        let text = &self.text[self.start..];
+        Self::lines_of(self.rest())
+    }
+
+    pub fn lines_of((lines_before, text): Lines<'_>) -> impl Iterator<Item = Line<'_>> {
         let mut start = 0;
         memchr_iter(b'\n', text)
-            .zip(self.lines_before + 1..)
+            .zip(lines_before + 1..)
             .map(move |(end, number)| {
                 Line::new(number, &text[mem::replace(&mut start, end + 1)..end])
             })
             .filter(|line| !line.text.is_empty())
     }
 
-    /// Adds each line's item to `items`. `plain` has the first try, and sees the rest of the block:
+    /// Adds each line's items to `items`. `plain` has the first try, and sees the rest of the block:
     /// it gives the item and what follows the line, or else leaves the line to `parse`.
     #[inline]
     pub fn parse<Item>(
         &self,
         plain: impl Fn(&[u8]) -> Option<(Item, &[u8])>,
-        parse: impl Fn(Line) -> Result<Option<Item>, String>,
+        parse: impl Fn(Line, &mut Vec<Item>) -> Result<(), String>,
         items: &mut Vec<Item>,
     ) -> Result<(), Fault> {
         let (mut rest, mut number) = (&self.text[self.start..], self.lines_before);
@@ -134,7 +140,7 @@ impl Block {
             };
             let line = Line::new(number, &rest[..end]);
             if !line.text.is_empty() {
-                items.extend(parse(line).map_err(|reason| line.fault(reason))?);
+                parse(line, items).map_err(|reason| line.fault(reason))?;
             }
             rest = &rest[end + 1..];
         }
@@ -164,8 +170,10 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(bytes: Bytes<'a>, patience: Patience) -> Self {
+    pub fn new(bytes: Bytes<'a>, encoding: Option<&'static Encoding>, patience: Patience) -> Self {
         let reader = DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .bom_override(true)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(bytes);
@@ -204,6 +212,37 @@ impl<'a> Text<'a> {
             self.comments.push((line.number, line.text.into()));
         }
         self.skip();
+    }
+
+    /// Consumes the line that `peek` gave, and remembers all but its first word as a comment.
+    pub fn keep_as_comment(&mut self) {
+        if let Some(line) = self.current.lines().next() {
+            self.comments
+                .push((line.number, [b"#", &line.text[1..]].concat().into()));
+        }
+        self.skip();
+    }
+
+    /// A block or more of the lines that come next, which stay unconsumed.
+    pub fn look_ahead(&mut self) -> Result<Lines<'_>, Fault> {
+        while self.current.rest().1.len() < BLOCK_BYTES
+            && let Some(mut block) = self.read_block(Vec::new())?
+        {
+            self.current.text.append(&mut block.text);
+        }
+        Ok(self.current.rest())
+    }
+
+    /// Consumes the lines up to this number, and remembers the comments among them if `remembers`.
+    pub fn skip_lines(&mut self, last: u64, remembers: bool) -> Result<(), Fault> {
+        while self.peek()?.is_some_and(|line| line.number <= last) {
+            if remembers {
+                self.advance()
+            } else {
+                self.skip()
+            }
+        }
+        Ok(())
     }
 
     /// The comments that `advance` has passed.
@@ -258,7 +297,7 @@ impl<'a> Text<'a> {
             // A final `\r` may be half of a line end.
             let settled = text.strip_suffix(b"\r").unwrap_or(&text);
             let end = memrchr2(b'\n', b'\r', settled).map_or(0, |end| end + 1);
-            self.unfinished = text.split_off(end);
+            self.unfinished = text.split_off(end_outside_quotes(&text[..end]));
         } else if !text.ends_with(b"\n") {
             text.push(b'\n');
         }
@@ -283,9 +322,48 @@ fn replace_lone_returns(text: &mut [u8]) {
     }
 }
 
+/// The end of the last line that no quoted field runs past, or else the end of the text.
+fn end_outside_quotes(text: &[u8]) -> usize {
+    let quotes = |text| memchr_iter(b'"', text).count();
+    let (mut before, mut end) = (quotes(text), text.len());
+    while before % 2 == 1 {
+        let start = memrchr(b'\n', &text[..end - 1]).map_or(0, |at| at + 1);
+        (before, end) = (before - quotes(&text[start..end]), start);
+    }
+    if end == 0 { text.len() } else { end }
+}
+
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// A file's extension before any `.gz`, in lower case.
+pub fn ending(path: &Path) -> String {
+    let unzipped = path.file_stem().filter(|_| has_extension(path, "gz"));
+    let extension = unzipped.map_or(path, Path::new).extension();
+    extension
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// Refuses to put text under a name that promises a binary format.
+pub fn check_text_name(path: &Path) -> Result<()> {
+    const BINARY: &str = "npz npy mat h5 hdf5 pkl pickle pt rds parquet arrow feather xls xlsx ods \
+                          sqlite zip 7z tar tgz bz2 xz zst lz4 png pdf";
+    let ending = ending(path);
+    if !BINARY.split(' ').any(|binary| binary == ending) {
+        return Ok(());
+    }
+    let reason = format!(
+        "{} would hold text, but .{ending} is a binary format",
+        path.display()
+    );
+    Err(Error::InvalidArgument {
+        name: "path",
+        reason,
+    })
 }
 
 /// The parts of a line between white space.

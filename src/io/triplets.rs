@@ -36,27 +36,16 @@ impl<T: FileElement> Triplets<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn to_matrix(&self, ctx: &Context) -> Result<ClMatrix<T>> {
-        let name = "entries";
-        self.summed(ctx, |reason| Error::InvalidArgument { name, reason })
-    }
-
-    /// The same, with the error that `blame` makes of an overflow.
-    pub(super) fn summed(
-        &self,
-        ctx: &Context,
-        blame: impl FnOnce(String) -> Error,
-    ) -> Result<ClMatrix<T>> {
         let entries = self.entries.iter().copied();
-        ClMatrix::from_triplets_with(ctx, self.shape, entries, &T::sum_of_repeats()).map_err(
-            |error| {
-                let Error::Closure { .. } = error else {
-                    return error;
-                };
-                let element = std::any::type_name::<T>();
-                blame(format!(
-                    "the sum at a repeated position does not fit in {element}"
-                ))
-            },
-        )
+        match ClMatrix::from_triplets_with(ctx, self.shape, entries, &T::sum_of_repeats()) {
+            Err(Error::Closure { .. }) => Err(Error::InvalidArgument {
+                name: "entries",
+                reason: format!(
+                    "the sum at a repeated position does not fit in {}",
+                    T::name_in_messages()
+                ),
+            }),
+            matrix => matrix,
+        }
     }
 }

@@ -142,11 +142,13 @@ fn the_ending_chooses_the_format_and_a_failure_keeps_the_old_file() {
         let text = std::io::read_to_string(flate2::read::GzDecoder::new(File::open(path).unwrap()));
         let body = "% Nodes: 2 Edges: 2\n2 2 2\n1 2\n2 1";
         assert_eq!(text.unwrap(), matrix_market("pattern general", body));
-        assert_fails(
-            fed("convert - -o", "1 2").arg(path.with_file_name("a.npz")),
-            1,
-            "--to",
-        );
+        for (name, cause) in [("a.out", "--to"), ("a.npz", "binary format")] {
+            assert_fails(
+                fed("convert - -o", "1 2").arg(path.with_file_name(name)),
+                1,
+                cause,
+            );
+        }
     });
 }
 
@@ -233,10 +235,10 @@ fn the_picture_shows_an_entry_where_it_is_in_any_shape() {
 #[test]
 fn unread_columns_get_a_note_where_weights_matter() {
     for command in ["info -", "sssp - --source 1", "aggregate - --op max"] {
-        let output = fed(command, "from,to,km\n1,2,far").output().unwrap();
+        let output = fed(command, "from,to,via\n1,2,far").output().unwrap();
         let notes = String::from_utf8_lossy(&output.stderr);
         assert!(
-            output.status.success() && notes.contains("not read: [\"km\"]"),
+            output.status.success() && notes.contains("not read: [\"via\"]"),
             "{notes}"
         );
     }
@@ -246,7 +248,9 @@ fn unread_columns_get_a_note_where_weights_matter() {
 fn no_input_is_lost_to_a_picture_or_a_lossy_conversion() {
     let cases = [
         ("from,to,kind\n1,2,x\n", "--to=csv"),
-        ("1,2,3\n1,2,4\n", "--to=csv"),
+        ("1,2,3\n1,2,4\n", "--merge=min"),
+        ("1,2\n1,3\n", "--skip=1"),
+        ("1,2,3\n", "--columns=1,2"),
         ("1,2,3\n", "--pattern"),
     ];
     for (text, option) in cases {
@@ -307,17 +311,5 @@ fn an_archive_is_to_be_unpacked_first() {
             1,
             &format!("{kind} file; unpack it first"),
         );
-    }
-}
-
-#[test]
-fn a_guessed_weight_gets_a_note() {
-    let years = "year,from_city,to_city\n2020,Oslo,Rome\n";
-    for subcommand in ["info", "convert"] {
-        let output = with_file("years.csv", years, |file| {
-            sparsecl(&[subcommand]).arg(file).output().unwrap()
-        });
-        let notes = String::from_utf8(output.stderr).unwrap();
-        assert!(notes.contains("`year` is taken for the weight"), "{notes}");
     }
 }

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
-use sparsecl::io::{GraphReader, Input, read_matrix_market};
+use sparsecl::io::{GraphReader, Input, Merge, read_matrix_market};
 
 use crate::cli::{SCHEDULES, assert_close, sparsecl, stdout, table};
 use crate::io::assert_refused;
@@ -146,7 +146,7 @@ fn graphs_have_their_known_counts() {
     for (name, expected) in graphs {
         let path = data(&format!("graphs/{name}"));
         let [directed, undirected] = [false, true].map(|undirected| {
-            let reader = GraphReader::new().undirected(undirected);
+            let reader = GraphReader::new().undirected(undirected).merge(Merge::Min);
             reader.read::<f32>(&ctx, &path).unwrap()
         });
         let entries = directed.adjacency.to_triplets().unwrap();
@@ -218,12 +218,17 @@ fn every_valid_matrix_market_file_is_read() {
         ("lagraph_west0067_jumbled.mtx", 67, 67, 294, 34.3087),
         ("spqr_a0.mtx", 0, 0, 0, 0.0),
         ("spqr_a04.mtx", 0, 4, 0, 0.0),
-        ("sprs_complex_hermitian.mtx", 2, 2, 3, 11.0),
         ("sprs_complex_simple.mtx", 2, 2, 3, 9.0),
         ("sprs_complex_skew-symmetric.mtx", 2, 2, 2, 0.0),
         ("sprs_simple.mm", 5, 5, 8, 33.335),
     ];
-    assert_covers("matrix-market", files.map(|file| file.0));
+    let not_hermitian = "sprs_complex_hermitian.mtx";
+    let refused = read_matrix_market::<(f64, f64)>(data("matrix-market").join(not_hermitian));
+    assert_refused(refused, 4, "only real numbers on its diagonal");
+    assert_covers(
+        "matrix-market",
+        files.iter().map(|file| file.0).chain([not_hermitian]),
+    );
     for (name, rows, columns, entries, sum) in files {
         let file = read_matrix_market::<(f64, f64)>(data("matrix-market").join(name)).unwrap();
         assert_eq!(

@@ -15,6 +15,8 @@ mod cli_bench;
 mod cli_files;
 #[cfg(feature = "cli")]
 mod cli_matrices;
+#[cfg(feature = "cli")]
+mod cli_ordinary;
 mod closure;
 #[cfg(feature = "cli")]
 mod data;

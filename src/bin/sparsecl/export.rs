@@ -1,13 +1,15 @@
 //! Writing entries from the host, as a Matrix Market file or an edge list.
 
-use std::ffi::OsStr;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sparsecl::io::{MatrixMarketWriter, Triplets, Vertices};
+use sparsecl::__private::{check_text_name, ending};
+use sparsecl::ClMatrix;
+use sparsecl::io::{MatrixMarketWriter, Triplets};
 
 use crate::console::is_standard;
+use crate::names::{Names, listing};
 use crate::value::FileValue;
 use crate::{Console, Result, output};
 
@@ -36,22 +38,9 @@ pub enum FileFormat {
     /// An edge list with tabs and comments, as SNAP has them
     #[value(alias = "edges", alias = "el")]
     Txt,
-}
-
-impl FileFormat {
-    /// The format that a file's name tells.
-    pub fn of(file: &Path) -> Option<Self> {
-        let ending = |file: &Path| {
-            file.extension()
-                .and_then(OsStr::to_str)
-                .map(str::to_lowercase)
-        };
-        let ending = match ending(file)? {
-            zipped if zipped == "gz" => ending(&file.with_extension(""))?,
-            ending => ending,
-        };
-        Self::from_str(&ending, false).ok()
-    }
+    /// Matrix Market's dense form, which a dense file keeps
+    #[value(skip)]
+    Array,
 }
 
 impl Export {
@@ -62,45 +51,75 @@ impl Export {
         } else {
             input
         };
-        let output = self.output.as_deref().filter(|file| !is_standard(file));
         let real = |file: &Path| file.canonicalize().ok().filter(|file| file.is_file());
-        output
+        self.file()
             .and_then(real)
             .is_some_and(|output| Some(output) == real(input))
     }
 
-    /// The format that was asked for or that the file's name tells; `default` for standard output.
-    pub fn format(&self, default: FileFormat) -> Result<FileFormat> {
-        let file = self.output.as_deref().filter(|file| !is_standard(file));
-        let (None, Some(file)) = (self.to, file) else {
-            return Ok(self.to.unwrap_or(default));
-        };
-        FileFormat::of(file).ok_or_else(|| {
-            let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
-            format!("the name {} tells no format; {advice}", file.display()).into()
-        })
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|file| !is_standard(file))
     }
 
-    /// Writes the entries. An edge list's vertices count from 0 unless they have `names`.
-    /// CSV and TSV have no place for `comments`.
+    /// The format that was asked for, or that the file's name tells.
+    fn told_format(&self) -> Result<Option<FileFormat>> {
+        self.file().map_or(Ok(()), check_text_name)?;
+        let named = |file| FileFormat::from_str(&ending(file), false).ok();
+        Ok(self.to.or(self.file().and_then(named)))
+    }
+
+    pub fn format_or(&self, default: FileFormat) -> Result<FileFormat> {
+        Ok(self.told_format()?.unwrap_or(default))
+    }
+
+    /// The same, but `default` is only for standard output.
+    pub fn format(&self, default: FileFormat) -> Result<FileFormat> {
+        if let (None, Some(file)) = (self.told_format()?, self.file()) {
+            let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
+            return Err(format!("the name {} tells no format; {advice}", file.display()).into());
+        }
+        self.format_or(default)
+    }
+
+    /// Writes a computed matrix. Matrix Market gets its names as comments.
+    pub fn write_result<T: FileValue>(
+        &self,
+        console: &mut Console,
+        format: FileFormat,
+        matrix: &ClMatrix<T>,
+        names: &[Names; 2],
+        is_bipartite: bool,
+    ) -> Result {
+        let (shape, entries) = (matrix.shape(), matrix.to_triplets()?);
+        let triplets = Triplets { shape, entries };
+        let comments = match format {
+            FileFormat::Mtx => listing(names, &triplets, is_bipartite || shape.0 != shape.1),
+            _ => Vec::new(),
+        };
+        self.write(console, format, (triplets, names), &comments)
+    }
+
+    /// Writes the entries. Only an edge list has `names`, and CSV and TSV have no `comments`.
     pub fn write<T: FileValue>(
         &self,
         console: &mut Console,
         format: FileFormat,
-        (triplets, names): (Triplets<T>, Option<&Vertices>),
+        (triplets, names): (Triplets<T>, &[Names; 2]),
         comments: &[String],
     ) -> Result {
-        let file = self.output.as_deref();
-        if format == FileFormat::Mtx {
-            let writer = MatrixMarketWriter::from_triplets(triplets)?;
-            let writer = writer.comment(&comments.join("\n"));
-            return output::file(console, file, |out| writer.write_to(out));
+        if let FileFormat::Mtx | FileFormat::Array = format {
+            let mut writer =
+                MatrixMarketWriter::from_triplets(triplets)?.comment(&comments.join("\n"));
+            if format == FileFormat::Array {
+                writer = writer.array()?;
+            }
+            return output::file(console, self.file(), |out| writer.write_to(out));
         }
         if T::IS_COMPLEX {
             let advice = "write a .mtx file, or drop the values with --pattern";
             return Err(format!("an edge list cannot hold complex values; {advice}").into());
         }
-        output::file(console, file, |out| {
+        output::file(console, self.file(), |out| {
             edge_list(out, format, &triplets, names, comments)
         })
     }
@@ -110,32 +129,33 @@ fn edge_list<T: FileValue>(
     out: &mut dyn Write,
     format: FileFormat,
     triplets: &Triplets<T>,
-    names: Option<&Vertices>,
+    names: &[Names; 2],
     comments: &[String],
 ) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let separator = if format == FileFormat::Csv { ',' } else { '\t' };
-    // Text comes last. Without a header, a first row of text could be taken for one.
-    let last = names.and_then(|names| names.name(names.len().checked_sub(1)?));
-    let has_text = last.is_some_and(|name| name.to_string().parse::<i128>().is_err());
+    let separator = if format == FileFormat::Csv { "," } else { "\t" };
+    let has_text = names.iter().any(|names| names.any(|name| !is_number(name)));
+    let escapes = format != FileFormat::Txt && names.iter().any(|names| names.any(is_formula));
     if format == FileFormat::Txt {
         for comment in comments {
             writeln!(out, "{}", format!("# {comment}").trim_end())?;
         }
     }
+    // Without a header, a first row of text could be taken for one.
     if format != FileFormat::Txt || has_text || triplets.entries.is_empty() {
-        let titles = &["source", "target", "weight"][..3 - usize::from(T::IS_PATTERN)];
-        writeln!(out, "{}", titles.join(&separator.to_string()))?;
+        // The quotes tell the reader to take the escapes off again.
+        let source = if escapes { "\"source\"" } else { "source" };
+        let titles = &[source, "target", "weight"][..3 - usize::from(T::IS_PATTERN)];
+        writeln!(out, "{}", titles.join(separator))?;
     }
-    let vertex = |out: &mut BufWriter<_>, index| match names.and_then(|names| names.name(index)) {
-        Some(name) if has_text => write!(out, "{}", quoted(name.to_string())),
-        Some(name) => write!(out, "{name}"),
-        None => write!(out, "{index}"),
+    let vertex = |out: &mut BufWriter<_>, names: &Names, index| match has_text {
+        true => write!(out, "{}", field(names.get(index).to_string(), escapes)),
+        false => write!(out, "{}", names.get(index)),
     };
     for &(source, target, weight) in &triplets.entries {
-        vertex(&mut out, source)?;
+        vertex(&mut out, &names[0], source)?;
         write!(out, "{separator}")?;
-        vertex(&mut out, target)?;
+        vertex(&mut out, &names[1], target)?;
         match T::IS_PATTERN {
             true => writeln!(out)?,
             // A float keeps its point or its exponent, and so its type.
@@ -145,8 +165,27 @@ fn edge_list<T: FileValue>(
     out.flush()
 }
 
-/// A name in quotes, if it could be taken for several fields or for a comment.
-fn quoted(name: String) -> String {
+fn is_number(name: &str) -> bool {
+    name.parse()
+        .is_ok_and(|number: i128| number.to_string() == name)
+}
+
+/// Whether a spreadsheet would evaluate a name.
+fn is_formula(name: &str) -> bool {
+    name.starts_with(['=', '+', '-', '@']) && !is_number(name)
+}
+
+/// A name behind a `'` if it is a formula, or looks like an escaped one, and in quotes if it could
+/// be taken for several fields or for a comment.
+fn field(mut name: String, escapes: bool) -> String {
+    if escapes
+        && name
+            .trim_start_matches('\'')
+            .starts_with(['=', '+', '-', '@'])
+        && !is_number(&name)
+    {
+        name.insert(0, '\'');
+    }
     match name.contains([',', ';', '"']) || name.starts_with(['#', '%']) {
         true => format!("\"{}\"", name.replace('"', "\"\"")),
         false => name,

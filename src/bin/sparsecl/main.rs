@@ -4,10 +4,12 @@ mod command;
 mod console;
 mod export;
 mod input;
+mod names;
 mod numbers;
 mod operand;
 mod output;
 mod progress;
+mod reading;
 mod selftest;
 mod spy;
 mod value;
@@ -25,7 +27,7 @@ use console::Console;
 #[global_allocator]
 static ALLOCATOR: ExitWhenFull = ExitWhenFull;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Result<T = (), E = Box<dyn Error>> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
     let command = Command::parse();

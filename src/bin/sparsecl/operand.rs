@@ -1,95 +1,119 @@
-//! Matrices for arithmetic in `f64`, which must not round whole numbers in silence.
+//! Arithmetic on files, in which whole numbers stay exact.
 
-use sparsecl::io::{AnyTriplets, FileContents, Triplets, Vertices};
-use sparsecl::{ClMatrix, Context};
+use sparsecl::io::{AnyTriplets, Triplets};
+use sparsecl::{ClMatrix, Context, Error, Number};
 
 use crate::Result;
-use crate::numbers::converted;
-
-/// 2^53. A result that reaches it may have been rounded.
-const LIMIT: f64 = (1_u64 << 53) as f64;
-const ADVICE: &str = "give --round to accept that";
-
-/// The least and the greatest of 0 and a matrix's values.
-type Range = (f64, f64);
+use crate::value::FileValue;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Rounding {
-    /// Let f64 round whole numbers of 2^53 and more, rather than refuse them
+    /// Compute in f64, which rounds whole numbers of 2^53 and more, rather than exactly
     #[arg(long)]
     pub round: bool,
 }
 
-pub struct Operand {
-    pub matrix: ClMatrix<f64>,
-    pub vertices: Vertices,
-    /// Known if the values are whole and must stay exact.
-    range: Option<Range>,
+/// The type that some files are computed in.
+pub enum Arithmetic {
+    Unsigned,
+    Signed,
+    Real,
 }
 
-impl Operand {
-    pub fn upload(ctx: &Context, file: FileContents, may_round: bool) -> Result<Self> {
-        let (matrix, range) = match file.triplets {
-            AnyTriplets::Pattern(entries) => whole(ctx, entries, may_round)?,
-            AnyTriplets::Integer(entries) => whole(ctx, entries, may_round)?,
-            AnyTriplets::Unsigned(entries) => whole(ctx, entries, may_round)?,
-            AnyTriplets::Real(entries) => (entries.to_matrix(ctx)?, None),
-            _ => return Err("the values must be real numbers, but a file's are complex".into()),
-        };
-        Ok(Self {
-            matrix,
-            vertices: file.vertices,
-            range: range.filter(|_| !may_round),
-        })
-    }
-
-    /// The matrix of absolute values, whose sums bound every partial sum of this one.
-    pub fn magnitudes(&self, ctx: &Context) -> Result<ClMatrix<f64>> {
-        let (shape, entries) = (self.matrix.shape(), self.matrix.to_triplets()?);
-        converted(ctx, Triplets { shape, entries }, f64::abs)
-    }
-}
-
-fn whole<T: Copy + Into<i128>>(
-    ctx: &Context,
-    triplets: Triplets<T>,
-    may_round: bool,
-) -> Result<(ClMatrix<f64>, Option<Range>)> {
-    let (mut least, mut greatest) = (0_i128, 0_i128);
-    for &(_, _, value) in &triplets.entries {
-        let value: i128 = value.into();
-        if !may_round && value as f64 as i128 != value {
-            return Err(format!("this is computed in f64, which rounds {value}; {ADVICE}").into());
+impl Rounding {
+    pub fn arithmetic(&self, files: &[&AnyTriplets]) -> Arithmetic {
+        let is_real = |file: &&AnyTriplets| matches!(file, AnyTriplets::Real(_));
+        let is_signed = |file: &&AnyTriplets| matches!(file, AnyTriplets::Integer(whole) if whole.entries.iter().any(|e| e.2 < 0));
+        match () {
+            _ if self.round || files.iter().any(is_real) => Arithmetic::Real,
+            _ if files.iter().any(is_signed) => Arithmetic::Signed,
+            _ => Arithmetic::Unsigned,
         }
-        (least, greatest) = (least.min(value), greatest.max(value));
     }
-    let matrix = converted(ctx, triplets, |value| Into::<i128>::into(value) as f64)?;
-    Ok((matrix, Some((least as f64, greatest as f64))))
-}
 
-/// Whether the sums and products of these operands must be exact.
-pub fn are_whole(operands: &[&Operand]) -> bool {
-    operands.iter().all(|operand| operand.range.is_some())
-}
-
-/// Whether a sum of up to `terms` of their products could pass the limit and come back below it.
-pub fn may_cancel(operands: &[&Operand], terms: usize) -> bool {
-    let ranges = || operands.iter().filter_map(|operand| operand.range);
-    let largest = ranges().map(|(least, greatest)| greatest.max(-least));
-    ranges().any(|(least, _)| least < 0.0) && largest.product::<f64>() * terms as f64 >= LIMIT
-}
-
-/// Refuses whole results that may have been rounded.
-pub fn check_exact(results: impl IntoIterator<Item = f64>) -> Result {
-    if results.into_iter().all(|result| result.abs() < LIMIT) {
-        return Ok(());
+    /// A file's values as `T`, which must hold the whole ones unless they may be rounded.
+    pub fn upload<T: Computed>(&self, ctx: &Context, file: AnyTriplets) -> Result<ClMatrix<T>> {
+        match file {
+            AnyTriplets::Pattern(entries) => self.whole(ctx, entries),
+            AnyTriplets::Integer(entries) => self.whole(ctx, entries),
+            AnyTriplets::Unsigned(entries) => self.whole(ctx, entries),
+            AnyTriplets::Real(entries) => crate::numbers::converted(ctx, entries, T::of_real),
+            _ => Err("the values must be real numbers, but a file's are complex".into()),
+        }
     }
-    let cause = "a result or a partial sum reaches 2^53, where f64 rounds whole numbers";
-    Err(format!("{cause}; {ADVICE}").into())
+
+    fn whole<T: Computed>(
+        &self,
+        ctx: &Context,
+        file: Triplets<impl Into<i128> + Copy>,
+    ) -> Result<ClMatrix<T>> {
+        let mut values = file.entries.iter().map(|entry| entry.2.into());
+        match values.find(|&value| !self.round && T::of_whole(value).to_whole() != value) {
+            Some(value) => Err(format!(
+                "this is computed in {}, which cannot hold {value}; {ADVICE}",
+                std::any::type_name::<T>()
+            )
+            .into()),
+            None => crate::numbers::converted(ctx, file, |value| T::of_whole(value.into())),
+        }
+    }
 }
 
-/// The same for a matrix.
-pub fn check_exact_matrix(result: &ClMatrix<f64>) -> Result {
-    check_exact(result.to_triplets()?.into_iter().map(|entry| entry.2))
+const ADVICE: &str = "give --round to have f64 round it";
+
+/// Tells the way out of an overflow.
+pub fn advised<T>(outcome: sparsecl::Result<T>) -> Result<T> {
+    outcome.map_err(|error| match error {
+        Error::Overflow { .. } => format!("{error}; {ADVICE}").into(),
+        error => error.into(),
+    })
 }
+
+/// A type to compute in. The conversions are those of `as`.
+pub trait Computed: Number + FileValue + std::fmt::Display {
+    fn of_real(value: f64) -> Self;
+    fn of_whole(value: i128) -> Self;
+    fn to_whole(self) -> i128;
+}
+
+macro_rules! computed {
+    ($($number:ty),*) => {$(
+        impl Computed for $number {
+            fn of_real(value: f64) -> Self {
+                value as Self
+            }
+
+            fn of_whole(value: i128) -> Self {
+                value as Self
+            }
+
+            fn to_whole(self) -> i128 {
+                self as i128
+            }
+        }
+    )*};
+}
+computed!(u64, i64, f64);
+
+/// Evaluates `$body` with `$number` as the type that an [`Arithmetic`] names.
+macro_rules! with_arithmetic {
+    ($arithmetic:expr, |$number:ident| $body:expr) => {{
+        use crate::operand::Arithmetic;
+        match $arithmetic {
+            Arithmetic::Unsigned => {
+                type $number = u64;
+                $body
+            }
+            Arithmetic::Signed => {
+                type $number = i64;
+                $body
+            }
+            Arithmetic::Real => {
+                type $number = f64;
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use with_arithmetic;

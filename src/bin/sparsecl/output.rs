@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use sparsecl::__private::write_file;
-use sparsecl::io::{MatrixMarketWriter, Vertices};
-use sparsecl::{ClMatrix, ClVector, Element};
+use sparsecl::io::Vertices;
+use sparsecl::{ClVector, Element};
 
 use crate::console::is_standard;
-use crate::export::FileFormat;
 use crate::{Console, Result};
 
 /// Prints `vertex<TAB>value` for each entry. Floats get the fewest digits that read back exactly.
@@ -26,9 +25,22 @@ pub fn vertex_values<T: Element + Display>(
 
 /// Prints `vertex<TAB>vertex` for each entry, whose value is an index.
 pub fn vertex_pairs(out: &mut impl Write, vertices: &Vertices, indices: &ClVector<u32>) -> Result {
-    for (index, other) in indices.to_pairs()? {
-        let (own, other) = (name(vertices, index)?, name(vertices, other as usize)?);
-        writeln!(out, "{own}\t{other}")?;
+    named_pairs(out, [vertices; 2], indices)
+}
+
+/// The same, where the entries and their values have names of their own.
+pub fn named_pairs(
+    out: &mut impl Write,
+    [own, other]: [&Vertices; 2],
+    indices: &ClVector<u32>,
+) -> Result {
+    for (index, value) in indices.to_pairs()? {
+        writeln!(
+            out,
+            "{}\t{}",
+            name(own, index)?,
+            name(other, value as usize)?
+        )?;
     }
     Ok(())
 }
@@ -50,25 +62,6 @@ fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
     Ok(vertices
         .name(index)
         .ok_or("the result has too many vertices")?)
-}
-
-/// Refuses to put Matrix Market text under a name that promises an edge list.
-pub fn check_matrix_name(path: Option<&Path>) -> Result {
-    match path.filter(|path| FileFormat::of(path).is_some_and(|format| format != FileFormat::Mtx)) {
-        Some(path) => Err(format!(
-            "the result is Matrix Market, but {} names an edge list; end the name in .mtx, or \
-             pipe the result into `sparsecl convert - -o FILE`",
-            path.display()
-        )
-        .into()),
-        None => Ok(()),
-    }
-}
-
-/// Writes a Matrix Market file, as [`file`] does.
-pub fn matrix(console: &mut Console, path: Option<&Path>, matrix: &ClMatrix<f64>) -> Result {
-    let writer = MatrixMarketWriter::new(matrix)?;
-    file(console, path, |out| writer.write_to(out))
 }
 
 /// Replaces a file once the new one is complete, or prints it if there is no `path` or it is `-`.

@@ -1,143 +1,132 @@
-//! Splitting a row into fields.
+//! Splitting rows into fields, with `csv_core`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use smallvec::SmallVec;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+use memchr::{memchr, memchr_iter};
 
-use crate::io::number::is_number;
-use crate::io::text::words;
+use crate::io::text::{Fault, Line, Lines};
 
-pub type Fields<'a> = SmallVec<[Cow<'a, [u8]>; 4]>;
+/// As a delimiter, any run of spaces and tabs.
+pub const BLANKS: u8 = b' ';
 
-/// What stands between two fields.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Separator {
-    /// Any run of spaces and tabs.
-    Blanks,
-    Tab,
-    Semicolon,
-    Comma,
+/// The fields of one row after another, without their padding and quotes.
+pub struct Fields {
+    csv: Reader,
+    delimiter: u8,
+    bytes: Vec<u8>,
+    ranges: Vec<Range<usize>>,
 }
 
-impl Separator {
-    /// The separator that a file's first row uses.
-    pub fn of(row: &[u8]) -> Self {
-        if words(row).take(2).filter(|word| is_number(word)).count() == 2 {
-            return Self::Blanks;
-        }
-        let splits = |separator: &Self| match separator.split(row).as_deref() {
-            // In `1,<tab>2` the tab is only padding.
-            Ok([first, _, ..]) => !first.ends_with(b",") && !first.ends_with(b";"),
-            _ => false,
+impl Fields {
+    /// Gives `visit` each row of `text`, or why it cannot be split, until `visit` returns `false`.
+    /// A comment is split too, as it may be a row. Each line must end in `\n`.
+    #[inline]
+    pub fn each_row(
+        (mut number, text): Lines,
+        delimiter: u8,
+        mut visit: impl FnMut(Line, Result<&Self, &'static str>) -> Result<bool, String>,
+    ) -> Result<(), Fault> {
+        let as_space = |&byte: &u8| if byte == b'\t' { b' ' } else { byte };
+        let uniform: Cow<[u8]> = match delimiter {
+            BLANKS => text.iter().map(as_space).collect(),
+            _ => text.into(),
         };
-        let separators = [Self::Tab, Self::Semicolon, Self::Comma];
-        separators.into_iter().find(splits).unwrap_or(Self::Blanks)
-    }
-
-    /// The separator that a line such as Excel's `sep=;` declares.
-    pub fn declared(line: &[u8]) -> Option<Self> {
-        match line {
-            b"sep=," => Some(Self::Comma),
-            b"sep=;" => Some(Self::Semicolon),
-            b"sep=" => Some(Self::Tab),
-            _ => None,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Blanks => "spaces",
-            Self::Tab => "tabs",
-            Self::Semicolon => "semicolons",
-            Self::Comma => "commas",
-        }
-    }
-
-    #[inline]
-    fn is(self, byte: u8) -> bool {
-        match self {
-            Self::Blanks => matches!(byte, b' ' | b'\t'),
-            Self::Tab => byte == b'\t',
-            Self::Semicolon => byte == b';',
-            Self::Comma => byte == b',',
-        }
-    }
-
-    /// The fields of a row without their padding and quotes, and without empty ones at its end.
-    #[inline]
-    pub fn split(self, mut row: &[u8]) -> Result<Fields<'_>, &'static str> {
-        let mut fields = Fields::new();
-        let field_end = |text: &[u8]| text.iter().take_while(|&&byte| !self.is(byte)).count();
-        while !row.is_empty() {
-            let is_padding = |&&byte: &&u8| byte == b' ' || (byte == b'\t' && self != Self::Tab);
-            row = &row[row.iter().take_while(is_padding).count()..];
-            let quoted = match row {
-                [b'#', b' ', ..] if self == Self::Blanks => break,
-                [b'"', inside @ ..] => Some(unquote(inside, &mut row)?),
-                _ => None,
-            };
-            let (bare, rest) = row.split_at(field_end(row));
-            fields.push(match (quoted, bare.trim_ascii()) {
-                (None, bare) => Cow::Borrowed(bare),
-                (Some(quoted), []) => Cow::Owned(quoted),
-                (Some(_), _) => return Err("text follows a closing quote"),
-            });
-            row = rest.get(1..).unwrap_or_default();
-        }
-        while fields.last().is_some_and(|field| field.is_empty()) {
-            fields.pop();
-        }
-        Ok(fields)
-    }
-}
-
-/// The columns that are empty in both of the first two rows, as spreadsheets have them for looks.
-#[derive(Default)]
-pub struct Spacers(Vec<usize>);
-
-impl Spacers {
-    pub fn of(first: &Fields, second: &Fields) -> Self {
-        let columns = first.iter().zip(second).enumerate();
-        let empty = columns.filter(|(_, (a, b))| a.is_empty() && b.is_empty());
-        Self(empty.map(|(column, _)| column).collect())
-    }
-
-    /// The row without them.
-    #[inline]
-    pub fn remove<'a>(&self, mut row: Fields<'a>) -> Result<Fields<'a>, String> {
-        if self.0.is_empty() {
-            return Ok(row);
-        }
-        let mut spacers = self.0.iter().take_while(|&&column| column < row.len());
-        if let Some(column) = spacers.find(|&&column| !row[column].is_empty()) {
-            let column = column + 1;
-            return Err(format!(
-                "column {column} has a value here, but is empty in the first two rows"
-            ));
-        }
-        let (mut columns, mut spacers) = (0.., self.0.iter().copied().peekable());
-        row.retain(|_| {
-            let column = columns.next();
-            spacers.next_if(|&spacer| Some(spacer) == column).is_none()
-        });
-        Ok(row)
-    }
-}
-
-/// The text up to the closing quote, in which `""` is one quote. Sets `rest` to what follows.
-fn unquote<'a>(mut inside: &'a [u8], rest: &mut &'a [u8]) -> Result<Vec<u8>, &'static str> {
-    let mut text = Vec::new();
-    loop {
-        let byte;
-        (byte, inside) = match inside {
-            [] => return Err("a quote is not closed on its line"),
-            [b'"', b'"', after @ ..] => (b'"', after),
-            [b'"', after @ ..] => {
-                *rest = after;
-                return Ok(text.trim_ascii().to_vec());
+        let mut csv = ReaderBuilder::new();
+        let mut fields = Self {
+            csv: (csv.delimiter(delimiter).terminator(Terminator::Any(b'\n'))).build(),
+            delimiter,
+            bytes: vec![0; text.len()],
+            ranges: Vec::new(),
+        };
+        let mut start = 0;
+        while let Some(end) = memchr(b'\n', &text[start..]) {
+            number += 1;
+            let line = Line::new(number, &text[start..][..end]);
+            let reach = line.is_comment().then_some(start + end + 1);
+            let split = fields.split(&uniform[start..reach.unwrap_or(text.len())]);
+            let length = split.unwrap_or(end + 1);
+            if length > end + 1 {
+                number += memchr_iter(b'\n', &text[start..][end + 1..length]).count() as u64;
             }
-            [byte, after @ ..] => (*byte, after),
-        };
-        text.push(byte);
+            start += length;
+            let is_empty = split.is_ok() && fields.ranges.iter().all(Range::is_empty);
+            let is_fence = line.text.starts_with(b"```") && fields.len() == 1;
+            let row = split.and(Ok(&fields));
+            if !(is_empty || is_fence || visit(line, row).map_err(|why| line.fault(why))?) {
+                break;
+            }
+        }
+        Ok(())
     }
+
+    /// Takes in the row that starts `text`, and returns its length.
+    #[inline]
+    fn split(&mut self, text: &[u8]) -> Result<usize, &'static str> {
+        self.ranges.clear();
+        let (mut rest, mut used) = (text, 0);
+        loop {
+            while let [b' ' | b'\t' | b'\r', after @ ..] = rest
+                && (rest[0], self.delimiter) != (b'\t', b'\t')
+            {
+                rest = after;
+            }
+            // NetworkX's dictionary is one field, and a remark is none.
+            let is_dictionary = self.len() == 2 && is_dictionary(rest);
+            let is_remark = self.delimiter == BLANKS && rest.starts_with(b"# ");
+            if is_dictionary || is_remark || rest.starts_with(b"\n") {
+                let end = memchr(b'\n', rest).unwrap_or_default();
+                if is_dictionary || self.delimiter != BLANKS {
+                    self.bytes[used..][..end].copy_from_slice(&rest[..end]);
+                    self.ranges.push(used..used + end);
+                }
+                return Ok(text.len() - rest.len() + end + 1);
+            }
+            let (outcome, read, written) = self.csv.read_field(rest, &mut self.bytes[used..]);
+            let ReadFieldResult::Field { record_end } = outcome else {
+                self.csv.reset();
+                return Err("a quote is not closed");
+            };
+            let (raw, field) = (&rest[..read - 1], &self.bytes[used..][..written]);
+            let quotes = |text| memchr_iter(b'"', text).count();
+            if raw.starts_with(b"\"")
+                && !(raw.trim_ascii().ends_with(b"\"") && quotes(raw) == 2 + 2 * quotes(field))
+            {
+                return Err("a quote is not closed, or text follows a closing quote");
+            }
+            self.ranges.push(used..used + field.trim_ascii_end().len());
+            (rest, used) = (&rest[read..], used + written);
+            if record_end {
+                return Ok(text.len() - rest.len());
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// A field, which is empty beyond the row's end.
+    #[inline]
+    pub fn get(&self, column: usize) -> &[u8] {
+        let range = self.ranges.get(column).cloned();
+        self.bytes[range.unwrap_or_default()].trim_ascii()
+    }
+}
+
+/// Whether a field starts as NetworkX's `{'weight': 4}` does.
+pub fn is_dictionary(field: &[u8]) -> bool {
+    matches!(field, [b'{', b'\'' | b'"' | b'}', ..])
+}
+
+/// The number under `key` in such a dictionary, even if it is spelled `np.float64(4.0)`.
+pub fn look_up<'a>(dictionary: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    let mut items = dictionary.split(|byte| b"{,}".contains(byte));
+    let value = items.find_map(|item| {
+        let after = item.trim_ascii().get(1..)?.strip_prefix(key.as_bytes())?;
+        after.get(1..)?.strip_prefix(b":")
+    })?;
+    let mut parts = value.split(|byte| b"()'\"".contains(byte));
+    Some(parts.nth(1).unwrap_or(value).trim_ascii())
 }

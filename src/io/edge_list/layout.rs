@@ -1,188 +1,131 @@
-//! What the first two rows tell: whether there is a header, and which column is which.
+//! From a row's fields to an edge.
 
-use super::fields::{Fields, Separator, Spacers};
-use super::titles::{self, Titled, is_no_value};
+use super::Hints;
+use super::columns::Columns;
+use super::fields::{BLANKS, Fields, is_dictionary, look_up};
+use super::head::Head;
+use super::sample::Row;
+use super::titles::has_word;
+use crate::io::decimal::Decimals;
 use crate::io::element::Parse;
-use crate::io::number::{is_number, leading_digits, real};
+use crate::io::numbering::Edge;
 use crate::io::text::{Line, quote};
 use crate::io::vertices::Name;
 
-/// What the first row is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FirstRow {
-    Header,
-    Edge,
-    /// Two words above more words: an edge, provided that one of them occurs again.
-    Unclear,
-}
-
-impl FirstRow {
-    pub fn guess(first: &Fields, second: &Fields) -> Self {
-        let has_number = |row: &Fields| row.iter().any(|field| is_number(field));
-        let has_weight = first.get(2).is_some_and(|field| real::<f64>(field).is_ok());
-        // `node1` above `node7` is a name, not a title.
-        let stem = |row: &Fields| {
-            let digit = row.first()?.iter().position(u8::is_ascii_digit)?;
-            Some(row[0][..digit].to_vec())
-        };
-        let titled = Titled::of(first);
-        if titled == Titled::Surely {
-            return Self::Header;
-        }
-        // `NA` after two names is a gap in the weights, not a title.
-        let lacks_weight = first.get(2).is_some_and(|field| is_no_value(field))
-            && !second.iter().take(2).any(|field| is_number(field));
-        let shares_stem = stem(first).is_some() && stem(first) == stem(second);
-        let has_values = has_number(first) || has_weight || lacks_weight;
-        if titled == Titled::Likely && !shares_stem && (has_values || Titled::of(second) == titled)
-        {
-            return Self::Unclear;
-        }
-        if has_values || shares_stem {
-            return Self::Edge;
-        }
-        let above_numbers = match second.len() {
-            2 => second.iter().all(|field| is_number(field)),
-            _ => has_number(second),
-        };
-        if titled != Titled::No || above_numbers {
-            Self::Header
-        } else {
-            Self::Unclear
-        }
-    }
-}
+/// What a failed formula leaves in a cell. At the start of a row it looks like a comment.
+const SPREADSHEET_ERRORS: &str = "#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM! #NULL!";
 
 /// Where each row keeps its edge.
-pub struct Layout {
-    separator: Separator,
-    spacers: Spacers,
-    pub ends: [usize; 2],
-    pub weight: Option<usize>,
-    /// The title of a weight whose column was guessed, in quotes.
-    pub guessed_weight: Option<String>,
-    first_line: u64,
-    width: usize,
-    has_header: bool,
+pub struct Layout<'a> {
+    pub columns: Columns,
+    /// Gephi's `Type`, which calls each edge `Directed` or `Undirected`.
+    pub direction: Option<usize>,
+    /// Without a header, the columns that are not read must stay empty.
+    spacers: Columns,
+    /// The fewest and the most fields. Only where blanks delimit does a short row shift them.
+    widths: [usize; 2],
+    first: &'a Row,
+    decimals: Decimals,
+    /// The weight's name in NetworkX's dictionaries.
+    key: &'a str,
+    is_transcoded: bool,
 }
 
-impl Layout {
-    /// The layout that the row `first` sets. `second` is empty if there is no other row.
-    pub fn new<T: Parse>(
-        line: Line,
-        (separator, spacers): (Separator, Spacers),
-        (first, second): (&Fields, &Fields),
-        has_header: bool,
-    ) -> Result<Self, String> {
-        let width = first.len();
-        if width < 2 || (width > 3 && !has_header) {
-            return Err(format!(
-                "expected `source target` or `source target weight`, found {}; start a title \
-                 with `#`, and give any further columns a header",
-                quote(line.text)
-            ));
+impl<'a> Layout<'a> {
+    pub fn new(
+        head: &Head,
+        first: &'a Row,
+        columns: Columns,
+        hints: &'a Hints,
+        is_plain: bool,
+    ) -> Self {
+        let weights = columns[2..].iter().flat_map(|&at| head.values(at));
+        let width = columns
+            .iter()
+            .map(|at| at + 1)
+            .fold(first.width(), usize::max);
+        let is_direction = |cell| has_word(cell, "directed undirected");
+        let is_type =
+            |&at: &usize| has_word(first.cell(at), "type") && head.values(at).any(is_direction);
+        Self {
+            direction: (0..width).find(is_type),
+            spacers: (0..width)
+                .filter(|at| is_plain && !columns.contains(at))
+                .collect(),
+            widths: [if head.delimiter == BLANKS { width } else { 2 }, width],
+            first,
+            decimals: Decimals::new(hints.decimal, head.delimiter, weights),
+            key: hints.titles().last().unwrap_or("weight"),
+            is_transcoded: hints.encoding.is_some(),
+            columns,
         }
-        let (ends, mut weight) = match has_header {
-            true => (titles::ends(first, second)?, titles::titled_weight(first)),
-            false => ([0, 1], (width == 3).then_some(2)),
-        };
-        let mut guessed_weight = None;
-        if has_header && weight.is_none() && T::IS_WEIGHT {
-            weight = titles::untitled_weight(first, second, ends)?;
-            guessed_weight = weight.map(|column| quote(&first[column]));
-        }
-        Ok(Self {
-            separator,
-            spacers,
-            ends,
-            weight,
-            guessed_weight,
-            first_line: line.number,
-            width,
-            has_header,
-        })
     }
 
+    /// Whether a comment would be an edge, if `#` or `%` could start a name.
+    pub fn is_doubtful<T: Parse>(
+        &self,
+        comment: Line,
+        row: Result<&Fields, &str>,
+    ) -> Result<bool, String> {
+        let is_start = |error: &&str| comment.text.starts_with(error.as_bytes());
+        if let Some(error) = SPREADSHEET_ERRORS.split(' ').find(is_start) {
+            return Err(format!("`{error}` is a spreadsheet's error, not a vertex"));
+        }
+        let is_name = !matches!(comment.text, [_] | [_, b' ' | b'\t' | b'#' | b'%', ..]);
+        Ok(is_name && row.is_ok_and(|row| self.edge::<T>(comment, row).is_ok()))
+    }
+
+    /// A row's edge. A row of units or of totals has none.
     #[inline]
-    pub fn fields<'a>(&self, line: Line<'a>) -> Result<Fields<'a>, String> {
-        self.spacers.remove(self.separator.split(line.indented)?)
-    }
-
-    /// The titles of the columns that `edge` passes over.
-    pub fn unread(&self, header: &Fields) -> Vec<String> {
-        let is_unread =
-            |column: &usize| !self.ends.contains(column) && self.weight != Some(*column);
-        let title = |column: usize| String::from_utf8_lossy(&header[column]).into_owned();
-        (0..self.width).filter(is_unread).map(title).collect()
-    }
-
-    /// A row's two vertices and its weight.
-    #[inline]
-    pub fn edge<T: Parse>(&self, row: &Fields) -> Result<([Name; 2], T), String> {
-        // Under a header or without weights, the last fields may be empty if that shifts nothing.
-        let may_be_short =
-            (self.has_header || !T::IS_WEIGHT) && self.separator != Separator::Blanks;
-        if row.len() > self.width || row.len() < if may_be_short { 2 } else { self.width } {
-            return Err(self.wrong_width(row.len()));
+    pub fn edge<T: Parse>(&self, line: Line, row: &Fields) -> Result<Option<Edge<T>>, String> {
+        let mut unread = (self.widths[1]..row.len()).chain(self.spacers.iter().copied());
+        if row.len() < self.widths[0] || unread.any(|at| !row.get(at).is_empty()) {
+            let (row, first) = (quote(line.text), self.first.line);
+            let advice =
+                format!("put quotes around a name, or pass over a title (`--skip {first}`)");
+            return Err(format!("{row} lacks the columns of line {first}; {advice}"));
         }
-        let field = |what: &str, column: usize| match row.get(column) {
-            Some(field) if !field.is_empty() => Ok(field),
-            _ => Err(format!("the {what} is missing")),
+        let (source, target) = (row.get(self.columns[0]), row.get(self.columns[1]));
+        let weight = match self.columns.get(2).map(|&at| row.get(at)) {
+            Some(text) if is_dictionary(text) => look_up(text, self.key),
+            text => text,
         };
-        let source = name(field("source", self.ends[0])?)?;
-        let target = name(field("target", self.ends[1])?)?;
-        let Some(column) = self.weight else {
-            return Ok(([source, target], T::from_small(1)));
-        };
-        let weight = field("weight", column).and_then(|text| {
-            T::from_text(text).map_err(|bad| format!("the weight {}", bad.explain::<T>(text)))
-        });
-        let weight = match weight {
-            Ok(weight) => weight,
-            Err(reason) if T::IS_WEIGHT => {
-                return Err(match &self.guessed_weight {
-                    Some(title) => {
-                        format!("{reason}; mend the line, or remove {title} if it is no weight")
-                    }
-                    None => reason,
-                });
-            }
+        let is_units = || source.is_empty() && !line.text.iter().any(u8::is_ascii_digit);
+        if target.is_empty()
+            && (is_units() || has_word(&String::from_utf8_lossy(source), "total totals"))
+        {
+            return Ok(None);
+        }
+        let ends = [self.name("source", source)?, self.name("target", target)?];
+        let weight = weight.map(|text| match self.decimals.parse(text) {
             // A label or a gap is in the way only if weights are wanted.
-            Err(_) => {
-                let is_false = row
-                    .get(column)
-                    .is_some_and(|text| text.eq_ignore_ascii_case(b"false"));
-                T::from_small(u8::from(!is_false))
+            Err(_) if !T::IS_WEIGHT => {
+                Ok(T::from_small((!text.eq_ignore_ascii_case(b"false")).into()))
             }
+            weight => weight.map_err(|why| {
+                format!("the weight {why}; mend the line, or choose other `--columns`")
+            }),
+        });
+        let is_undirected = self
+            .direction
+            .is_some_and(|at| row.get(at).eq_ignore_ascii_case(b"undirected"));
+        Ok(Some(Edge {
+            line: line.number,
+            ends,
+            weight: weight.transpose()?,
+            is_undirected,
+        }))
+    }
+
+    #[inline]
+    fn name(&self, end: &str, field: &[u8]) -> Result<Name, String> {
+        // Under a quoted `"source"`, a `'` keeps a name from being a spreadsheet's formula.
+        let is_escaped = |text: &&[u8]| {
+            let start = text.iter().find(|&&byte| byte != b'\'');
+            start.is_some_and(|byte| b"=+-@".contains(byte))
+                && self.first.text.starts_with("\"source\"")
         };
-        Ok(([source, target], weight))
-    }
-
-    #[cold]
-    fn wrong_width(&self, found: usize) -> String {
-        let (first, width, separator) = (self.first_line, self.width, self.separator.name());
-        format!(
-            "expected {width} fields separated by {separator}, as on line {first}, but found \
-             {found}; give every row the same columns, and start a title or a note with `#`"
-        )
-    }
-}
-
-#[inline]
-fn name(field: &[u8]) -> Result<Name, String> {
-    match (field, leading_digits(field)) {
-        ([b'1'..=b'9', ..], (number, [])) => Ok(Name::Number(number)),
-        _ => unusual_name(field),
-    }
-}
-
-fn unusual_name(field: &[u8]) -> Result<Name, String> {
-    let refuse = |reason| Err(format!("the vertex {} {reason}", quote(field)));
-    let is_invisible = |character: char| character.is_control() || character == '\u{feff}';
-    match str::from_utf8(field).map(str::trim) {
-        Err(_) => refuse("is not UTF-8; save the file in that encoding"),
-        Ok("") => refuse("is blank"),
-        Ok(text) if text.contains(is_invisible) => refuse("holds a control character"),
-        Ok(text) => Ok(Name::verbatim(text)),
+        let field = field.strip_prefix(b"'").filter(is_escaped).unwrap_or(field);
+        Name::read(field, self.is_transcoded).map_err(|why| format!("the {end} {why}"))
     }
 }

@@ -44,10 +44,25 @@ pub fn plain<'a, T: Parse>(header: &Header, text: &'a [u8]) -> Option<(Entry<T>,
     }
 }
 
-/// Parses a line. An array's lines hold no position, and get (0, 0).
+/// Adds a line's entries. An array's line may hold several, which get the position (0, 0).
 #[inline]
-pub fn parse<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, String> {
-    parse_fields(header, line).map_err(|reason| wrong_field_count(header, line).unwrap_or(reason))
+pub fn parse<T: Parse>(
+    header: &Header,
+    line: &[u8],
+    entries: &mut Vec<Entry<T>>,
+) -> Result<(), String> {
+    let mut rest = line;
+    while !rest.is_empty() {
+        let mut after = &[][..];
+        if header.banner.is_array {
+            after = (0..header.banner.numbers_in_value()).fold(rest, |rest, _| split_word(rest).1);
+        }
+        let text = rest[..rest.len() - after.len()].trim_ascii_end();
+        let entry = parse_fields(header, text);
+        entries.push(entry.map_err(|reason| wrong_field_count(header, text).unwrap_or(reason))?);
+        rest = after;
+    }
+    Ok(())
 }
 
 #[inline]
@@ -110,14 +125,7 @@ fn unusual_index<'a>(
     text: &'a [u8],
 ) -> Result<(usize, &'a [u8]), String> {
     let (word, rest) = split_word(text);
-    match number::whole(word) {
-        Ok(index) if (1..=length as i128).contains(&index) => Ok((index as usize - 1, rest)),
-        Ok(_) | Err(BadNumber::OutOfRange) => Err(format!(
-            "{axis} {} is out of range; {axis}s run from 1 to {length}",
-            quote(word)
-        )),
-        Err(_) => Err(format!("{axis} {} is not a whole number", quote(word))),
-    }
+    Ok((number::index(axis, length, word)?, rest))
 }
 
 fn split_word(text: &[u8]) -> (&[u8], &[u8]) {

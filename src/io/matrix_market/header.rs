@@ -45,6 +45,10 @@ impl Banner {
         Ok(None)
     }
 
+    pub fn numbers_in_value(self) -> usize {
+        if self.field == Field::Complex { 2 } else { 1 }
+    }
+
     /// The fault of a file that should have had a banner.
     pub fn missing() -> Fault {
         let reason = "a Matrix Market file starts with a banner, \

@@ -12,8 +12,8 @@ pub use write::{MatrixMarketWriter, write_matrix_market};
 use std::collections::HashSet;
 
 use super::element::Parse;
-use super::parallel::parse_lines;
-use super::text::{Fault, Line, Text};
+use super::parallel::parse_blocks;
+use super::text::{Block, Fault, Line, Text, words};
 use super::{FileElement, Input, Triplets};
 use crate::Result;
 use crate::device::reserve_on_huge_pages;
@@ -30,7 +30,7 @@ use crate::device::reserve_on_huge_pages;
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn read_matrix_market<'a, T: FileElement>(input: impl Into<Input<'a>>) -> Result<Triplets<T>> {
-    input.into().read(|text, _| {
+    input.into().read(None, |text, _| {
         let banner = Banner::find(text)?.ok_or_else(Banner::missing)?;
         let header = Header::read(text, banner)?;
         read_entries(text, &header)
@@ -54,40 +54,55 @@ pub(super) fn read_entries<T: Parse>(
 
     let mut entries = Vec::new();
     let mut triangles = Triangles::default();
-    let parse = |line: Line| match line.is_comment() {
-        true => Ok(None),
-        false => entry::parse(header, line.text).map(Some),
+    let mut positions = array_positions(header);
+    let parse_line = |line: Line, entries: &mut Vec<_>| match line.is_comment() {
+        true => Ok(()),
+        false => entry::parse::<T>(header, line.text, entries),
     };
-    parse_lines(
-        text,
-        |text| entry::plain(header, text),
-        parse,
-        |block, parsed| {
-            let earlier = entries.len();
-            let fault_at = |entry: usize, reason| {
-                let mut lines = block.lines().filter(|line| !line.is_comment());
-                let line = lines.nth(entry - earlier);
-                Fault::Line(line.map_or(0, |line| line.number), reason)
-            };
-            let promised = parsed.len().min(listed - earlier);
-            reserve_on_huge_pages(&mut entries, promised)?;
-            entries.extend_from_slice(&parsed.as_slice()[..promised]);
-            if banner.symmetry != Symmetry::General
-                && let Some(twin) = triangles.find_twin(&entries, earlier)?
-            {
-                let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
-                let reason = format!(
-                    "({row}, {column}) is already implied by ({column}, {row}); \
+    let plain = |block: &Block, entries: &mut Vec<_>| {
+        block.parse(|text| entry::plain(header, text), parse_line, entries)
+    };
+    parse_blocks(text, plain, |block, parsed| {
+        let earlier = entries.len();
+        let fault_at = |entry: usize, reason| {
+            let lines = block.lines().filter(|line| !line.is_comment());
+            let mut numbers = lines.flat_map(|line| {
+                let values = words(line.text).count() / banner.numbers_in_value();
+                std::iter::repeat_n(line.number, if banner.is_array { values } else { 1 })
+            });
+            Fault::Line(numbers.nth(entry - earlier).unwrap_or(0), reason)
+        };
+        let promised = parsed.len().min(listed - earlier);
+        reserve_on_huge_pages(&mut entries, promised)?;
+        entries.extend_from_slice(&parsed.as_slice()[..promised]);
+        if banner.is_array {
+            for (entry, position) in entries[earlier..].iter_mut().zip(&mut positions) {
+                (entry.0, entry.1) = position;
+            }
+        }
+        let is_not_real =
+            |e: &(usize, usize, T)| e.0 == e.1 && e.2.conjugated().bits() != e.2.bits();
+        if banner.symmetry == Symmetry::Hermitian
+            && let Some(at) = entries[earlier..].iter().position(is_not_real)
+        {
+            let reason = "a Hermitian matrix has only real numbers on its diagonal";
+            return Err(fault_at(earlier + at, reason.into()));
+        }
+        if banner.symmetry != Symmetry::General
+            && let Some(twin) = triangles.find_twin(&entries, earlier)?
+        {
+            let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
+            let reason = format!(
+                "({row}, {column}) is already implied by ({column}, {row}); \
                  list one triangle, or change the banner's symmetry to `general`"
-                );
-                return Err(fault_at(twin, reason));
-            }
-            if promised < parsed.len() {
-                return Err(fault_at(listed, format!("too many entries: {promise}")));
-            }
-            Ok(entries.len())
-        },
-    )?;
+            );
+            return Err(fault_at(twin, reason));
+        }
+        if promised < parsed.len() {
+            return Err(fault_at(listed, format!("too many entries: {promise}")));
+        }
+        Ok(entries.len())
+    })?;
     if entries.len() < listed {
         let found = entries.len();
         return Err(text.fault_at_end(format!(
@@ -95,8 +110,9 @@ pub(super) fn read_entries<T: Parse>(
         )));
     }
 
-    if banner.is_array {
-        place_array(&mut entries, header)?;
+    if banner.is_array && banner.symmetry == Symmetry::Skew {
+        entries.try_reserve_exact(header.shape.0)?;
+        entries.extend((0..header.shape.0).map(|row| (row, row, T::from_small(0))));
     }
     add_implied(&mut entries, banner.symmetry)?;
     let shape = header.shape;
@@ -140,30 +156,19 @@ impl Triangles {
     }
 }
 
-/// Gives an array's values their positions: column by column, and only the lower triangle
-/// if there is a symmetry.
-fn place_array<T: Parse>(
-    entries: &mut Vec<(usize, usize, T)>,
-    header: &Header,
-) -> Result<(), Fault> {
+/// The positions of an array's values: column by column, and only the lower triangle if there is
+/// a symmetry.
+fn array_positions(header: &Header) -> impl Iterator<Item = (usize, usize)> + use<> {
     let (rows, columns) = header.shape;
     let symmetry = header.banner.symmetry;
-    let positions = (0..columns).flat_map(|column| {
+    (0..columns).flat_map(move |column| {
         let first_row = match symmetry {
             Symmetry::General => 0,
             Symmetry::Symmetric | Symmetry::Hermitian => column,
             Symmetry::Skew => column + 1,
         };
         (first_row..rows).map(move |row| (row, column))
-    });
-    for (entry, position) in entries.iter_mut().zip(positions) {
-        (entry.0, entry.1) = position;
-    }
-    if symmetry == Symmetry::Skew {
-        entries.try_reserve_exact(rows)?;
-        entries.extend((0..rows).map(|row| (row, row, T::from_small(0))));
-    }
-    Ok(())
+    })
 }
 
 /// Appends the other triangle.

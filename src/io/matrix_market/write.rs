@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::value::PATTERN;
 use crate::io::replace::write_file;
+use crate::io::text::check_text_name;
 use crate::io::{FileElement, Triplets};
 use crate::{ClMatrix, Error, Result};
 
@@ -12,7 +13,8 @@ use crate::{ClMatrix, Error, Result};
 const COMMENT_WIDTH: usize = 250;
 
 /// Writes a Matrix Market file that reads back exactly, through gzip if its name ends in `.gz`.
-/// An old file is replaced only once the new one is complete.
+/// An old file is replaced only once the new one is complete. The name of a binary format, such as
+/// `.npz`, is an error.
 ///
 /// ```
 /// # use sparsecl::{io, prelude::*};
@@ -52,6 +54,7 @@ pub fn write_matrix_market<T: FileElement>(
 pub struct MatrixMarketWriter<T> {
     matrix: Triplets<T>,
     comments: Vec<String>,
+    is_array: bool,
 }
 
 impl<T: FileElement> MatrixMarketWriter<T> {
@@ -71,6 +74,29 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         Ok(Self {
             matrix,
             comments: Vec::new(),
+            is_array: false,
+        })
+    }
+
+    /// Makes it a dense `array`, whose zeros are no edges. Each position must have one entry.
+    pub fn array(mut self) -> Result<Self> {
+        let Triplets { shape, entries } = &mut self.matrix;
+        entries.sort_unstable_by_key(|&(row, column, _)| (column, row));
+        let is_at = |(at, entry): (usize, &(usize, usize, T))| {
+            (at % shape.0, at / shape.0) == (entry.0, entry.1)
+        };
+        if shape.0.checked_mul(shape.1) != Some(entries.len())
+            || !entries.iter().enumerate().all(is_at)
+        {
+            let reason = "an array has one entry at each position".into();
+            return Err(Error::InvalidArgument {
+                name: "entries",
+                reason,
+            });
+        }
+        Ok(Self {
+            is_array: true,
+            ..self
         })
     }
 
@@ -90,6 +116,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
 
     /// Writes a file, as [`write_matrix_market`] does.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_text_name(path.as_ref())?;
         write_file(path, |out| self.write_to(out))
     }
 
@@ -97,16 +124,25 @@ impl<T: FileElement> MatrixMarketWriter<T> {
     pub fn write_to(&self, out: impl Write) -> io::Result<()> {
         let Triplets { shape, entries } = &self.matrix;
         let mut out = BufWriter::with_capacity(1 << 16, out);
-        let field = T::banner_field(entries.iter().map(|entry| entry.2));
-        writeln!(out, "%%MatrixMarket matrix coordinate {field} general")?;
+        let (format, field) = match T::banner_field(entries.iter().map(|entry| entry.2)) {
+            PATTERN if self.is_array => ("array", "integer"),
+            field if self.is_array => ("array", field),
+            field => ("coordinate", field),
+        };
+        writeln!(out, "%%MatrixMarket matrix {format} {field} general")?;
         // The space keeps a comment from being a directive, such as `%%GraphBLAS`.
         for comment in &self.comments {
             writeln!(out, "{}", format!("% {comment}").trim_end())?;
         }
-        writeln!(out, "{} {} {}", shape.0, shape.1, entries.len())?;
+        match self.is_array {
+            true => writeln!(out, "{} {}", shape.0, shape.1)?,
+            false => writeln!(out, "{} {} {}", shape.0, shape.1, entries.len())?,
+        }
         let has_values = field != PATTERN;
         for &(row, column, value) in entries {
-            write!(out, "{} {}", row + 1, column + 1)?;
+            if !self.is_array {
+                write!(out, "{} {}", row + 1, column + 1)?;
+            }
             if has_values {
                 value.print_in_file(&mut out)?;
             }

@@ -80,9 +80,14 @@ fn shortest_paths() {
 fn pagerank() {
     let iterations = ["-i 2", "-i 2", "-i 14", "-i 26"];
     // A tenth of the tolerance that is allowed.
-    validate("pr", "pagerank", iterations, |found, published| {
-        assert_close(&table(found), &table(published), 1e-5);
-    });
+    validate(
+        "pr",
+        "pagerank --unweighted",
+        iterations,
+        |found, published| {
+            assert_close(&table(found), &table(published), 1e-5);
+        },
+    );
 }
 
 #[test]

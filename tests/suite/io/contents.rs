@@ -2,7 +2,7 @@
 
 use sparsecl::Result;
 use sparsecl::io::AnyTriplets::{self, Complex, Integer, Pattern, Real, Unsigned};
-use sparsecl::io::{FileContents, GraphReader, Input, Triplets};
+use sparsecl::io::{FileContents, GraphReader, Input, Merge, Triplets};
 
 use super::assert_refused;
 
@@ -78,7 +78,7 @@ fn a_value_that_no_type_holds_is_refused() {
         ),
         (
             matrix_market("integer", "1 2 9223372036854775807\n1 2 1"),
-            "the sum at (1, 2)",
+            "from `1` to `2` does not fit",
         ),
     ];
     for (text, cause) in cases {
@@ -106,7 +106,9 @@ fn repeats_are_merged_as_on_the_device_and_counted() {
         ("1 2 3\n2 1 3".into(), true, crossed(3, 3), 0),
     ];
     for (text, undirected, expected, repeats) in cases {
-        let reader = GraphReader::new().undirected(undirected);
+        let reader = GraphReader::new()
+            .undirected(undirected)
+            .default_merge(Merge::Min);
         let file = reader
             .read_any(Input::stream("a", text.as_bytes()))
             .unwrap();
@@ -137,24 +139,31 @@ fn a_pattern_ignores_labels_and_keeps_zeros() {
 }
 
 #[test]
-fn a_guessed_header_or_weight_is_reported() {
-    let assumptions = |reader: GraphReader, text: &str| {
-        let input = sparsecl::io::Input::stream("file", text.as_bytes());
-        reader.read_any(input).unwrap().assumptions
-    };
-    let unknown = "ann,bob,strong\ncy,dee,3\n";
-    let weight =
-        |title| format!("the column `{title}` is taken for the weight; if it is none, remove it");
-    let header = "`ann,bob,strong` is taken for a header; if it is an edge, say so (`--no-header`)";
+fn a_header_without_known_titles_is_reported() {
+    let file = read("Payments\nwho,whom\n1,2").unwrap();
     assert_eq!(
-        assumptions(GraphReader::new(), unknown),
-        [header, &weight("strong")]
+        file.assumptions,
+        ["`who,whom` is a header, with the source first"]
     );
+    assert_eq!(file.comments, ["Payments"]);
+    assert!(
+        read("from,to,cost\na,b,3\n")
+            .unwrap()
+            .assumptions
+            .is_empty()
+    );
+}
+
+#[test]
+fn repeats_may_be_kept() {
+    let input = Input::stream("a", &b"b a 5\na b 9\na b 3"[..]);
+    let file = GraphReader::new()
+        .keep_repeats(true)
+        .read_any(input)
+        .unwrap();
+    let (shape, entries) = ((2, 2), vec![(0, 1, 9), (0, 1, 3), (1, 0, 5)]);
     assert_eq!(
-        assumptions(GraphReader::new().header(true), unknown),
-        [weight("strong")]
+        (file.triplets, file.repeats),
+        (Integer(Triplets { shape, entries }), 0)
     );
-    let years = "year,from_city,to_city\n2020,Oslo,Rome\n";
-    assert_eq!(assumptions(GraphReader::new(), years), [weight("year")]);
-    assert!(assumptions(GraphReader::new(), "from,to,cost\na,b,3\n").is_empty());
 }

@@ -26,6 +26,8 @@ fn reals_are_read_in_every_spelling() {
         ("-.5", -0.5),
         ("+1.5", 1.5),
         ("1.5D+02", 150.0),
+        ("1.5-100", 1.5e-100),
+        ("-2.+101", -2e101),
         ("3.", 3.0),
         ("-Inf", f64::NEG_INFINITY),
     ];
@@ -142,6 +144,35 @@ fn arrays_run_down_the_columns() {
 }
 
 #[test]
+fn an_array_may_have_several_values_on_a_line() {
+    let general = entries("array integer general", "2 2\n1 0  3\n4");
+    assert_eq!(general, [(0, 0, 1), (1, 0, 0), (0, 1, 3), (1, 1, 4)]);
+    let complex = entries("array complex general", "2 1\n1 2 3 4");
+    assert_eq!(complex, [(0, 0, (1.0, 2.0)), (1, 0, (3.0, 4.0))]);
+    let read =
+        |field: &str, body| read::<(f32, f32)>(&format!("matrix array {field} general"), body);
+    assert_refused(read("real", "3 1\n1 2\n3 4"), 4, "too many");
+    assert_refused(
+        read("complex", "2 1\n1 2 3\n4"),
+        3,
+        "expected `real imaginary`",
+    );
+}
+
+#[test]
+fn a_hermitian_diagonal_is_real() {
+    let read = |format: &str, body| {
+        read::<(f64, f64)>(&format!("matrix {format} complex hermitian"), body)
+    };
+    assert_refused(read("coordinate", "2 2 2\n2 1 5 6\n2 2 1 2"), 4, "diagonal");
+    assert_refused(read("array", "2 2\n1 0 5 6\n1 2"), 4, "diagonal");
+    assert_eq!(
+        read("array", "1 1\n7 -0").unwrap().entries,
+        [(0, 0, (7.0, 0.0))]
+    );
+}
+
+#[test]
 fn a_vector_is_a_column() {
     let sparse = read::<u8>("vector coordinate real general", "4 1\n3 9").unwrap();
     assert_eq!((sparse.shape, sparse.entries), ((4, 1), vec![(2, 0, 9)]));
@@ -162,7 +193,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         (general, "2 2", 2, "`rows columns entries`"),
         (general, "2 -2 0", 2, "not a size"),
         (general, "2 2 1\n0 1 1", 3, "row `0` is out of range"),
-        (general, "2 2 1\n1 3 1", 3, "columns run from 1 to 2"),
+        (general, "2 2 1\n1 3 1", 3, "they run from 1 to 2"),
         (
             general,
             "2 2 1\n18446744073709551617 1 1",

@@ -1,6 +1,7 @@
 //! The readers, the writer, the generators, and other crates' types.
 
 mod contents;
+mod described;
 mod display;
 mod edge_list;
 mod generate;

@@ -5,7 +5,9 @@ use std::fs;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use sparsecl::Error;
-use sparsecl::io::{FileElement, MatrixMarketWriter, read_matrix_market, write_matrix_market};
+use sparsecl::io::{
+    FileElement, MatrixMarketWriter, Triplets, read_matrix_market, write_matrix_market,
+};
 use sparsecl::prelude::*;
 
 use super::with_file;
@@ -130,4 +132,36 @@ fn a_replaced_file_keeps_its_permissions_and_its_symbolic_links() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
         assert_eq!(read_matrix_market(path).unwrap().entries, [(0, 0, 3)]);
     });
+}
+
+#[test]
+fn text_is_not_written_under_a_binary_formats_name() {
+    let (shape, entries) = ((1, 1), vec![(0, 0, 1)]);
+    let writer = MatrixMarketWriter::from_triplets(Triplets { shape, entries }).unwrap();
+    for name in ["x.npz", "x.NPY", "x.mtx.bz2", "x.parquet.gz"] {
+        with_file(name, "old", |path| {
+            let error = writer.write(path).unwrap_err().to_string();
+            assert!(error.contains("is a binary format"), "{error}");
+            assert_eq!(std::fs::read(path).unwrap(), b"old");
+        });
+    }
+}
+
+#[test]
+fn an_array_runs_down_the_columns_and_has_every_entry() {
+    let array = |entries| {
+        MatrixMarketWriter::from_triplets(Triplets {
+            shape: (2, 2),
+            entries,
+        })?
+        .array()
+    };
+    let mut text = Vec::new();
+    let full = array(vec![(0, 0, 1), (0, 1, 2), (1, 0, 0), (1, 1, 4)]);
+    full.unwrap().write_to(&mut text).unwrap();
+    assert_eq!(
+        text,
+        b"%%MatrixMarket matrix array integer general\n2 2\n 1\n 0\n 2\n 4\n"
+    );
+    assert!(array(vec![(0, 0, 1), (0, 1, 2), (0, 1, 0), (1, 1, 4)]).is_err());
 }

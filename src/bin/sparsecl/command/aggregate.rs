@@ -1,12 +1,11 @@
 //! `sparsecl aggregate`
 
 use clap::ValueEnum;
-use sparsecl::ClVector;
-use sparsecl::io::FileContents;
+use sparsecl::io::{AnyTriplets, Vertices};
 
 use crate::input::Input;
 use crate::numbers::{Weighted, with_weighted};
-use crate::operand::{Operand, Rounding, are_whole, check_exact, may_cancel};
+use crate::operand::{Rounding, advised, with_arithmetic};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -18,7 +17,7 @@ Examples:
 /// Reduce each column or row, and print `index<TAB>value` for each result
 ///
 /// Indices are the file's own, in the results of argmin and argmax too.
-/// Whole numbers are exact in min and max. Arithmetic is in f64.
+/// Whole numbers stay exact, or overflow is an error. Means and deviations are in f64.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Aggregate {
@@ -85,56 +84,57 @@ impl Aggregate {
             return Err("--sample applies only to variance and std-dev".into());
         }
         let file = self.input.read_matrix(console)?;
+        let (rows, columns) = (&file.vertices, file.vertices.columns());
+        let names = match self.by {
+            Lines::Rows => [rows, columns],
+            Lines::Columns => [columns, rows],
+        };
         match self.op {
-            Statistic::Min
-            | Statistic::Max
-            | Statistic::Argmin
-            | Statistic::Argmax
-            | Statistic::Count => self.select(console, file),
-            _ => self.calculate(console, file),
+            Statistic::Sum | Statistic::Product => self.total(console, file.triplets, names[0]),
+            Statistic::Mean | Statistic::Variance | Statistic::StdDev => {
+                self.moment(console, file.triplets, names[0])
+            }
+            _ => self.select(console, file.triplets, names),
         }
     }
 
     /// What takes no arithmetic stays in the file's own type.
-    fn select(&self, console: &mut Console, file: FileContents) -> Result {
-        let names = &file.vertices;
-        let weighted = Weighted::upload(console, file.triplets)?;
+    fn select(&self, console: &mut Console, file: AnyTriplets, names: [&Vertices; 2]) -> Result {
+        let weighted = Weighted::upload(console, file)?;
         with_weighted!(weighted, |matrix| {
             let lines = lines!(self, matrix);
             match self.op {
-                Statistic::Argmin => output::vertex_pairs(console, names, &lines.argmin()?),
-                Statistic::Argmax => output::vertex_pairs(console, names, &lines.argmax()?),
-                Statistic::Min => output::vertex_values(console, names, &lines.min()?),
-                Statistic::Max => output::vertex_values(console, names, &lines.max()?),
-                _ => output::vertex_values(console, names, &lines.count()?),
+                Statistic::Argmin => output::named_pairs(console, names, &lines.argmin()?),
+                Statistic::Argmax => output::named_pairs(console, names, &lines.argmax()?),
+                Statistic::Min => output::vertex_values(console, names[0], &lines.min()?),
+                Statistic::Max => output::vertex_values(console, names[0], &lines.max()?),
+                _ => output::vertex_values(console, names[0], &lines.count()?),
             }
         })
     }
 
-    fn calculate(&self, console: &mut Console, file: FileContents) -> Result {
-        let ctx = &console.context()?;
-        let operand = Operand::upload(ctx, file, self.rounding.round)?;
-        let mut lines = lines!(self, operand.matrix);
+    fn total(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
+        with_arithmetic!(self.rounding.arithmetic(&[&file]), |T| {
+            let matrix = self.rounding.upload::<T>(&console.context()?, file)?;
+            let totals = match self.op {
+                Statistic::Sum => lines!(self, matrix).sum(),
+                _ => lines!(self, matrix).product(),
+            };
+            output::vertex_values(console, names, &advised(totals)?)
+        })
+    }
+
+    fn moment(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
+        let matrix = self.rounding.upload::<f64>(&console.context()?, file)?;
+        let mut lines = lines!(self, matrix);
         if self.sample {
             lines = lines.sample();
         }
-        let values = match self.op {
-            Statistic::Sum => lines.sum(),
-            Statistic::Product => lines.product(),
+        let moments = match self.op {
             Statistic::Mean => lines.mean(),
             Statistic::Variance => lines.variance(),
             _ => lines.std_dev(),
-        }?;
-        let check = |values: &ClVector<f64>| -> Result {
-            check_exact(values.to_pairs()?.into_iter().map(|pair| pair.1))
         };
-        if are_whole(&[&operand]) && matches!(self.op, Statistic::Sum | Statistic::Product) {
-            check(&values)?;
-        }
-        if matches!(self.op, Statistic::Sum) && may_cancel(&[&operand], operand.matrix.nnz()) {
-            let magnitudes = operand.magnitudes(ctx)?;
-            check(&lines!(self, magnitudes).sum()?)?;
-        }
-        output::vertex_values(console, &operand.vertices, &values)
+        output::vertex_values(console, names, &moments?)
     }
 }

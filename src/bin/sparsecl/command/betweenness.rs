@@ -1,6 +1,6 @@
 //! `sparsecl betweenness`
 
-use sparsecl::algorithm;
+use sparsecl::{algorithm, op};
 
 use crate::input::Input;
 use crate::numbers::with_real;
@@ -13,8 +13,9 @@ Examples:
 
 /// Print `vertex<TAB>betweenness centrality` for each vertex
 ///
-/// That is the sum, over ordered pairs of other vertices, of the share of the shortest paths between
-/// them that pass through it. Weights are ignored, and an undirected graph counts each pair twice.
+/// That is the sum, over pairs of other vertices, of the share of the shortest paths between
+/// them that pass through it. Weights are ignored. A pair counts in each order, but once in a graph
+/// that is declared undirected, by --undirected or by its file.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Betweenness {
@@ -34,6 +35,10 @@ impl Betweenness {
             let centrality = match sources.is_empty() {
                 true => algorithm::betweenness::<Real>(&graph.adjacency),
                 false => algorithm::betweenness_from(&graph.adjacency, &sources),
+            };
+            let centrality = match graph.is_undirected {
+                true => centrality?.map(&op!(|both: Option<Real>| Some(both? / 2.0))),
+                false => centrality,
             };
             output::vertex_values(console, &graph.vertices, &centrality?)
         })

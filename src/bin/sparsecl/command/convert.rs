@@ -2,23 +2,25 @@
 
 use std::collections::HashSet;
 
-use sparsecl::io::{Triplets, Vertices};
+use sparsecl::io::Triplets;
 
 use crate::export::{Export, FileFormat};
-use crate::input::{AnyInput, note_assumptions};
+use crate::input::AnyInput;
+use crate::names::{Names, listing};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  sparsecl convert friends.csv -o friends.mtx
+  sparsecl convert friends.csv --merge sum -o friends.mtx
   sparsecl convert roads.mtx.gz -o roads.csv.gz --pattern
   cat links.txt.gz | sparsecl convert - --undirected --to tsv";
 
 /// Convert between Matrix Market files and edge lists
 ///
 /// Values keep their type and every digit. A Matrix Market file lists the names of an edge list's
-/// vertices in its comments. Whatever the new file cannot hold gets a note, or is an error.
+/// vertices in its comments. Edge lists keep repeats, and Matrix Market needs --merge for weighted
+/// ones. Whatever else the new file cannot hold gets a note, or is an error.
 /// Standard output gets Matrix Market unless --to is given. No OpenCL device is needed.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,33 +34,51 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, console: &mut Console) -> Result {
-        let format = self.export.format(FileFormat::Mtx)?;
-        let file = self.input.read(console)?;
-        note_assumptions(console, self.input.file(), &file.assumptions);
-        let (vertices, mut comments, mut notes) = (&file.vertices, file.comments, Vec::new());
+        let mut format = self.export.format(FileFormat::Mtx)?;
+        let (reading, is_matrix) = (self.input.reading(), format == FileFormat::Mtx);
+        let reader = reading.reader().rectangular(true).keep_repeats(!is_matrix);
+        let file = self.input.read(console, &reader)?;
+        let (names, is_bipartite) = (Names::of(&file.vertices), file.vertices.is_bipartite());
+        let (mut comments, mut notes) = (file.comments, Vec::new());
         if file.repeats > 0 {
-            let rule = match file.is_edge_list {
-                true => "a repeated edge has its least weight",
-                false => "values at one position are summed, and a mirrored pair has the lesser",
-            };
-            notes.push(format!("repeats merged: {}; {rule}", file.repeats));
+            notes.push(format!("repeats merged: {}", file.repeats));
         }
         if !file.unread_columns.is_empty() {
             notes.push(format!("columns left out: {:?}", file.unread_columns));
         }
         if matches!(format, FileFormat::Csv | FileFormat::Tsv) && !comments.is_empty() {
-            notes.push("the comments are left out; .txt and .mtx files keep them".into());
-        }
-        if format == FileFormat::Mtx && file.is_edge_list && !counts_from_one(vertices) {
-            let count = vertices.len();
-            notes.push(format!(
-                "the vertices are now 1 to {count}; the file's comments give their names"
-            ));
-            comments
-                .extend(names(vertices).map(|(number, name)| format!("vertex {number} {name}")));
+            notes
+                .push("the comments and titles are left out; .txt and .mtx files keep them".into());
+        } else if comments.iter().any(|comment| comment.contains('\u{fffd}')) {
+            notes.push("a comment is not UTF-8, and has lost characters; give --encoding".into());
         }
         with_triplets!(file.triplets, |triplets| {
-            if format != FileFormat::Mtx && !file.is_edge_list {
+            let mut triplets = triplets;
+            if is_matrix {
+                let listed = listing(&names, &triplets, is_bipartite);
+                if !listed.is_empty() {
+                    let (rows, columns) = triplets.shape;
+                    notes.push(format!(
+                        "the vertices are now 1 to {}; the file's comments give their names",
+                        rows.max(columns)
+                    ));
+                }
+                comments.extend(listed);
+                if file.is_array && !self.input.pattern {
+                    format = FileFormat::Array;
+                }
+            }
+            if file.is_array && format != FileFormat::Array {
+                triplets
+                    .entries
+                    .retain(|entry| entry.2.parts() != (0.0, 0.0));
+            }
+            if is_bipartite && !is_matrix {
+                notes.push(
+                    "an edge list does not say that it is bipartite; read it with --bipartite"
+                        .into(),
+                );
+            } else if !is_matrix {
                 notes.extend(lost_shape(&triplets));
             }
             if self.export.replaces(self.input.file()) {
@@ -67,26 +87,22 @@ impl Convert {
                         .pattern
                         .then(|| "--pattern drops any values".into()),
                 );
+                notes.extend(
+                    reading
+                        .drops_text()
+                        .then(|| "--skip and --columns drop what is not read".into()),
+                );
                 if !notes.is_empty() {
                     let losses = notes.join("\n  ");
                     let advice = "write another file, since the input would be lost";
                     return Err(format!("{advice} to these changes:\n  {losses}").into());
                 }
             }
-            (self.export).write(console, format, (triplets, Some(vertices)), &comments)
+            (self.export).write(console, format, (triplets, &names), &comments)
         })?;
         notes.iter().for_each(|note| console.note(note));
         Ok(())
     }
-}
-
-/// Each vertex's number in a Matrix Market file, and its name.
-fn names(vertices: &Vertices) -> impl Iterator<Item = (usize, String)> {
-    (0..).map_while(|index| Some((index + 1, vertices.name(index)?.to_string())))
-}
-
-fn counts_from_one(vertices: &Vertices) -> bool {
-    names(vertices).all(|(number, name)| number.to_string() == name)
 }
 
 /// An edge list stands for a square matrix over the vertices that occur in it.

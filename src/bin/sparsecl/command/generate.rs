@@ -3,6 +3,7 @@
 use sparsecl::io::generate::{grid, rmat, uniform};
 
 use crate::export::{Export, FileFormat};
+use crate::names::Names;
 use crate::value::pattern_of;
 use crate::{Console, Result};
 
@@ -75,9 +76,10 @@ impl Generate {
         }?;
         let (vertices, edges) = (graph.shape.0, graph.entries.len());
         let comments = [format!("Nodes: {vertices} Edges: {edges}")];
+        let names = [Names::Counted(0), Names::Counted(0)];
         match self.weights {
-            true => (self.export).write(console, format, (graph, None), &comments),
-            false => (self.export).write(console, format, (pattern_of(graph), None), &comments),
+            true => (self.export).write(console, format, (graph, &names), &comments),
+            false => (self.export).write(console, format, (pattern_of(graph), &names), &comments),
         }
     }
 }

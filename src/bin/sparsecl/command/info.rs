@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sparsecl::io::{FileContents, Triplets};
 
 use crate::console::is_standard;
-use crate::input::{AnyInput, note_guesses};
+use crate::input::AnyInput;
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result, output, spy};
 
@@ -47,8 +47,9 @@ impl Info {
             let advice = "--spy takes the picture to write, which ends in .png or is `-`";
             return Err(format!("{advice}, not {}", other.display()).into());
         }
-        let file = self.input.read(console)?;
-        note_guesses(console, self.input.file(), &file);
+        let reading = self.input.reading();
+        let file = self.input.read(console, &reading.matrix_reader())?;
+        reading.note_unread(console, self.input.file(), &file.unread_columns);
         with_triplets!(&file.triplets, |triplets| {
             if let Some(picture) = self.spy.as_deref() {
                 output::file(console, Some(picture), |out| spy::draw(out, triplets))?;
@@ -84,8 +85,9 @@ fn describe<T: FileValue>(out: &mut Console, file: &FileContents, matrix: &Tripl
         ("repeats merged", file.repeats.to_string()),
         ("values", values(entries)),
     ];
-    let [pattern, values] = match shape.0 == shape.1 {
+    let [pattern, values] = match shape.0 == shape.1 && !file.vertices.is_bipartite() {
         true => symmetry(entries, &transposed),
+        false if shape.0 == shape.1 => ["bipartite"; 2].map(String::from),
         false => ["not square"; 2].map(String::from),
     };
     facts.push(("pattern symmetry", pattern));

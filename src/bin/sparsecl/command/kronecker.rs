@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 
+use sparsecl::io::FileContents;
 use sparsecl::op;
 
-use crate::input::Reading;
-use crate::operand::{Rounding, are_whole, check_exact_matrix};
-use crate::{Console, Result, output};
+use crate::export::{Export, FileFormat};
+use crate::names::Names;
+use crate::operand::{Computed, Rounding, advised, with_arithmetic};
+use crate::reading::Reading;
+use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   sparsecl kronecker seed.mtx seed.mtx -o square.mtx
-  sparsecl kronecker seed.mtx square.mtx -o cube.mtx.gz";
+  sparsecl kronecker friends.csv states.csv --to csv";
 
-/// Write the Kronecker product of two matrices as a Matrix Market file
+/// Write the Kronecker product of two matrices
 ///
-/// Each pair of stored entries gives one entry, their product as f64.
+/// Each pair of stored entries gives one entry, their product, which is exact for whole numbers.
+/// The vertices of edge lists give names such as `(ann, x)`.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Kronecker {
@@ -25,12 +29,11 @@ pub struct Kronecker {
     /// The matrix that each block is a multiple of
     b: PathBuf,
 
-    /// The file to write, through gzip if it ends in .gz [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
     #[command(flatten)]
     rounding: Rounding,
+
+    #[command(flatten)]
+    export: Export,
 
     #[command(flatten)]
     reading: Reading,
@@ -38,17 +41,44 @@ pub struct Kronecker {
 
 impl Kronecker {
     pub fn run(self, console: &mut Console) -> Result {
-        output::check_matrix_name(self.output.as_deref())?;
-        let a = self
-            .reading
-            .operand(console, &self.a, self.rounding.round)?;
-        let b = self
-            .reading
-            .operand(console, &self.b, self.rounding.round)?;
-        let product = a.matrix.kronecker(&b.matrix, &op!(|a, b| Some(a? * b?)))?;
-        if are_whole(&[&a, &b]) {
-            check_exact_matrix(&product)?;
-        }
-        output::matrix(console, self.output.as_deref(), &product)
+        let format = self.export.format_or(FileFormat::Mtx)?;
+        let a = self.reading.matrix(console, &self.a)?;
+        let b = self.reading.matrix(console, &self.b)?;
+        let arithmetic = self.rounding.arithmetic(&[&a.triplets, &b.triplets]);
+        with_arithmetic!(arithmetic, |T| self.write::<T>(console, format, [a, b]))
+    }
+
+    fn write<T: Computed>(
+        &self,
+        console: &mut Console,
+        format: FileFormat,
+        [a, b]: [FileContents; 2],
+    ) -> Result {
+        let ctx = &console.context()?;
+        let left = self.rounding.upload::<T>(ctx, a.triplets)?;
+        let right = self.rounding.upload::<T>(ctx, b.triplets)?;
+        let times = op!(|l: Option<T>, r: Option<T>| Some(l?.strict_mul(r?)));
+        let product = advised(left.kronecker(&right, &times))?;
+
+        let (rows, columns) = right.shape();
+        let sides = [
+            (&a.vertices, &b.vertices, rows),
+            (a.vertices.columns(), b.vertices.columns(), columns),
+        ];
+        let names =
+            sides.map(
+                |(left, right, right_length)| match a.is_edge_list || b.is_edge_list {
+                    true => Names::Pairs {
+                        left,
+                        right,
+                        right_length,
+                    },
+                    false => Names::Counted(1),
+                },
+            );
+        let is_bipartite =
+            rows != columns || a.vertices.is_bipartite() || b.vertices.is_bipartite();
+        self.export
+            .write_result(console, format, &product, &names, is_bipartite)
     }
 }

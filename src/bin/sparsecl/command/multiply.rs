@@ -1,20 +1,27 @@
 //! `sparsecl multiply`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use sparsecl::{ClMatrix, Mask, Semiring, op};
+use sparsecl::io::{AnyTriplets, FileContents, Triplets, Vertices};
+use sparsecl::{ClMatrix, Mask, Semiring};
 
 use crate::console::name_of;
-use crate::input::Reading;
-use crate::operand::{Rounding, are_whole, check_exact_matrix, may_cancel};
-use crate::{Console, Result, output};
+use crate::export::{Export, FileFormat};
+use crate::names::Names;
+use crate::operand::{Computed, Rounding, advised, with_arithmetic};
+use crate::reading::Reading;
+use crate::value::{FileValue, with_triplets};
+use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   sparsecl multiply a.mtx b.mtx -o product.mtx
+  sparsecl multiply friends.csv friends.csv --to csv
   sparsecl multiply roads.mtx roads.mtx --semiring min-plus --mask-not roads.mtx -o two-hops.mtx";
 
-/// Write the product of two matrices as a Matrix Market file
+/// Write the product of two matrices
+///
+/// Whole numbers stay exact, or overflow is an error. Edge lists line up by their vertices' names.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Multiply {
@@ -24,7 +31,7 @@ pub struct Multiply {
     /// The right matrix
     b: PathBuf,
 
-    /// The sum, and then the multiplication, both on f64
+    /// The sum, and then the multiplication
     #[arg(long, value_enum, default_value_t = Stock::PlusTimes)]
     semiring: Stock,
 
@@ -36,12 +43,11 @@ pub struct Multiply {
     #[arg(long, value_name = "M")]
     mask_not: Option<PathBuf>,
 
-    /// The file to write, through gzip if it ends in .gz [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
     #[command(flatten)]
     rounding: Rounding,
+
+    #[command(flatten)]
+    export: Export,
 
     #[command(flatten)]
     reading: Reading,
@@ -62,30 +68,23 @@ enum Stock {
 }
 
 impl Stock {
-    /// Whether the digits of the left and of the right matrix reach the result.
+    /// Whether the values of the left and of the right matrix matter.
     fn uses_values(self) -> [bool; 2] {
         match self {
-            Self::OrAnd | Self::PlusPair => [false, false],
+            Self::PlusPair => [false, false],
             Self::PlusFirst | Self::MinFirst => [true, false],
             Self::PlusSecond | Self::MinSecond => [false, true],
-            Self::PlusTimes | Self::MinPlus | Self::MaxTimes | Self::MaxMin => [true, true],
+            _ => [true, true],
         }
     }
 
-    fn sums_values(self) -> bool {
-        matches!(self, Self::PlusTimes | Self::PlusFirst | Self::PlusSecond)
-    }
-
-    fn semiring(self) -> Semiring<f64, f64, f64> {
+    fn semiring<T: Computed>(self) -> Semiring<T, T, T> {
         match self {
             Self::PlusTimes => Semiring::plus_times(),
             Self::MinPlus => Semiring::min_plus(),
             Self::MaxTimes => Semiring::max_times(),
-            Self::MaxMin => Semiring::max_min(),
-            // Any number but 0 is true, and true is written as 1.
-            Self::OrAnd => Semiring::multiply(op!(|l, r| f64::from(l != 0.0 && r != 0.0)))
-                .reduce(op!(|p: f64, q| p.max(q)))
-                .settled_by(1.0),
+            // On 0 and 1, these are the same.
+            Self::MaxMin | Self::OrAnd => Semiring::max_min(),
             Self::PlusPair => Semiring::plus_pair(),
             Self::PlusFirst => Semiring::plus_first(),
             Self::PlusSecond => Semiring::plus_second(),
@@ -97,44 +96,110 @@ impl Stock {
 
 impl Multiply {
     pub fn run(self, console: &mut Console) -> Result {
-        output::check_matrix_name(self.output.as_deref())?;
-        let uses = self.semiring.uses_values();
-        let may_round = uses.map(|is_used| self.rounding.round || !is_used);
-        let a = self.reading.operand(console, &self.a, may_round[0])?;
-        let mut read_like_a = |file: &Path, may_round: bool| -> Result<_> {
-            let other = self.reading.operand(console, file, may_round)?;
-            if a.vertices.agrees_with(&other.vertices) {
-                return Ok(other);
+        let format = self.export.format_or(FileFormat::Mtx)?;
+        let mask = self.mask.iter().chain(&self.mask_not);
+        let paths: Vec<_> = [&self.a, &self.b].into_iter().chain(mask).collect();
+        let mut files: Vec<FileContents> = Vec::new();
+        for (at, path) in paths.iter().enumerate() {
+            let mut file = match self.semiring.uses_values().get(at) {
+                Some(true) => self.reading.matrix(console, path)?,
+                _ => self.reading.pattern(console, path)?,
+            };
+            if let Stock::OrAnd = self.semiring {
+                file.triplets = with_triplets!(file.triplets, |values| truths(values))?;
             }
-            let (a, file) = (name_of(&self.a), name_of(file));
-            Err(format!("{a} and {file} have different vertices, so they do not line up").into())
-        };
-        let (b, semiring) = (
-            read_like_a(&self.b, may_round[1])?,
-            self.semiring.semiring(),
-        );
-        let mask = self.mask.as_deref().or(self.mask_not.as_deref());
-        let mask = mask.map(|file| read_like_a(file, true)).transpose()?;
-        let multiply = |a: &ClMatrix<f64>, b: &ClMatrix<f64>| match &mask {
-            Some(mask) if self.mask.is_some() => {
-                a.spgemm_masked(b, &semiring, Mask::of(&mask.matrix))
-            }
-            Some(mask) => a.spgemm_masked(b, &semiring, Mask::not(&mask.matrix)),
-            None => a.spgemm(b, &semiring),
-        };
-        let product = multiply(&a.matrix, &b.matrix)?;
-
-        let used = [&a, &b].into_iter().zip(uses);
-        let used: Vec<_> = used
-            .filter_map(|(operand, is_used)| is_used.then_some(operand))
-            .collect();
-        if !used.is_empty() && are_whole(&used) {
-            check_exact_matrix(&product)?;
-            if self.semiring.sums_values() && may_cancel(&used, a.matrix.shape().1) {
-                let ctx = &console.context()?;
-                check_exact_matrix(&multiply(&a.magnitudes(ctx)?, &b.magnitudes(ctx)?)?)?;
-            }
+            files.push(file);
         }
-        output::matrix(console, self.output.as_deref(), &product)
+        // Only names say how a file's numbers stand to another's.
+        let is_named = |file: &FileContents| {
+            !(file.vertices.count_from_one() && file.vertices.columns().count_from_one())
+        };
+        if let Some(named) = files.iter().position(is_named)
+            && let Some(numbered) = files.iter().position(|file| !file.is_edge_list)
+        {
+            let [named, numbered] = [named, numbered].map(|at| name_of(paths[at]));
+            return Err(format!(
+                "{named} and {numbered} have different vertices, so they do not line up"
+            )
+            .into());
+        }
+        let [rows, inner, columns] = common_vertices(&files);
+        let sides = [[&rows, &inner], [&inner, &columns], [&rows, &columns]];
+        let is_bipartite = files.iter().any(|file| file.vertices.is_bipartite());
+        let have_shapes = files.iter().any(|file| !file.is_edge_list);
+        let mut operands = Vec::new();
+        for (mut file, sides) in files.into_iter().zip(sides) {
+            if !have_shapes {
+                with_triplets!(&mut file.triplets, |triplets| line_up(
+                    triplets,
+                    &file.vertices,
+                    sides
+                ))?;
+            }
+            operands.push(file.triplets);
+        }
+        let names = [Names::Of(&rows), Names::Of(&columns)];
+        with_arithmetic!(
+            self.rounding.arithmetic(&[&operands[0], &operands[1]]),
+            |T| {
+                let product = self.product::<T>(console, operands)?;
+                self.export
+                    .write_result(console, format, &product, &names, is_bipartite)
+            }
+        )
     }
+
+    /// The product of the first two operands, under any third.
+    fn product<T: Computed>(
+        &self,
+        console: &mut Console,
+        operands: Vec<AnyTriplets>,
+    ) -> Result<ClMatrix<T>> {
+        let ctx = &console.context()?;
+        let uploads = operands
+            .into_iter()
+            .map(|file| self.rounding.upload::<T>(ctx, file));
+        let operands = uploads.collect::<Result<Vec<_>>>()?;
+        let (a, b, semiring) = (&operands[0], &operands[1], self.semiring.semiring());
+        advised(match operands.get(2) {
+            Some(mask) if self.mask.is_some() => a.spgemm_masked(b, &semiring, Mask::of(mask)),
+            Some(mask) => a.spgemm_masked(b, &semiring, Mask::not(mask)),
+            None => a.spgemm(b, &semiring),
+        })
+    }
+}
+
+/// 1 for any number but 0.
+fn truths<T: FileValue>(Triplets { shape, entries }: Triplets<T>) -> Result<AnyTriplets> {
+    let truth = |(i, j, value): (_, _, T)| (i, j, i64::from(value.parts() != (0.0, 0.0)));
+    let entries = entries.into_iter().map(truth).collect();
+    Ok(AnyTriplets::Integer(Triplets { shape, entries }))
+}
+
+/// The names of the product's rows, of the dimension that is summed over, and of its columns.
+fn common_vertices(files: &[FileContents]) -> [Vertices; 3] {
+    let (a, b, mask) = (&files[0].vertices, &files[1].vertices, files.get(2));
+    let mask = mask.map(|file| &file.vertices);
+    let rows = a.union(mask.unwrap_or(a));
+    let inner = a.columns().union(b);
+    let columns = b.columns().union(mask.unwrap_or(b).columns());
+    match files.iter().any(|file| file.vertices.is_bipartite()) {
+        true => [rows, inner, columns],
+        false => [(); 3].map(|()| rows.union(&columns)),
+    }
+}
+
+/// Moves an edge list's entries to where their names stand among these rows and columns.
+fn line_up<T>(matrix: &mut Triplets<T>, own: &Vertices, [rows, columns]: [&Vertices; 2]) -> Result {
+    let places = |own: &Vertices, all: &Vertices| {
+        let place = |index| all.index_of(&own.name(index)?.to_string());
+        (!own.agrees_with(all)).then(|| (0..).map_while(place).collect::<Vec<_>>())
+    };
+    let moved = |places: &Option<Vec<usize>>, index| places.as_ref().map_or(index, |at| at[index]);
+    let (row_places, column_places) = (places(own, rows), places(own.columns(), columns));
+    for (row, column, _) in &mut matrix.entries {
+        (*row, *column) = (moved(&row_places, *row), moved(&column_places, *column));
+    }
+    matrix.shape = (rows.len(), columns.len());
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! `sparsecl pagerank`
 
+use sparsecl::Error;
 use sparsecl::algorithm::PageRank;
 
 use crate::input::Input;
@@ -14,7 +15,8 @@ Examples:
 
 /// Rank the vertices, and print `vertex<TAB>rank` for each
 ///
-/// Ranks add up to 1. Weights are ignored, and a vertex with no edge out spreads its rank evenly.
+/// Ranks add up to 1. An edge is followed in proportion to its weight, and repeated weights add up.
+/// A vertex with no edge out spreads its rank evenly.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Pagerank {
@@ -29,6 +31,10 @@ pub struct Pagerank {
     /// Stop once an iteration changes the ranks by no more than this in total [default: 1e-9]
     #[arg(short, long, value_name = "E")]
     tolerance: Option<f64>,
+
+    /// Ignore the weights, and count a repeated edge once
+    #[arg(long)]
+    unweighted: bool,
 
     #[command(flatten)]
     input: Input,
@@ -45,10 +51,37 @@ impl Pagerank {
         }
         pagerank.validate()?;
 
-        let graph = self.input.read_unweighted(console)?;
         with_real!(console, "the ranks", |Real| {
-            let ranks = pagerank.run::<Real>(&graph.adjacency)?;
+            if self.unweighted {
+                let graph = self.input.read_unweighted(console)?;
+                let ranks = pagerank.run::<Real>(&graph.adjacency)?;
+                return output::vertex_values(console, &graph.vertices, &ranks);
+            }
+            let graph = self
+                .input
+                .read_strengths::<Real>(console)
+                .map_err(advised)?;
+            let ranks = match graph.is_weighted {
+                true => pagerank.weighted().run::<Real>(&graph.adjacency),
+                false => pagerank.run(&graph.adjacency),
+            };
+            let ranks = ranks.map_err(|error| advised(error.into()))?;
             output::vertex_values(console, &graph.vertices, &ranks)
         })
+    }
+}
+
+/// Tells the way round a fault of the weights.
+fn advised(error: Box<dyn std::error::Error>) -> Box<dyn std::error::Error> {
+    let is_about_weights = match error.downcast_ref() {
+        Some(Error::Parse { reason, .. }) => {
+            reason.contains("weight") || reason.contains("complex")
+        }
+        Some(Error::InvalidArgument { name, .. }) => *name == "weights",
+        _ => false,
+    };
+    match is_about_weights {
+        true => format!("{error}; --unweighted ignores the weights").into(),
+        false => error,
     }
 }

@@ -24,7 +24,7 @@ pub struct SpanningForest {
 
 impl SpanningForest {
     pub fn run(self, console: &mut Console) -> Result {
-        let (graph, vertices) = self.input.read_weighted(console)?;
+        let (graph, vertices) = self.input.read_lengths(console)?;
         with_weighted!(graph, |graph| {
             let forest = algorithm::spanning_forest(&graph)?;
             output::pair_values(console, &vertices, forest.to_triplets()?)

@@ -14,7 +14,7 @@ Examples:
 /// Find shortest paths, and print `vertex<TAB>distance` for each vertex reached
 ///
 /// Edges without a weight weigh 1, and whole weights give exact distances. Weights may be negative,
-/// but a negative cycle that the source reaches is an error.
+/// but a negative cycle that the source reaches is an error. No path takes an infinite weight.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Sssp {
@@ -28,7 +28,7 @@ pub struct Sssp {
 
 impl Sssp {
     pub fn run(self, console: &mut Console) -> Result {
-        let (graph, vertices) = self.input.read_weighted(console)?;
+        let (graph, vertices) = self.input.read_lengths(console)?;
         let source = self.input.find(&vertices, &self.source)?;
         with_weighted!(graph, |graph| {
             match algorithm::shortest_paths(&graph, source) {

@@ -12,7 +12,7 @@ use sparsecl::Context;
 use sparsecl::io::{AnyTriplets, Triplets};
 
 use crate::console::name_of;
-use crate::input::Reading;
+use crate::reading::Reading;
 use crate::{Console, Result};
 use operation::{Operation, Workload, upload};
 use report::Report;
@@ -101,7 +101,10 @@ impl Bench {
         file: &'a Path,
     ) -> Result<Report<'a>> {
         let start = Instant::now();
-        let host = as_f32(self.reading.contents(console, file)?.triplets)?;
+        let contents = self
+            .reading
+            .contents(console, file, &self.op.reader(&self.reading))?;
+        let host = as_f32(contents.triplets)?;
         let load = start.elapsed();
         let named = |error| format!("{}: {error}", name_of(file));
 

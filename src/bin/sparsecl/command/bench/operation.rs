@@ -2,8 +2,11 @@
 
 use sparsecl::algorithm::{self, PageRank};
 use sparsecl::bench::{Bench, Measurement};
+use sparsecl::io::{GraphReader, Merge};
 use sparsecl::prelude::*;
 use sparsecl::{Error, Result, Stats};
+
+use crate::reading::Reading;
 
 const FRONTIER_STEP: usize = 100;
 const PAGERANK_ITERATIONS: usize = 20;
@@ -52,6 +55,18 @@ pub enum Operation {
     SpanningForest,
     /// Communities, after 10 iterations
     LabelPropagation,
+}
+
+impl Operation {
+    /// A reader for what the operation takes a file as: a matrix, or a graph.
+    pub fn reader(self, reading: &Reading) -> GraphReader {
+        use Operation::*;
+        match self {
+            Spmv | Spmspv | Map | Union | Transpose | ColumnSums | Kronecker | Spgemm
+            | SpgemmMasked => reading.matrix_reader(),
+            _ => reading.reader().default_merge(Merge::Min),
+        }
+    }
 }
 
 pub struct Workload<'a> {

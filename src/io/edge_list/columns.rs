@@ -1,0 +1,146 @@
+//! Which columns hold the vertices and the weight.
+
+use super::head::Head;
+use super::sample::{Kind, Row, are_written_plainly};
+use super::titles::{ITEMS, Pair, SOURCES, TARGETS, WEIGHTS, has_word, is_aside};
+use crate::io::text::{Fault, quote};
+
+const CHOOSE: &str = "choose the columns (`--columns SOURCE,TARGET[,WEIGHT]`)";
+
+/// The columns of the source, the target and perhaps the weight.
+pub type Columns = Vec<usize>;
+
+/// The columns that the caller gave, by their titles or their numbers.
+pub fn given(head: &Head, first: &Row, given: &[String]) -> Result<Columns, Fault> {
+    let widths = head.rows.iter().map(Row::width);
+    let width = widths.fold(first.width(), usize::max);
+    let numbered = |name: &String| (0..width).find(|at| name.parse() == Ok(at + 1));
+    let by_title = head.header.is_some() && given.iter().any(|name| numbered(name).is_none());
+    let has_dictionaries = head.values(2).any(|cell| cell.starts_with('{'));
+    let find = |name: &String| {
+        let is_titled = |&at: &usize| by_title && first.cell(at).eq_ignore_ascii_case(name);
+        let titled: Vec<_> = (0..width).filter(is_titled).collect();
+        let key = (has_dictionaries && given.get(2) == Some(name)).then_some(2);
+        match (&titled[..], numbered(name).or(key)) {
+            (&[at], _) | ([], Some(at)) => Ok(at),
+            _ => first.doubt(format!(
+                "has no one column `{name}`; {CHOOSE}, from 1 to {width}"
+            )),
+        }
+    };
+    given.iter().map(find).collect()
+}
+
+/// The columns of a file without a header: two, and perhaps a weight.
+pub fn plain(head: &Head, first: &Row, wants_weight: bool) -> Result<Columns, Fault> {
+    let is_used = |&at: &usize| head.values(at).any(|cell| !cell.is_empty());
+    let used: Columns = (0..first.width()).filter(is_used).collect();
+    // Seconds or milliseconds since 1970, for the years from 1990 to 2039.
+    let is_time = |cell: &str| {
+        matches!(
+            cell.parse(),
+            Ok(631_000_000..2_209_000_000 | 631_000_000_000..2_209_000_000_000_u64)
+        )
+    };
+    let has_times = |at: usize| head.kind(at) == Kind::Date || head.values(at).all(is_time);
+    let brackets = |at: usize, kinds: [char; 2]| first.cell(at).matches(kinds).count();
+    let is_cut = |at: usize| brackets(at, ['(', '[']) != brackets(at, [')', ']']);
+    let is_numbered = |at: usize| head.kind(at) == Kind::Number;
+    let why = match used[..] {
+        [] | [_] | [_, _, _, _, ..] => "is not `source target` or `source target weight`",
+        [from, to, ..] if is_cut(from) || is_cut(to) => {
+            "has a name that is cut within its brackets"
+        }
+        [from, to, third]
+            if head.kind(third) == Kind::Word && !(is_numbered(from) && is_numbered(to)) =>
+        {
+            "has a third field that is no weight"
+        }
+        [from, to, third]
+            if !has_times(to)
+                && (has_times(from) || has_times(third) && wants_weight)
+                && !are_written_plainly(&head.rows) =>
+        {
+            "may hold a time"
+        }
+        _ => return Ok(used),
+    };
+    first.doubt(format!(
+        "{why}; {CHOOSE}, or give `--delimiter` or `--skip`"
+    ))
+}
+
+/// The columns of the vertices, by their titles, or because no others could be.
+pub fn titled_ends(head: &Head, header: &Row, is_bipartite: bool) -> Result<Columns, Fault> {
+    let others = unknown(head, header);
+    let unclear = || header.doubt(format!("does not tell where the vertices are; {CHOOSE}"));
+    let has = |at: usize, words| has_word(header.cell(at), words);
+    let is_labelled = header.cell(0).is_empty() && head.kind(0) == Kind::Word;
+    let ends = match (&Pair::all(&header.cells)[..], &others[..]) {
+        ([.., rival, best], _) if rival.merits == best.merits => return unclear(),
+        // In `user,friend,start,end` the pair only describes the edge.
+        ([.., best], [_, second, ..]) if !best.merits[0] && best.ends[0] > *second => {
+            return unclear();
+        }
+        ([.., best], _) => best.ends,
+        // A table with a row and a column for each vertex has labels, and no title for them.
+        ([], &[from, to]) if !(is_labelled || has(from, TARGETS) || has(to, SOURCES)) => {
+            let is_numbered = [from, to].map(|at| head.kind(at)) == [Kind::Number; 2];
+            if has(from, ITEMS) != has(to, ITEMS) && is_numbered && !is_bipartite {
+                return header.doubt(format!(
+                    "may number two separate sets; say so (`--bipartite`), or {CHOOSE}"
+                ));
+            }
+            [from, to]
+        }
+        _ => return unclear(),
+    };
+    match others.len() > 2 && head.kind(ends[0]) == Kind::Date && !has(ends[0], "source") {
+        true => unclear(),
+        false => Ok(ends.into()),
+    }
+}
+
+/// The column of the weight, by its title. Other columns of numbers leave it in doubt.
+pub fn titled_weight(head: &Head, header: &Row, ends: &[usize]) -> Result<Option<usize>, Fault> {
+    let all = |test: &dyn Fn(usize) -> bool| -> Columns {
+        let free = (0..header.width()).filter(|at| !ends.contains(at));
+        free.filter(|&at| test(at)).collect()
+    };
+    let unknown = unknown(head, header);
+    let exact = all(&|at| header.cell(at).eq_ignore_ascii_case("weight"));
+    let known = all(&|at| is_weight(head, header, at) && head.kind(at) != Kind::Missing);
+    let numbers = all(&|at| {
+        unknown.binary_search(&at).is_ok()
+            && head.kind(at) == Kind::Number
+            && !has_word(header.cell(at), "id key")
+    });
+    match (&exact[..], &known[..], &numbers[..]) {
+        (&[at], ..) | ([], &[at], _) => Ok(Some(at)),
+        (_, &[at, ..], _) | (_, _, &[at, ..]) => {
+            let title = quote(header.cell(at).as_bytes());
+            let ends = format!("--columns {},{}", ends[0] + 1, ends[1] + 1);
+            let advice = format!(
+                "say that it is (`{ends},{}`), or that none is (`{ends}`)",
+                at + 1
+            );
+            header.doubt(format!(
+                "does not tell whether {title} is the weight; {advice}"
+            ))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn is_weight(head: &Head, header: &Row, at: usize) -> bool {
+    // Under pandas' `,0,1,2`, three rows could be a table.
+    let is_third = at == 3 && header.cells == ["", "0", "1", "2"] && head.rows.len() != 3;
+    let title = header.cell(at);
+    is_third || has_word(title, WEIGHTS) && !has_word(title, "id") && !is_aside(title)
+}
+
+/// The columns that are neither weights nor only describe an edge.
+fn unknown(head: &Head, header: &Row) -> Columns {
+    let is_unknown = |&at: &usize| !is_weight(head, header, at) && !is_aside(header.cell(at));
+    (0..header.width()).filter(is_unknown).collect()
+}

@@ -1,0 +1,206 @@
+//! Telling which kind of file a text is, and what every kind gives.
+
+use std::path::Path;
+
+use super::element::Parse;
+use super::matrix_market::{self, Banner, Field, Header, Symmetry};
+use super::options::Hints;
+use super::text::{Fault, Line, Text, ending, words};
+use super::{GraphReader, Triplets, Vertices, dimacs, edge_list, metis};
+
+/// A file whose entries come next.
+pub enum Opened {
+    MatrixMarket(Header),
+    Dimacs(dimacs::Problem),
+    Metis(metis::Sizes),
+    EdgeList(Declared),
+}
+
+impl Opened {
+    /// Reads as much as tells which kind of file it is.
+    pub fn new(reader: &GraphReader, text: &mut Text, name: &Path) -> Result<Self, Fault> {
+        let hints = &reader.hints;
+        text.skip_lines(hints.skip, false)?;
+        if text.peek()?.is_none() {
+            return Err(text.fault_at_end("the file is empty"));
+        }
+        let ending = ending(name);
+        if let Some(banner) = Banner::find(text)? {
+            if hints.columns.is_some() {
+                let reason = "a Matrix Market file has no columns to choose; leave out `--columns`";
+                return Err(Fault::Line(banner.line, reason.into()));
+            }
+            let header = Header::read(text, banner)?;
+            let (rows, columns) = header.shape;
+            if rows != columns && (reader.undirected || !reader.takes_any_shape()) {
+                let reason =
+                    format!("a graph's matrix is square, but this one is {rows}×{columns}");
+                return Err(Fault::Line(header.size_line, reason));
+            }
+            return Ok(Self::MatrixMarket(header));
+        }
+        if hints.columns.is_none() {
+            if matches!(&*ending, "mtx" | "mm") {
+                return Err(Banner::missing());
+            }
+            if let Some(problem) = dimacs::Problem::find(text)? {
+                return Ok(Self::Dimacs(problem));
+            }
+            if matches!(&*ending, "graph" | "metis")
+                && let Some(sizes) = metis::Sizes::find(text)?
+            {
+                return Ok(Self::Metis(sizes));
+            }
+        }
+        Declared::read(text, hints).map(Self::EdgeList)
+    }
+
+    pub fn field(&self) -> Option<Field> {
+        match self {
+            Self::MatrixMarket(header) => Some(header.banner.field),
+            _ => None,
+        }
+    }
+
+    pub fn read<T: Parse>(
+        self,
+        reader: &GraphReader,
+        text: &mut Text,
+    ) -> Result<GraphFile<T>, Fault> {
+        let file = match self {
+            Self::MatrixMarket(header) => read_matrix(&header, text, reader.takes_any_shape()),
+            Self::Dimacs(problem) => problem.read(text),
+            Self::Metis(sizes) => sizes.read(text),
+            Self::EdgeList(declared) => edge_list::read(text, &reader.hints, declared),
+        }?;
+        let Triplets { shape, entries } = &file.edges;
+        let reason = match file.facts.vertices.is_bipartite() {
+            true if reader.mirrors(&file.facts) => "a bipartite graph is a rectangular matrix, which cannot be undirected".into(),
+            true if !reader.takes_any_shape() => "the graph is bipartite, so it is no square matrix; it can be read only as a rectangular one (`--bipartite`)".into(),
+            _ if file.facts.is_edge_list && entries.len().max(shape.0).max(shape.1) > u32::MAX as usize => format!("the edges or vertices pass the limit of {}", u32::MAX),
+            _ => return Ok(file),
+        };
+        Err(Fault::Values(reason))
+    }
+}
+
+/// What the caller, and the lines above an edge list's rows, say about it.
+pub struct Declared {
+    pub delimiter: Option<u8>,
+    pub is_undirected: bool,
+    pub is_bipartite: bool,
+    /// KONECT's columns are the source, the target, the weight and a time.
+    pub is_konect: bool,
+}
+
+impl Declared {
+    /// Consumes the lines before the first row: comments, bare delimiters and Excel's `sep=;`.
+    fn read(text: &mut Text, hints: &Hints) -> Result<Self, Fault> {
+        let mut delimiter = hints.delimiter.map(|given| given as u8);
+        while let Some(line) = text.peek()? {
+            let is_bare = line.text.iter().all(|byte| b",;| \t".contains(byte));
+            match line.text.strip_prefix(b"sep=") {
+                Some([]) => delimiter = delimiter.or(Some(b'\t')),
+                Some(&[declared]) => delimiter = delimiter.or(Some(declared)),
+                _ if is_bare || line.is_comment() => {}
+                _ => break,
+            }
+            text.advance();
+        }
+        // KONECT's first line is `% sym unweighted` or the like, and SNAP's `# Undirected graph`.
+        let opening = text.comments().next().unwrap_or(Line::new(1, b""));
+        let (konect, is_snap_undirected) = match words(opening.text).collect::<Vec<_>>()[..] {
+            [b"%", b"sym" | b"asym" | b"bip", b"dynamic"] if hints.columns.is_none() => {
+                let advice = "to read every row as an edge, give `--columns 1,2`";
+                return Err(opening.fault(format!(
+                    "a `dynamic` network also lists the edges that were removed; {advice}"
+                )));
+            }
+            [b"%", kind @ (b"sym" | b"asym" | b"bip"), _] => (Some(kind), false),
+            [b"#", b"Undirected", b"graph" | b"graph:", ..] => (None, true),
+            _ => (None, false),
+        };
+        Ok(Self {
+            delimiter,
+            is_undirected: is_snap_undirected || konect == Some(b"sym"),
+            is_bipartite: hints.bipartite || konect == Some(b"bip"),
+            is_konect: konect.is_some(),
+        })
+    }
+}
+
+fn read_matrix<T: Parse>(
+    header: &Header,
+    text: &mut Text,
+    keeps_zeros: bool,
+) -> Result<GraphFile<T>, Fault> {
+    let (mut edges, banner) = (matrix_market::read_entries(text, header)?, header.banner);
+    if banner.is_array && !keeps_zeros {
+        edges.entries.retain(|entry| entry.2 != T::from_small(0));
+    }
+    let direction = match banner.symmetry {
+        Symmetry::Symmetric => Direction::Mirrored,
+        _ => Direction::OneWay,
+    };
+    let vertices = Vertices::one_to(header.shape.0.max(header.shape.1));
+    let facts = Facts {
+        is_edge_list: false,
+        is_array: banner.is_array,
+        ..Facts::of_edges(vertices, direction, banner.field != Field::Pattern)
+    };
+    Ok(GraphFile { edges, facts })
+}
+
+/// A graph as its file lists it.
+pub struct GraphFile<T> {
+    pub edges: Triplets<T>,
+    pub facts: Facts,
+}
+
+impl<T> GraphFile<T> {
+    pub fn split<R>(self, wrap: impl FnOnce(Triplets<T>) -> R) -> (R, Facts) {
+        (wrap(self.edges), self.facts)
+    }
+}
+
+/// Which ways a file says that its edges run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    OneWay,
+    /// An entry stands for its reverse too.
+    BothWays,
+    /// The same, and the entries already include the reverses.
+    Mirrored,
+}
+
+/// What a file says besides its entries.
+pub struct Facts {
+    pub vertices: Vertices,
+    pub direction: Direction,
+    pub has_weights: bool,
+    /// Whether it is of any kind but Matrix Market.
+    pub is_edge_list: bool,
+    pub is_array: bool,
+    /// The lines above an edge list's table.
+    pub titles: Vec<String>,
+    /// The line of its header, which may be a comment.
+    pub header_line: Option<u64>,
+    pub unread_columns: Vec<String>,
+    pub assumptions: Vec<String>,
+}
+
+impl Facts {
+    pub fn of_edges(vertices: Vertices, direction: Direction, has_weights: bool) -> Self {
+        Self {
+            vertices,
+            direction,
+            has_weights,
+            is_edge_list: true,
+            is_array: false,
+            titles: Vec::new(),
+            header_line: None,
+            unread_columns: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+}

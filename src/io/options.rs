@@ -1,0 +1,227 @@
+//! What a caller tells the reader of graphs.
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::Merge;
+use super::file::{Direction, Facts};
+use crate::{Error, Result};
+
+/// Reads a graph from a Matrix Market file, an edge list, or a DIMACS, PACE or METIS file, plain or
+/// gzipped, given as a path or another [`Input`](super::Input).
+///
+/// An entry (i, j) is an edge from i to j. A file that could be read in two ways is an error, which
+/// names an option of the command line. The method of that name settles it here.
+///
+/// ```
+/// use sparsecl::io::{GraphReader, Merge};
+///
+/// let ctx = sparsecl::Context::new()?;
+/// let reader = GraphReader::new().undirected(true).merge(Merge::Min);
+/// let graph = reader.read::<u32>(&ctx, "fixtures/friends.csv")?;
+/// assert_eq!(graph.vertices.index_of("bob"), Some(2));
+/// assert_eq!(graph.adjacency.to_triplets()?[0], (0, 2, 2));
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct GraphReader {
+    pub(super) undirected: bool,
+    rectangular: bool,
+    pub(super) merge: Option<Merge>,
+    default_merge: Option<Merge>,
+    pub(super) keep_repeats: bool,
+    pub(super) hints: Hints,
+}
+
+/// What the caller knows about a file's text.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hints {
+    pub header: Option<bool>,
+    pub text_names: bool,
+    pub bipartite: bool,
+    pub columns: Option<Vec<String>>,
+    pub skip: u64,
+    pub delimiter: Option<char>,
+    pub decimal: Option<char>,
+    pub encoding: Option<String>,
+}
+
+impl Hints {
+    /// The columns that were not given by number.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        let given = self.columns.iter().flatten().map(String::as_str);
+        given.filter(|name| name.parse::<usize>().is_err())
+    }
+
+    /// Checks the hints, and gives the encoding to convert from.
+    pub fn validate(&self) -> Result<Option<&'static Encoding>> {
+        let invalid = |name, reason: &str| {
+            Err(Error::InvalidArgument {
+                name,
+                reason: reason.into(),
+            })
+        };
+        if self
+            .columns
+            .as_ref()
+            .is_some_and(|given| !(2..=3).contains(&given.len()) || given[0] == given[1])
+        {
+            return invalid(
+                "columns",
+                "give a source, another column as the target, and perhaps a weight",
+            );
+        }
+        if self
+            .delimiter
+            .is_some_and(|given| !given.is_ascii() || "\"\r\n".contains(given))
+        {
+            return invalid(
+                "delimiter",
+                "it must be an ASCII character, and neither a quote nor a line's end",
+            );
+        }
+        if self.decimal.is_some_and(|given| !".,".contains(given)) {
+            return invalid("decimal", "it must be `.` or `,`");
+        }
+        match self
+            .encoding
+            .as_ref()
+            .map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+        {
+            Some(None) => invalid(
+                "encoding",
+                "it must be a label of the WHATWG's, such as `windows-1252`, `latin1`, `shift_jis` or `utf-16le`",
+            ),
+            encoding => Ok(encoding.flatten().filter(|&encoding| encoding != UTF_8)),
+        }
+    }
+}
+
+impl GraphReader {
+    /// A reader that takes from each file what it says about itself.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether each edge also runs the other way, even if the file does not say so.
+    #[must_use]
+    pub fn undirected(mut self, undirected: bool) -> Self {
+        self.undirected = undirected;
+        self
+    }
+
+    /// Whether the file is a matrix rather than a graph: it may have any shape, unless it is
+    /// undirected, and a dense array's zeros are entries.
+    #[must_use]
+    pub fn rectangular(mut self, rectangular: bool) -> Self {
+        self.rectangular = rectangular;
+        self
+    }
+
+    /// Whether an edge list's sources and targets are separate sets, which name the rows and the
+    /// [columns](super::Vertices::columns) of a rectangular matrix.
+    #[must_use]
+    pub fn bipartite(mut self, bipartite: bool) -> Self {
+        self.hints.bipartite = bipartite;
+        self
+    }
+
+    /// What a repeated edge means, in any kind of file.
+    #[must_use]
+    pub fn merge(mut self, merge: Merge) -> Self {
+        self.merge = Some(merge);
+        self
+    }
+
+    /// What a repeated edge means where neither [`merge`](Self::merge) nor the file tells. Matrix
+    /// Market entries still add up, and an edge without a weight still counts once.
+    #[must_use]
+    pub fn default_merge(mut self, merge: Merge) -> Self {
+        self.default_merge = Some(merge);
+        self
+    }
+
+    /// Whether [`read_any`](Self::read_any) keeps an edge list's repeats, unless
+    /// [`merge`](Self::merge) is given.
+    #[must_use]
+    pub fn keep_repeats(mut self, keep_repeats: bool) -> Self {
+        self.keep_repeats = keep_repeats;
+        self
+    }
+
+    /// The columns of the source, the target and perhaps the weight, by title or by number from 1.
+    #[must_use]
+    pub fn columns(mut self, columns: impl IntoIterator<Item: ToString>) -> Self {
+        let names = columns
+            .into_iter()
+            .map(|name| name.to_string().trim().into());
+        self.hints.columns = Some(names.collect());
+        self
+    }
+
+    /// How many lines to pass over at the start.
+    #[must_use]
+    pub fn skip(mut self, lines: usize) -> Self {
+        self.hints.skip = lines as u64;
+        self
+    }
+
+    /// What stands between an edge list's fields. A space means any run of spaces and tabs.
+    #[must_use]
+    pub fn delimiter(mut self, delimiter: char) -> Self {
+        self.hints.delimiter = Some(delimiter);
+        self
+    }
+
+    /// The decimal mark, `.` or `,`, for an edge list with weights such as `1,234`.
+    #[must_use]
+    pub fn decimal(mut self, mark: char) -> Self {
+        self.hints.decimal = Some(mark);
+        self
+    }
+
+    /// The encoding of a file that is not UTF-8 and has no byte-order mark, such as `windows-1252`.
+    #[must_use]
+    pub fn encoding(mut self, label: &str) -> Self {
+        self.hints.encoding = Some(label.into());
+        self
+    }
+
+    /// Whether an edge list's first row is a header. Only a file that leaves it in doubt needs this.
+    #[must_use]
+    pub fn header(mut self, header: bool) -> Self {
+        self.hints.header = Some(header);
+        self
+    }
+
+    /// Whether an edge list's vertices are text even if they look like numbers, so that `7.0` and
+    /// `7` differ.
+    #[must_use]
+    pub fn text_names(mut self, text_names: bool) -> Self {
+        self.hints.text_names = text_names;
+        self
+    }
+
+    pub(super) fn takes_any_shape(&self) -> bool {
+        self.rectangular || self.hints.bipartite
+    }
+
+    pub(super) fn is_undirected(&self, facts: &Facts) -> bool {
+        self.undirected || facts.direction != Direction::OneWay
+    }
+
+    /// Whether the entries lack their reverses.
+    pub(super) fn mirrors(&self, facts: &Facts) -> bool {
+        self.is_undirected(facts) && facts.direction != Direction::Mirrored
+    }
+
+    /// Whether repeats are entries of a matrix, which add up before anything is mirrored.
+    pub(super) fn adds_entries(&self, facts: &Facts) -> bool {
+        !facts.is_edge_list && self.merge.is_none()
+    }
+
+    /// What the other repeats mean, if that is known.
+    pub(super) fn rule(&self, facts: &Facts) -> Option<Merge> {
+        let once = (!facts.has_weights).then_some(Merge::Max);
+        self.merge.or(once).or(self.default_merge)
+    }
+}
