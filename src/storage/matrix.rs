@@ -90,10 +90,14 @@ impl<T: Element> ClMatrix<T> {
             Self::Csr(Compressed(store, _)) | Self::Csc(Compressed(store, _)) => store,
             Self::Vector(vector) => return vector.spare(),
         };
-        Arc::get_mut(store).map_or_else(Spare::default, |store| match &store.body {
+        let Some(store) = Arc::get_mut(store) else {
+            return Spare::default();
+        };
+        store.magnitude.take();
+        match &store.body {
             Body::Coo { entries, .. } | Body::Compressed { entries, .. } => entries.values.spare(),
             Body::Dense(cells) => cells.spare(),
-        })
+        }
     }
 
     /// The context that it lives in.

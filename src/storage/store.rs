@@ -81,6 +81,8 @@ pub(crate) struct Store {
     /// The lines that run the other way.
     crossed: Evictable<Lines>,
     regret: AtomicU64,
+    /// The greatest magnitude of its integers, once a product has measured it.
+    pub magnitude: OnceLock<u64>,
 }
 
 impl Store {
@@ -134,6 +136,7 @@ impl Matrix {
             outline: OnceLock::new(),
             crossed: Evictable::default(),
             regret: AtomicU64::new(0),
+            magnitude: OnceLock::new(),
         });
         Self { store, order }
     }

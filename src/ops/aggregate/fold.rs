@@ -18,6 +18,8 @@ pub struct Fold {
     /// The same for states that are known to come in the order of their indices.
     shortcut: Option<Closure>,
     state: Type,
+    /// Gives the identity of `merge`, where that is more than the closure shows by itself.
+    pub(super) empty: Option<Closure>,
     /// From an optional state to the result, whose type is beside it; else the state is the result.
     finish: Option<(Closure, Type)>,
     pub(super) reads_index: bool,
@@ -65,6 +67,7 @@ impl Fold {
             merge: with_none_as_identity(merge).closure().clone(),
             shortcut: None,
             state: S::TYPE,
+            empty: None,
             finish: None,
             reads_index: true,
             in_order: false,
@@ -84,6 +87,15 @@ impl Fold {
         debug_assert_eq!(S::TYPE, self.state);
         Self {
             shortcut: Some(with_none_as_identity(merge).closure().clone()),
+            ..self
+        }
+    }
+
+    /// Names the identity of `merge`. Its first eight bytes must hold no padding.
+    pub(super) fn starting_at<S: Element>(self, empty: S) -> Self {
+        debug_assert_eq!(S::TYPE, self.state);
+        Self {
+            empty: Some(op!(|| empty).closure().clone()),
             ..self
         }
     }
@@ -122,6 +134,7 @@ impl Fold {
             lift: composer.finish(unchanged, state),
             merge: self.merge.clone(),
             shortcut: None,
+            empty: None,
             finish: self.finish.clone(),
             reads_index: false,
             ..*self

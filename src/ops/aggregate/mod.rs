@@ -22,6 +22,7 @@ mod whole;
 
 pub(crate) use computed::{Computed, Lazy, Operand, Prepared};
 pub use scope::{EachLine, MatrixEntries, Scope, VectorEntries};
+pub(super) use totals::greatest_magnitude;
 
 use std::fmt;
 use std::marker::PhantomData;

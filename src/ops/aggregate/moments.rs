@@ -1,24 +1,21 @@
 //! Means and variances.
 
-use super::running::{self, Running};
+use super::running::{self, Compensated, Running};
 use super::{Aggregate, Fold, Scope};
 use crate::element::is_float;
 use crate::{Element, Float, Number, Op, Result, op};
 
 /// An entry, the mean's offset from it, the sum of squared deviations, and the count.
-type Spread<T, A> = (T, A, A, u32);
+type Spread<T, U> = (T, Compensated<U>, Compensated<U>, u32);
 
-/// `to - from` as an `R`. Integers are subtracted exactly, and floats are cast to `U` first.
-fn distance<T: Number, U: Float, R: Float>() -> Op<(T, T), R> {
-    if is_float::<T>() {
-        return op!(|from: T, to: T| to.cast::<U>().cast::<R>() - from.cast::<U>().cast::<R>());
-    }
-    if size_of::<T>() < size_of::<R>() {
-        return op!(|from: T, to: T| to.cast::<R>() - from.cast::<R>());
+/// `to - from` as a `U`. Integers are subtracted exactly, and floats are cast first.
+fn distance<T: Number, U: Float>() -> Op<(T, T), U> {
+    if is_float::<T>() || size_of::<T>() < size_of::<U>() {
+        return op!(|from: T, to: T| to.cast::<U>() - from.cast::<U>());
     }
     op!(|from: T, to: T| {
         let (low, high) = (from.min(to).cast::<u64>(), from.max(to).cast::<u64>());
-        let magnitude = high.wrapping_sub(low).cast::<R>();
+        let magnitude = high.wrapping_sub(low).cast::<U>();
         if to < from { -magnitude } else { magnitude }
     })
 }
@@ -72,13 +69,16 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     }
 
     fn mean_by<A: Element, R: Float, U: Float>(&self, sum: Running<T, A, R>) -> Fold {
-        let (Running { lift, merge, total }, population) = (sum, self.population());
+        let (lift, merge, total) = (sum.lift, sum.merge, sum.total);
+        let population = self.population();
         let finish = op!(|state: Option<(A, u32)>| {
             let (sum, count) = state.map_or((R::zero(), 0), |(sum, count)| (total(sum), count));
             (sum / population(count).cast::<R>()).cast::<U>()
         });
         let merge = op!(|p: (A, u32), q: (A, u32)| (merge(p.0, q.0), p.1 + q.1));
-        Fold::new(&op!(|value: T| (lift(value), 1_u32)), &merge).finishing(&finish)
+        Fold::new(&op!(|value: T| (lift(value), 1_u32)), &merge)
+            .starting_at((sum.empty, 0_u32))
+            .finishing(&finish)
     }
 
     /// The mean squared distance from the mean: an `f32` for `f32` entries, and otherwise an
@@ -140,47 +140,38 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         op!(|count: u32| u64::from(count).max(with_zeros))
     }
 
-    fn spread<U: Float>(&self, takes_root: bool) -> Result<S::Of<U>> {
-        self.run(&match self.doubles::<U>()? {
-            true => self.spread_by::<_, f64, U>(running::plain(), takes_root),
-            false => self.spread_by::<_, U, U>(running::compensated(), takes_root),
-        })
-    }
-
     /// Pairwise updates of the mean and the sum of squared deviations. The mean is held as an
     /// offset from one of the entries, which keeps the digits that close entries differ in.
-    fn spread_by<A: Element, R: Float, U: Float>(
-        &self,
-        sum: Running<R, A, R>,
-        takes_root: bool,
-    ) -> Fold {
+    fn spread<U: Float>(&self, takes_root: bool) -> Result<S::Of<U>> {
+        let (sum, between_origins) = (running::compensated::<U>(), distance::<T, U>());
         let (term, add, total) = (sum.lift, sum.merge, sum.total);
-        let between_origins = distance::<T, U, R>();
         let lift = op!(|value: T| {
             let is_finite = value.cast::<U>().is_finite();
-            let squares = if is_finite { R::zero() } else { R::nan() };
-            (value, term(R::zero()), term(squares), 1_u32)
+            let squares = if is_finite { U::zero() } else { U::nan() };
+            (value, term(U::zero()), term(squares), 1_u32)
         });
-        let merge = op!(|p: Spread<T, A>, q: Spread<T, A>| {
+        let merge = op!(|p: Spread<T, U>, q: Spread<T, U>| {
             let count = p.3 + q.3;
             let distance = between_origins(p.0, q.0) + (total(q.1) - total(p.1));
-            let shift = distance * (q.3.cast::<R>() / count.cast::<R>());
-            let between = distance * shift * p.3.cast::<R>();
-            let squares = add(p.2, add(q.2, term(between)));
-            (p.0, add(p.1, term(shift)), squares, count)
+            let shift = distance * (q.3.cast::<U>() / count.cast::<U>());
+            let squares = total(q.2) + distance * shift * p.3.cast::<U>();
+            (p.0, add(p.1, term(shift)), add(p.2, term(squares)), count)
         });
         let (population, lost_degrees) = (self.population(), u64::from(self.is_sample));
-        let finish = op!(|state: Option<Spread<T, A>>| {
-            let zero = term(R::zero());
+        let finish = op!(|state: Option<Spread<T, U>>| {
+            let zero = term(U::zero());
             let (origin, offset, squares, count) = state.unwrap_or((T::zero(), zero, zero, 0));
-            let (mean, all) = (origin.cast::<R>() + total(offset), population(count));
+            let (mean, all) = (origin.cast::<U>() + total(offset), population(count));
             let zeros = all - u64::from(count);
-            let between = mean * (zeros.cast::<R>() / all.cast::<R>()) * mean * count.cast::<R>();
-            let squares = total(squares) + if zeros > 0 { between } else { R::zero() };
-            let variance = squares / (all - lost_degrees).cast::<R>();
-            let root = variance.sqrt();
-            (if takes_root { root } else { variance }).cast::<U>()
+            let between = mean * (zeros.cast::<U>() / all.cast::<U>()) * mean * count.cast::<U>();
+            let squares = total(squares) + if zeros > 0 { between } else { U::zero() };
+            let variance = squares / (all - lost_degrees).cast::<U>();
+            if takes_root {
+                variance.sqrt()
+            } else {
+                variance
+            }
         });
-        Fold::new(&lift, &merge).finishing(&finish)
+        self.run(&Fold::new(&lift, &merge).finishing(&finish))
     }
 }

@@ -135,7 +135,10 @@ pub(super) fn sum_by_minor(matrix: &Matrix, fold: &Fold) -> Result<Cells> {
     // Cores that are left over split each part's sums between them, which changes no grouping.
     let bands = (ctx.workers(work, 0, 0) / count).clamp(1, width.div_ceil(64));
 
-    let source = Parts::declare(terms.source, sum, true).file(&SPARSE);
+    let mut source = Parts::declare(terms.source, sum, true).file(&SPARSE);
+    if let Some(empty) = &fold.empty {
+        source = source.closure("empty_sum", empty);
+    }
     let program = source.define("READS_INDEX", fold.reads_index).build(ctx)?;
     let mut parts = Parts::allocate(ctx, sum, width, count, true)?;
     let status = program.status(true)?;

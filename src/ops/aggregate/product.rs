@@ -3,11 +3,12 @@
 use super::running::{self, Compensated, Running};
 use super::{Aggregate, Fold, Scope};
 use crate::element::is_float;
-use crate::ops::wide;
+use crate::ops::wide::{self, LOW_HALF};
 use crate::{Element, Float, Number, Result, op};
 
-/// A product; the same with a zero beside each factor; whether a factor is zero; and their number.
-type Factors<A, U> = (A, U, bool, u32);
+/// A product; the same with a zero beside each factor; and the number of factors, in the low half
+/// of a word whose high half counts those that are zero.
+type Factors<A, R> = (A, R, u64);
 
 /// A magnitude that saturates, whether it is negative, and whether it has saturated.
 type Magnitude = (u64, bool, bool);
@@ -45,7 +46,14 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             _ if self.doubles::<U>()? => {
                 let merge = op!(|p: f64, q| p * q);
                 let plain = running::plain();
-                self.product_by::<_, f64, U>(Running { merge, ..plain }.of::<_, U>())
+                self.product_by::<_, f64, U>(
+                    Running {
+                        merge,
+                        empty: 1.0,
+                        ..plain
+                    }
+                    .of::<_, U>(),
+                )
             }
             _ => self.product_by::<_, U::Real, U>(compensated().of::<_, U>()),
         })
@@ -53,21 +61,27 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
 
     /// Zero times a product that has overflowed is not zero, so each factor meets zero by itself.
     fn product_by<A: Element, R: Number, U: Number>(&self, product: Running<T, A, R>) -> Fold {
-        let Running { lift, merge, total } = product;
+        let (lift, merge, total) = (product.lift, product.merge, product.total);
         let lift = op!(|value: T| {
-            let times_zero = value.cast::<U>() * U::zero();
-            (lift(value), times_zero, value == T::zero(), 1_u32)
+            let times_zero = value.cast::<R>() * R::zero();
+            (
+                lift(value),
+                times_zero,
+                u64::from(value == T::zero()) << 32 | 1,
+            )
         });
-        let merge = op!(|p: Factors<A, U>, q: Factors<A, U>| {
-            (merge(p.0, q.0), p.1 * q.1, p.2 || q.2, p.3 + q.3)
-        });
+        let merge =
+            op!(|p: Factors<A, R>, q: Factors<A, R>| (merge(p.0, q.0), p.1 * q.1, p.2 + q.2));
         let positions = if self.has_zeros() { self.length() } else { 0 };
-        let finish = op!(|state: Option<Factors<A, U>>| match state {
+        let finish = op!(|state: Option<Factors<A, R>>| match state {
             None => U::zero(),
-            Some((_, zero, has_zero, count)) if has_zero || u64::from(count) < positions => zero,
+            Some((_, zero, count)) if count > LOW_HALF || count < positions => zero.cast::<U>(),
             Some((product, ..)) => total(product).cast::<U>(),
         });
-        Fold::new(&lift, &merge).finishing(&finish)
+        let empty = (product.empty, R::one(), 0_u64);
+        Fold::new(&lift, &merge)
+            .starting_at(empty)
+            .finishing(&finish)
     }
 }
 
@@ -85,13 +99,15 @@ fn exact<T: Number, U: Number>() -> Running<T, Magnitude, U> {
         total: op!(|(magnitude, is_negative, has_saturated): Magnitude| {
             narrow(join(is_negative, u64::from(has_saturated), magnitude))
         }),
+        empty: (1, false, false),
     }
 }
 
 fn compensated<R: Float>() -> Running<R, Compensated<R>, R> {
-    running::compensating(&op!(|p: Compensated<R>, q: Compensated<R>| {
+    let multiply = op!(|p: Compensated<R>, q: Compensated<R>| {
         let product = p.0 * q.0;
-        let lost = p.0.mul_add(q.0, -product);
-        (product, lost + (p.0 * q.1 + p.1 * q.0))
-    }))
+        let excess = (-p.0).mul_add(q.0, product);
+        (product, excess + (p.0 * q.1 + p.1 * q.0))
+    });
+    running::compensating(multiply, R::one())
 }

@@ -2,6 +2,7 @@
 //! No merge can fail, so kernels run them as they run any sum: only the total is checked.
 
 use super::{Aggregate, Scope};
+use crate::element::methods::NumberMethods;
 use crate::ops::wide::{self, LOW_HALF, Wide};
 use crate::{Element, Float, Number, Op, Result, Schedule, op};
 
@@ -10,14 +11,20 @@ pub(super) struct Running<T: Element, A: Element, R: Element> {
     pub lift: Op<(T,), A>,
     pub merge: Op<(A, A), A>,
     pub total: Op<(A,), R>,
+    /// The identity of `merge`.
+    pub empty: A,
 }
 
 impl<T: Number, A: Element, R: Element> Running<T, A, R> {
     /// The same for values of type `V`, which are cast to `U` first.
     pub fn of<V: Number, U: Number>(self) -> Running<V, A, R> {
-        let Self { lift, merge, total } = self;
-        let lift = op!(|value: V| lift(value.cast::<U>().cast::<T>()));
-        Running { lift, merge, total }
+        let lift = self.lift;
+        Running {
+            lift: op!(|value: V| lift(value.cast::<U>().cast::<T>())),
+            merge: self.merge,
+            total: self.total,
+            empty: self.empty,
+        }
     }
 
     /// The same for floats, which are rounded towards zero. One beyond the range of `T` overflows.
@@ -25,7 +32,8 @@ impl<T: Number, A: Element, R: Element> Running<T, A, R> {
     where
         R: Number,
     {
-        let (Self { lift, merge, total }, ensure_fits) = (self, wide::ensure_fits::<R>());
+        let (lift, merge, total) = (self.lift, self.merge, self.total);
+        let ensure_fits = wide::ensure_fits::<R>();
         Running {
             lift: op!(|value: V| {
                 let (least, greatest) = (T::min_value().cast::<V>(), T::max_value().cast::<V>());
@@ -34,6 +42,7 @@ impl<T: Number, A: Element, R: Element> Running<T, A, R> {
             }),
             merge: op!(|p: (A, bool), q: (A, bool)| (merge(p.0, q.0), p.1 && q.1)),
             total: op!(|(state, fits): (A, bool)| ensure_fits(total(state), fits)),
+            empty: (self.empty, true),
         }
     }
 }
@@ -52,6 +61,7 @@ pub(super) fn plain<R: Number>() -> Running<R, R, R> {
         lift: op!(|value| value),
         merge: op!(|p, q| p + q),
         total: op!(|sum| sum),
+        empty: (-0.0_f32).cast(),
     }
 }
 
@@ -62,23 +72,25 @@ pub(super) fn words<T: Number, U: Number>() -> Running<T, u64, U> {
         lift: op!(|value: T| value.cast::<u64>()),
         merge: op!(|p: u64, q| p.wrapping_add(q)),
         total: op!(|sum| narrow(widen(sum))),
+        empty: 0,
     }
 }
 
-/// A sum of any integers: of their high halves and of their low ones, so that nothing carries.
+/// A sum of any integers: of their low halves and of their high ones, so that nothing carries.
 pub(super) fn halves<T: Number, U: Number>() -> Running<T, (u64, u64), U> {
     let (widen, widen_high) = (wide::widen::<T>(), widen_as::<T>());
     let (add, narrow) = (wide::add(), wide::narrow());
     Running {
         lift: op!(|value: T| {
             let (_, sign, bits) = widen(value);
-            (sign << 32 | bits >> 32, bits & LOW_HALF)
+            (bits & LOW_HALF, sign << 32 | bits >> 32)
         }),
-        merge: op!(|p: (u64, u64), q: (u64, u64)| (p.0.wrapping_add(q.0), p.1 + q.1)),
-        total: op!(|(high, low): (u64, u64)| {
+        merge: op!(|p: (u64, u64), q: (u64, u64)| (p.0 + q.0, p.1.wrapping_add(q.1))),
+        total: op!(|(low, high): (u64, u64)| {
             let (top, sign, high) = widen_high(high);
             narrow(add((top, sign << 32 | high >> 32, high << 32), (0, 0, low)))
         }),
+        empty: (0, 0),
     }
 }
 
@@ -91,42 +103,49 @@ fn widen_as<T: Number>() -> Op<(u64,), Wide> {
     })
 }
 
-/// A float, and what rounding has taken from it.
+/// A float, and by how much rounding has made it too large.
 pub(super) type Compensated<R> = (R, R);
 
 /// A sum with twice the digits of `R`.
 pub(super) fn compensated<R: Float>() -> Running<R, Compensated<R>, R> {
-    compensating(&op!(|p: Compensated<R>, q: Compensated<R>| {
+    let add = op!(|p: Compensated<R>, q: Compensated<R>| {
         let sum = p.0 + q.0;
         let from_q = sum - p.0;
-        let lost = (p.0 - (sum - from_q)) + (q.0 - from_q);
-        (sum, p.1 + (q.1 + lost))
-    }))
+        let excess = (sum - from_q - p.0) + (from_q - q.0);
+        (sum, p.1 + (q.1 + excess))
+    });
+    compensating(add, -R::zero())
 }
 
-/// Any `merge` that tells what it has lost.
+/// Any `merge` that keeps count of its excess, and has this identity.
 pub(super) fn compensating<R: Float>(
-    merge: &Op<(Compensated<R>, Compensated<R>), Compensated<R>>,
+    merge: Op<(Compensated<R>, Compensated<R>), Compensated<R>>,
+    identity: R,
 ) -> Running<R, Compensated<R>, R> {
-    // What is lost beside an infinity means nothing, and adding a zero could change a sign.
-    let matters = op!(|lost: R| lost.is_finite() && lost != R::zero());
-    let total =
-        op!(|(value, lost): Compensated<R>| if matters(lost) { value + lost } else { value });
-    // An `f32` of losses would drift in its turn, so it is handed back at each step.
-    let settling = op!(|p, q| {
-        let (value, lost) = merge(p, q);
-        let settled = total((value, lost));
-        let left = lost - (settled - value);
-        (settled, if matters(lost) { left } else { R::zero() })
+    // An excess beside an infinity means nothing.
+    let finite = op!(|excess: R| if excess.is_finite() {
+        excess
+    } else {
+        R::zero()
     });
-    Running {
+    let running = Running {
         // Adding -0 changes nothing, so the compiler leaves it out.
         lift: op!(|value: R| (value, -R::zero())),
-        merge: if size_of::<R>() == 4 {
-            settling
-        } else {
-            merge.clone()
-        },
-        total,
+        merge: merge.clone(),
+        total: op!(|(value, excess): Compensated<R>| value - finite(excess + R::zero())),
+        empty: (identity, R::zero()),
+    };
+    if size_of::<R>() == 8 {
+        return running;
+    }
+    // An excess in `f32` would drift in its turn, so it is handed back at each step.
+    Running {
+        merge: op!(|p, q| {
+            let (value, excess) = merge(p, q);
+            let settled = value - finite(excess);
+            (settled, (settled - value) + excess)
+        }),
+        total: op!(|(value, _): Compensated<R>| value),
+        ..running
     }
 }

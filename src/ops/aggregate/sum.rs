@@ -79,7 +79,9 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
 }
 
 fn sum_by<T: Element, A: Element, R: Number, U: Number>(sum: Running<T, A, R>) -> Fold {
-    let Running { lift, merge, total } = sum;
+    let total = sum.total;
     let finish = op!(|sum: Option<A>| sum.map_or(U::zero(), |sum| total(sum).cast::<U>()));
-    Fold::new(&lift, &merge).finishing(&finish)
+    Fold::new(&sum.lift, &sum.merge)
+        .starting_at(sum.empty)
+        .finishing(&finish)
 }

@@ -1,9 +1,11 @@
-//! Counts, and reductions by a user's closure.
+//! Counts, bounds, and reductions by a user's closure.
 
+use super::whole::fold_whole;
 use super::{Aggregate, Fold, Scope};
+use crate::ops::wide;
 use crate::primitive::with_none_as_identity;
-use crate::storage::span;
-use crate::{Element, Op, Result, op};
+use crate::storage::{Matrix, span};
+use crate::{Element, Number, Op, Result, op};
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
     /// How many entries there are, stored zeros included. As with any aggregate, no entries give
@@ -55,6 +57,13 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
         });
         self.run(&Fold::indexed(&lift, &merge).ordered().finishing(&finish))
     }
+}
+
+/// The greatest magnitude among integers of type `T`, or 0.
+pub(crate) fn greatest_magnitude<T: Number>(matrix: &Matrix) -> Result<u64> {
+    let split = wide::split::<T>();
+    let fold = Fold::new(&op!(|value| split(value).1), &op!(|p, q| p.max(q)));
+    Ok(fold_whole(matrix, &fold, false)?.unwrap_or(0))
 }
 
 /// Some number of copies of `value` combined by `f`, through repeated doubling.

@@ -10,10 +10,10 @@ mod sums;
 use plan::Product;
 pub(super) use sums::Sums;
 
-use super::semiring::Multiplication;
+use super::semiring::{Multiplication, Operands};
 use crate::device::{ClFile, cl_file};
 use crate::primitive::{Filter, Report, Slots, Spare, Sum};
-use crate::storage::{Vector, span};
+use crate::storage::{Matrix, Vector, span};
 use crate::{ClMatrix, ClVector, Element, Error, Mask, Op, Result, Semiring, op};
 
 static MULTIPLY_ENTRY: ClFile = cl_file!("multiply_entry.cl");
@@ -35,7 +35,7 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, X, Y>,
     ) -> Result<ClVector<Y>> {
         semiring.exactly(
-            x.nnz(),
+            self.operands(x, 1.0),
             |semiring| self.times("spmv", x, semiring)?.eval(),
             |(wide, narrow)| self.times("spmv", x, wide)?.eval()?.map(narrow),
         )
@@ -61,7 +61,7 @@ impl<A: Element> ClMatrix<A> {
     ) -> Result<ClVector<Y>> {
         let name = "spmv_masked";
         semiring.exactly(
-            x.nnz(),
+            self.operands(x, mask.share()),
             |semiring| self.times(name, x, semiring)?.masked(mask)?.eval(),
             |(wide, narrow)| self.times(name, x, wide)?.masked(mask)?.eval()?.map(narrow),
         )
@@ -95,7 +95,7 @@ impl<A: Element> ClMatrix<A> {
                 false => product.eval(),
             }
         };
-        *y = semiring.exactly(x.nnz(), run, |(wide, narrow)| {
+        *y = semiring.exactly(self.operands(x, 1.0), run, |(wide, narrow)| {
             let result = self.times(name, x, wide)?.eval()?.map(narrow)?;
             if is_dense {
                 result.to_dense()
@@ -104,6 +104,11 @@ impl<A: Element> ClMatrix<A> {
             }
         })?;
         Ok(())
+    }
+
+    fn operands<X: Element>(&self, x: &ClVector<X>, share: f64) -> Operands {
+        let (left, right) = (Some(self.erased()), Matrix::column(x.erased()));
+        Operands { left, right, share }
     }
 
     fn times<'a, X: Element, Y: Element>(
@@ -142,7 +147,7 @@ impl<X: Element> ClVector<X> {
         semiring: &Semiring<X, A, Y>,
     ) -> Result<ClVector<Y>> {
         semiring.exactly(
-            self.nnz(),
+            self.operands(a, 1.0),
             |semiring| self.times("spmspv", a, semiring)?.eval(),
             |(wide, narrow)| self.times("spmspv", a, wide)?.eval()?.map(narrow),
         )
@@ -168,7 +173,7 @@ impl<X: Element> ClVector<X> {
     ) -> Result<ClVector<Y>> {
         let name = "spmspv_masked";
         semiring.exactly(
-            self.nnz(),
+            self.operands(a, mask.share()),
             |semiring| self.times(name, a, semiring)?.masked(mask)?.eval(),
             |(wide, narrow)| self.times(name, a, wide)?.masked(mask)?.eval()?.map(narrow),
         )
@@ -234,6 +239,11 @@ impl<X: Element> ClVector<X> {
         product.sums(&mut Spare::default())
     }
 
+    fn operands<A: Element>(&self, a: &ClMatrix<A>, share: f64) -> Operands {
+        let (left, right) = (Some(Matrix::column(self.erased()).t()), a.erased());
+        Operands { left, right, share }
+    }
+
     fn times<'a, A: Element, Y: Element>(
         &self,
         operation: &'static str,
@@ -251,6 +261,14 @@ impl<X: Element> ClVector<X> {
         let multiply = &semiring.multiply;
         let swapped = op!(|a, x, j, k, i| multiply(x, a, i, k, j));
         Product::new(operation, &a.t(), self, &swapped, semiring.sum())
+    }
+}
+
+impl<M: Element> Mask<'_, ClVector<M>> {
+    /// The share of the positions that it keeps.
+    fn share(self) -> f64 {
+        let stored = self.of.nnz() as f64 / self.of.len().max(1) as f64;
+        if self.negated { 1.0 - stored } else { stored }
     }
 }
 

@@ -13,6 +13,8 @@ static PUSH: ClFile = cl_file!("cpu/push.cl");
 /// for one product, and in the time that its launches take.
 const POSITIONS_FOR_A_PRODUCT: u64 = 1024;
 const POSITIONS_FOR_FREE: u64 = 4 << 20;
+/// A further accumulator costs little if it has a term for every so many positions.
+const POSITIONS_FOR_A_TERM: u64 = 2;
 
 impl Product<'_> {
     /// How many accumulators to use: none where they would cost more than sorting.
@@ -25,8 +27,9 @@ impl Product<'_> {
             return 0;
         }
         let private_bytes = len * self.sum.stored_type().map_or(0, |ty| ty.size() as u64) + len / 8;
+        let enough = len / POSITIONS_FOR_A_TERM;
         let bytes = (private_bytes, columns.slots.data_bytes());
-        (self.sum.accumulators(ctx, products, len / 2, bytes))
+        (self.sum.accumulators(ctx, products, enough, bytes))
             .min(self.x.count())
             .min((products / len.div_ceil(128)).clamp(1, 1024) as u32)
     }

@@ -15,6 +15,7 @@ mod state;
 use buckets::{Buckets, Split};
 use state::State;
 
+use super::semiring::Operands;
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
 use crate::storage::{Lines, Order, Vector, span};
@@ -179,7 +180,11 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
         rules.ensure_fits(start, "a frontier as long as the matrix is tall")?;
         let ended;
         (*state, ended) = rules.semiring.exactly(
-            state.len().min(rules.a.nnz()),
+            Operands {
+                left: None,
+                right: rules.a.erased(),
+                share: 1.0,
+            },
             |semiring| Rules { semiring, ..rules }.run(state, start),
             |(semiring, narrow)| {
                 // A sum that the state masks is not needed, so it cannot overflow.

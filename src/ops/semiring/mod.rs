@@ -4,6 +4,7 @@ mod exact;
 mod stock;
 
 use exact::Exact;
+pub(super) use exact::Operands;
 
 use crate::primitive::{Addition, Sum, partial_with_none_as_identity, with_none_as_identity};
 use crate::{Element, Op, op};

@@ -3,8 +3,8 @@
 use super::exact::{Exact, Widened};
 use super::{Semiring, SemiringBuilder};
 use crate::element::{integer_range, is_float};
+use crate::ops::aggregate::greatest_magnitude;
 use crate::ops::wide::{self, Wide};
-use crate::primitive::with_none_as_identity;
 use crate::{Element, Number, Op, op};
 
 /// Beyond any sum of two integers.
@@ -13,22 +13,23 @@ const INFINITE: Wide = (i64::MAX, 0, 0);
 impl<T: Number> Semiring<T, T, T> {
     /// Σ l·r: ordinary linear algebra.
     pub fn plus_times() -> Self {
-        let semiring = Self::multiply(op!(|l, r| l.strict_mul(r))).plus();
-        semiring.widened_if_signed(|| Semiring::multiply(wide::multiply()).narrowing(wide::add()))
+        Self::multiply(op!(|l, r| l.strict_mul(r)))
+            .strict_sum()
+            .with_exact(
+                |[l, r], terms| holds::<T>((l * r).saturating_mul(terms)),
+                || Self::multiply(op!(|l, r| l * r)).sum(),
+                if_signed(|| Semiring::multiply(wide::multiply()).narrowing(wide::add())),
+            )
     }
 
     /// min (l + r): shortest paths. The greatest integer stands for infinity, so a sum with it is
     /// that integer again.
     pub fn min_plus() -> Self {
-        let extend = match is_float::<T>() {
-            true => op!(|l: T, r| l + r),
-            false => op!(|l: T, r| match l.max(r) == T::max_value() {
-                true => T::max_value(),
-                false => l.strict_add(r),
-            }),
-        };
-        let semiring = Self::multiply(extend).reduce(op!(|p, q| p.min(q)));
-        semiring.widened(Some(|| {
+        let extend = op!(|l: T, r| match l.max(r) == T::max_value() {
+            true => T::max_value(),
+            false => l.strict_add(r),
+        });
+        let widened = || {
             let (widen, add, narrow) = (wide::widen::<T>(), wide::add(), wide::narrow());
             let extend = op!(|l: T, r| match l.max(r) == T::max_value() {
                 true => INFINITE,
@@ -42,15 +43,24 @@ impl<T: Number> Semiring<T, T, T> {
                 Semiring::multiply(extend).reduce(op!(|p, q| p.min(q))),
                 narrow,
             )
-        }))
+        };
+        Self::multiply(extend)
+            .reduce(op!(|p, q| p.min(q)))
+            .with_exact(
+                |[l, r], _| holds::<T>(l + r),
+                || Self::multiply(op!(|l, r| l + r)).reduce(op!(|p, q| p.min(q))),
+                Some(widened),
+            )
     }
 
     /// max (l·r): most reliable paths.
     pub fn max_times() -> Self {
-        let semiring = Self::multiply(op!(|l, r| l.strict_mul(r))).reduce(op!(|p, q| p.max(q)));
-        semiring.widened_if_signed(|| {
-            Semiring::multiply(wide::multiply()).narrowing(op!(|p, q| p.max(q)))
-        })
+        let checked = Self::multiply(op!(|l, r| l.strict_mul(r))).reduce(op!(|p, q| p.max(q)));
+        checked.with_exact(
+            |[l, r], _| holds::<T>(l * r),
+            || Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p.max(q))),
+            if_signed(|| Semiring::multiply(wide::multiply()).narrowing(op!(|p, q| p.max(q)))),
+        )
     }
 
     /// max min(l, r): widest paths.
@@ -70,36 +80,46 @@ impl Semiring<bool, bool, bool> {
 impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
     /// Σ 1: the number of pairs.
     pub fn plus_pair() -> Self {
-        let unchecked = with_none_as_identity(&op!(|p: T, q| p + q));
-        let exact = integer_range::<T>().map(|(_, greatest)| Exact {
-            widen: None,
-            unchecked: Some((unchecked, greatest as u64)),
-        });
-        Self {
-            exact,
-            ..Self::multiply(op!(|_, _| T::one())).plus()
+        Self::multiply(op!(|_, _| T::one()))
+            .strict_sum()
+            .with_exact(
+                |_, terms| holds::<T>(terms),
+                || Self::multiply(op!(|_, _| T::one())).sum(),
+                None,
+            )
+    }
+
+    /// These checked closures, with what [`Exact`] says of them. Floats take the unchecked ones.
+    fn with_exact(
+        self,
+        fits: fn([u128; 2], u128) -> bool,
+        unchecked: fn() -> Self,
+        widened: Option<fn() -> Widened<L, R, T>>,
+    ) -> Self {
+        if is_float::<T>() {
+            return unchecked();
         }
-    }
-
-    fn widened(self, widen: Option<fn() -> Widened<L, R, T>>) -> Self {
-        let unchecked = None;
-        let exact = (!is_float::<T>()).then_some(Exact { widen, unchecked });
+        let exact = Some(Exact {
+            measure: greatest_magnitude::<T>,
+            fits,
+            unchecked,
+            widened,
+        });
         Self { exact, ..self }
-    }
-
-    /// For a sum that is at least each of its terms, unless some are negative.
-    fn widened_if_signed(self, widen: fn() -> Widened<L, R, T>) -> Self {
-        self.widened((T::min_value() < T::zero()).then_some(widen))
     }
 }
 
 impl<T: Number, R: Element> Semiring<T, R, T> {
     /// Σ l, wherever the right side is present.
     pub fn plus_first() -> Self {
-        Self::multiply(op!(|l, _| l)).plus().widened_if_signed(|| {
-            let widen = wide::widen::<T>();
-            Semiring::multiply(op!(|l, _| widen(l))).narrowing(wide::add())
-        })
+        Self::multiply(op!(|l, _| l)).strict_sum().with_exact(
+            |[l, _], terms| holds::<T>(l * terms),
+            || Self::multiply(op!(|l, _| l)).sum(),
+            if_signed(|| {
+                let widen = wide::widen::<T>();
+                Semiring::multiply(op!(|l, _| widen(l))).narrowing(wide::add())
+            }),
+        )
     }
 
     /// min l, wherever the right side is present.
@@ -111,10 +131,14 @@ impl<T: Number, R: Element> Semiring<T, R, T> {
 impl<L: Element, T: Number> Semiring<L, T, T> {
     /// Σ r, wherever the left side is present.
     pub fn plus_second() -> Self {
-        Self::multiply(op!(|_, r| r)).plus().widened_if_signed(|| {
-            let widen = wide::widen::<T>();
-            Semiring::multiply(op!(|_, r| widen(r))).narrowing(wide::add())
-        })
+        Self::multiply(op!(|_, r| r)).strict_sum().with_exact(
+            |[_, r], terms| holds::<T>(r * terms),
+            || Self::multiply(op!(|_, r| r)).sum(),
+            if_signed(|| {
+                let widen = wide::widen::<T>();
+                Semiring::multiply(op!(|_, r| widen(r))).narrowing(wide::add())
+            }),
+        )
     }
 
     /// min r, wherever the left side is present.
@@ -124,7 +148,11 @@ impl<L: Element, T: Number> Semiring<L, T, T> {
 }
 
 impl<L: Element, R: Element, T: Number> SemiringBuilder<L, R, T> {
-    fn plus(self) -> Semiring<L, R, T> {
+    fn sum(self) -> Semiring<L, R, T> {
+        self.reduce(op!(|p, q| p + q))
+    }
+
+    fn strict_sum(self) -> Semiring<L, R, T> {
         self.reduce(op!(|p, q| p.strict_add(q)))
     }
 }
@@ -134,4 +162,16 @@ impl<L: Element, R: Element> SemiringBuilder<L, R, Wide> {
         let narrow = wide::narrow();
         (self.reduce(add), op!(|sum| Some(narrow(sum?))))
     }
+}
+
+/// Whether `T` holds each of its integers of up to this magnitude.
+fn holds<T: Number>(magnitude: u128) -> bool {
+    integer_range::<T>().is_some_and(|(_, greatest)| magnitude <= greatest as u128)
+}
+
+/// With no negative terms, a sum or a maximum is at least each step on the way to it.
+fn if_signed<L: Element, R: Element, T: Number>(
+    widened: fn() -> Widened<L, R, T>,
+) -> Option<fn() -> Widened<L, R, T>> {
+    (T::min_value() < T::zero()).then_some(widened)
 }

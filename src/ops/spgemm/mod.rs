@@ -12,7 +12,7 @@ mod plan;
 
 use plan::Product;
 
-use super::semiring::Multiplication;
+use super::semiring::{Multiplication, Operands};
 use crate::storage::{Matrix, Order, span};
 use crate::{ClMatrix, Element, Error, Mask, Result, Semiring, op};
 
@@ -112,8 +112,13 @@ impl<A: Element> ClMatrix<A> {
         semiring: &Semiring<A, B, C>,
         mask: Option<(Matrix, bool)>,
     ) -> Result<ClMatrix<C>> {
+        let (left, right) = (Some(self.erased()), other.erased());
         semiring.exactly(
-            self.shape().1.min(self.nnz()).min(other.nnz()),
+            Operands {
+                left,
+                right,
+                share: 1.0,
+            },
             |semiring| self.multiply_once(other, semiring, mask.clone()),
             |(wide, narrow)| self.multiply_once(other, wide, mask.clone())?.map(narrow),
         )

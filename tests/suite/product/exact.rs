@@ -134,7 +134,7 @@ fn under_min_plus_the_greatest_integer_is_infinite_and_only_the_winner_has_to_fi
 
 #[test]
 fn a_propagation_fails_only_for_a_sum_that_it_needs() {
-    let unseen = op!(|old: Option<u8>, new: u8| old.xor(Some(new)).filter(|_| old.is_none()));
+    let unseen = op!(|old: Option<u8>, new: u8| old.is_none().then_some(new));
     for ctx in contexts() {
         let reach = |last: u8| {
             let edges = [
@@ -175,6 +175,31 @@ fn pairs_are_checked_only_if_there_could_be_too_many() {
         _ = count();
         assert_eq!(ctx.stats().waits, before);
     }
+}
+
+#[test]
+fn bounds_on_the_operands_stop_at_the_limit_and_follow_a_change_in_place() {
+    for ctx in contexts() {
+        // Each row's sum is 15 · a · x.
+        let model = Matrix::from_fn((40, 40), |i, j| ((i + j) % 40 < 15).then_some(1_u8));
+        let (mut a, semiring) = (model.upload(&ctx, Layout::BY_ROWS), Semiring::plus_times());
+        let times = |a: &ClMatrix<u8>, x| {
+            let x = ClVector::fill(&ctx, 40, x).unwrap();
+            fitting(a.spmv(&x, &semiring).and_then(|y| y.get(0)))
+        };
+        assert_eq!([17, 18].map(|x| times(&a, x)), [Some(255), None]);
+        a.map_in_place(&op!(|v| Some(v? * 2))).unwrap();
+        assert_eq!([8, 9].map(|x| times(&a, x)), [Some(240), None]);
+    }
+    let both = |value: i8| [value; 70];
+    let (min_plus, max_times) = (Semiring::min_plus(), Semiring::max_times());
+    assert_eq!(dot(&both(-100), &both(-27), &min_plus), Some(-127));
+    assert_eq!(dot(&both(-100), &both(-29), &min_plus), None);
+    assert_eq!(dot(&both(127), &both(-1), &min_plus), Some(127));
+    assert_eq!(dot(&both(-64), &both(2), &max_times), Some(-128));
+    assert_eq!(dot(&both(-64), &both(-2), &max_times), None);
+    assert_eq!(dot(&both(2), &both(0), &Semiring::plus_first()), None);
+    assert_eq!(dot(&both(0), &both(2), &Semiring::plus_second()), None);
 }
 
 #[test]
