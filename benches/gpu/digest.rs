@@ -31,7 +31,8 @@ pub fn of_matrix<T: Number>(matrix: &ClMatrix<T>) -> Result<Digest> {
     let term = op!(|i: u32, j: u32, value: T| {
         Some((weight(i).wrapping_mul(value.cast::<u64>())).wrapping_mul(weight(j)))
     });
-    let sum = matrix.map_indexed(&term)?.entries().sum()?;
+    let terms = matrix.map_indexed(&term)?;
+    let sum = terms.entries().reduce(&op!(|p, q| p.wrapping_add(q)))?;
     Ok(Wrapping(sum.unwrap_or(0)))
 }
 

@@ -122,6 +122,10 @@ mod kernels {
         let ctx = open(assume_compute_units(builder(Schedule::Cpu), 7));
         let columns = model.upload(&ctx, Layout::BY_ROWS).columns();
         expected.assert_is(columns.sum(), "sum");
+        let means = (model.t()).aggregate_rows(|line| {
+            line.iter().map(|e| f64::from(e.1)).sum::<f64>() / line.len() as f64
+        });
+        means.assert_is(columns.mean_as(), "mean");
         let padded = columns.absent_as_zero().reduce(&op!(|p, q| p + q));
         expected.assert_is(
             padded

@@ -8,8 +8,9 @@ use sparsecl::Schedule;
 
 use super::{Check, Inputs, assert_each, catalogue, exclusive};
 
-/// Chains of steps, each of which needs its count, and waits as it does on its own.
-const OVER_THE_BOUND: &[&str] = &["view sparse subset"];
+/// A product that waits once more to learn of an overflow, and a chain of steps, each of which needs
+/// its count.
+const OVER_THE_BOUND: &[&str] = &["spgemm vast coo", "view sparse subset"];
 
 /// The most waits in a round. An algorithm is many operations.
 fn bound(check: &Check) -> Option<u64> {

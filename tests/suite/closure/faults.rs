@@ -1,7 +1,7 @@
 //! The device fails exactly where the host panics.
 
 use super::{assert_agree, on_device, pairs};
-use crate::support::contexts;
+use crate::support::{assert_error, contexts};
 use sparsecl::ClosureFault::{self, *};
 use sparsecl::{ClVector, Element, Error, Op, op};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -49,6 +49,27 @@ fn division() {
         &[DivisionByZero, DivisionOverflow],
         &op!(|(a, b)| (a.rem_euclid(b), 7_u8 % a as u8)),
     );
+}
+
+#[test]
+fn strict_arithmetic() {
+    let values = [i32::MIN, -46_341, -1, 0, 1, 46_340, i32::MAX];
+    let strict = op!(|(which, a, b): (u8, i32, i32)| match which {
+        0 => a.strict_add(b),
+        1 => a.strict_sub(b),
+        _ => a.strict_mul(b),
+    });
+    for (a, b) in pairs(&values, &values) {
+        for (which, exact) in (0..).zip([a.checked_add(b), a.checked_sub(b), a.checked_mul(b)]) {
+            match exact {
+                Some(_) => assert_agree(&[(which, a, b)], &strict),
+                None => assert_error!(
+                    on_device(&[(which, a, b)], &strict),
+                    Error::Overflow { ty: "i32", .. }
+                ),
+            }
+        }
+    }
 }
 
 #[test]

@@ -33,9 +33,9 @@ fn freed_memory_is_used_again() {
 #[test]
 fn buffers_large_enough_for_huge_pages_hold_their_values() {
     let ctx = open(builder(Schedule::Cpu).allow_shared_memory(true));
-    for len in [1 << 18, (1 << 19) + 1, 1 << 18] {
+    for len in [1_i64 << 17, (1 << 18) + 1, 1 << 17] {
         let x = ClVector::from_dense(&ctx, &Vec::from_iter(0..len)).unwrap();
-        assert_eq!(x.sum().unwrap(), (0..len).reduce(i32::wrapping_add));
+        assert_eq!(x.sum().unwrap(), Some(len * (len - 1) / 2));
         ctx.clear_pool();
     }
 }

@@ -62,8 +62,8 @@ fn a_dense_view_is_not_stored() {
     ctx.reset_peak_memory();
     (model.t().aggregate_rows(sum)).assert_is(view.each_column().sum(), "columns");
     assert_eq!(
-        view.entries().sum().unwrap(),
-        Some(model.entries.values().fold(0, |p, q| q.wrapping_add(p)))
+        view.entries().sum_as::<i64>().unwrap(),
+        Some(model.entries.values().copied().map(i64::from).sum())
     );
     // The parts of the sums take a few rows' worth.
     assert!(ctx.memory().peak - ctx.memory().in_use < 500 * 400);
