@@ -19,6 +19,21 @@ KERNEL total_counts(global const uint *counts, uint rows, global uint *total) {
     add_to_total(total, sum, group_scratch);
 }
 
+// A row of A·B has at least the entries of the longest row of B that it meets.
+KERNEL total_longest_met(FACTOR_PARAMS, global uint *total) {
+    GROUP_SCRATCH;
+    ulong sum = 0;
+    FOR_EACH(row, a_lines) {
+        uint longest = 0;
+        for (uint k = a_offsets[row]; k < a_offsets[row + 1]; k++) {
+            uint2 met = EXTENT(b, a_indices[k]);
+            longest = max(longest, met.y - met.x);
+        }
+        sum += longest;
+    }
+    add_to_total(total, sum, group_scratch);
+}
+
 // The steps of A's `count` entries from `first` on, within the columns [low, high).
 // With `products`, only rows that have more than `tile` take any.
 KERNEL measure_steps(FACTOR_PARAMS, global const uint *products, uint tile, uint first, uint count,

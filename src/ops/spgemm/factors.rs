@@ -32,6 +32,7 @@ pub(super) fn by_sparse_rows(matrix: &Matrix) -> Result<Matrix> {
 }
 
 impl Factors {
+    /// Refuses a product that is sure to have too many entries, since counting them would take long.
     pub fn of(product: &Product) -> Result<Self> {
         let rows = |matrix: &Matrix| by_sparse_rows(matrix)?.lines(Order::Rows);
         let cells = product
@@ -51,12 +52,14 @@ impl Factors {
         };
         let (flags, steps) = cells.unzip();
         mask_arguments.push(&(product.negated, flags, steps.unwrap_or((0, 0))));
-        Ok(Self {
+        let factors = Self {
             a: rows(&product.a)?,
             b: rows(&product.b)?,
             mask,
             mask_arguments,
-        })
+        };
+        product.ensure_may_fit(&factors)?;
+        Ok(factors)
     }
 }
 
@@ -103,6 +106,25 @@ impl Argument for Rows {
 }
 
 impl Product<'_> {
+    /// Finds a lower bound on the result's entries, in one pass over A, if that could pass the limit.
+    fn ensure_may_fit(&self, factors: &Factors) -> Result<()> {
+        let (ctx, Factors { a, b, .. }) = (self.ctx(), factors);
+        let rows = u64::from(a.outline.lines.min(self.a.count()));
+        let fits = |row_length: u32| rows * u64::from(row_length) <= u32::MAX.into();
+        if self.wanted().is_some()
+            || fits(self.shape().1.min(self.b.count()))
+            || self.drops()
+            || fits(b.outline.profile(ctx)?.longest)
+        {
+            return Ok(());
+        }
+        let total = ctx.repeat::<u64>(0, 1_u32)?;
+        sizes_program(ctx)?.launch_over("total_longest_met", a.outline.lines, (factors, &total))?;
+        let ruled_out = self.mask.as_ref().map_or(0, Matrix::count);
+        let least = ctx.download(&total, 1)?[0].saturating_sub(ruled_out.into());
+        narrow("a lower bound on the entries of the product", least).map(drop)
+    }
+
     /// Runs `pass` to count, allocates exactly the result, and runs it again to fill.
     pub(super) fn count_and_fill(
         &self,

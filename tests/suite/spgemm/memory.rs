@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{ContextBuilder, Error, Schedule};
 
 use crate::model::{Algebra, Layout, Matrix, Storage, VAST};
-use crate::support::{builder, open};
+use crate::support::{assert_error, builder, open};
 
 const MIB: u64 = 1 << 20;
 
@@ -128,12 +128,82 @@ fn a_result_that_cannot_fit_gives_its_size_and_a_selective_mask_never_forms_it()
     );
 }
 
+mod kernels {
+    use super::*;
+
+    #[test]
+    fn a_result_of_more_than_32_bits_of_entries_is_refused_before_it_is_counted() {
+        on_both_schedules(
+            |settings| settings.grain(16_384),
+            |ctx| {
+                let row = (0..70_000).map(|j| (0, j, 1));
+                let row = ClMatrix::from_triplets(ctx, (1, 70_000), row).unwrap();
+                let column = (0..70_000).map(|i| (i, 0, 1));
+                let column = ClMatrix::from_triplets(ctx, (70_000, 1), column).unwrap();
+                assert_too_many_entries(&column, &row);
+            },
+        );
+    }
+}
+
+#[test]
+fn the_square_of_a_large_star_is_refused_from_a_lower_bound() {
+    const LEAVES: usize = 140_000;
+    let semiring = Semiring::<i32, i32, i32>::plus_times();
+    let refusal = |size: usize| {
+        format!(
+            "a lower bound on the entries of the product is {size}, above the limit of 4294967295"
+        )
+    };
+    on_both_schedules(
+        |settings| settings.grain(4096),
+        |ctx| {
+            let spokes = (1..=LEAVES).flat_map(|leaf| [(0, leaf, 1), (leaf, 0, 1)]);
+            let star = ClMatrix::from_triplets(ctx, (LEAVES + 1, LEAVES + 1), spokes).unwrap();
+            for star in [star.t(), star.clone()] {
+                assert_error!(
+                    star.spgemm(&star, &semiring),
+                    Error::TooLarge { .. },
+                    refusal(LEAVES * LEAVES + 1)
+                );
+            }
+            assert_error!(
+                star.spgemm_masked(&star, &semiring, Mask::not(&star)),
+                Error::TooLarge { .. },
+                refusal(LEAVES * LEAVES + 1 - 2 * LEAVES)
+            );
+            let leaves = Matrix::new(star.shape(), [(1, 2, 1), (LEAVES, 7, 1)]);
+            let mask = leaves.upload(ctx, Layout::BY_ROWS);
+            leaves.assert_is(star.spgemm_masked(&star, &semiring, Mask::of(&mask)), ctx);
+        },
+    );
+}
+
+#[test]
+fn a_long_row_that_few_rows_meet_is_no_reason_to_refuse() {
+    const SIDE: usize = 70_000;
+    let identity = Matrix::new((SIDE, SIDE), (0..SIDE).map(|i| (i, i, 1)));
+    let hub = Matrix::new((SIDE, SIDE), (0..SIDE).map(|j| (5, j, 2)));
+    on_both_schedules(
+        |settings| settings.grain(4096),
+        |ctx| {
+            let [a, b] = [&identity, &hub].map(|model| model.upload(ctx, Layout::BY_ROWS));
+            hub.assert_is(a.spgemm(&b, &Semiring::plus_times()), ctx);
+        },
+    );
+}
+
 #[test]
 #[ignore = "slow"]
-fn a_result_of_more_than_32_bits_of_entries_is_refused() {
+fn a_multiplication_that_drops_pairs_is_not_refused_for_their_number() {
     let ctx = open(builder(Schedule::Cpu));
-    let (column, row) = (filled(&ctx, (70_000, 1), 4), filled(&ctx, (1, 70_000), 1));
-    assert_too_many_entries(&column, &row);
+    let (column, row) = (filled(&ctx, (66_000, 1), 4), filled(&ctx, (1, 66_000), 1));
+    let on_diagonal = op!(|i, _, j, l: i32, r: i32| (i == j).then_some(l * r));
+    let product = column.spgemm(
+        &row,
+        &Semiring::multiply_indexed_partial(on_diagonal).first(),
+    );
+    Matrix::new((66_000, 66_000), (0..66_000).map(|i| (i, i, 4))).assert_is(product, "diagonal");
 }
 
 #[test]
