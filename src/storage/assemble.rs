@@ -66,14 +66,7 @@ impl Unsorted {
         let status = ctx.status(true)?;
         let runs = sorted.runs(ctx, &status)?;
         match (status.count()?, add) {
-            (0, _) => Ok(Coordinates {
-                majors: sorted.majors,
-                entries: Entries {
-                    count,
-                    indices: sorted.minors,
-                    values: values.gather(ctx, &sorted.order, count)?,
-                },
-            }),
+            (0, _) => sorted.with_values(ctx, &values),
             (_, Some(add)) => {
                 let sum = Sum::new(values.ty, add);
                 sorted.sum(

@@ -3,7 +3,7 @@
 use super::Coordinates;
 use crate::Result;
 use crate::device::{Buffer, Context, Status};
-use crate::primitive::{Cells, Entries, Runs, Sorted, Sum, gather_indices, sort};
+use crate::primitive::{Cells, Entries, Runs, Sorted, Sum, Values, gather_indices, sort};
 
 /// Positions in order, with equal ones as they were given.
 pub(crate) struct SortedPositions {
@@ -44,6 +44,18 @@ impl SortedPositions {
     }
 
     /// Tells `status` how many positions repeat the one before them.
+    /// Where no position repeats. `values` are in the order in which the positions were given.
+    pub fn with_values(self, ctx: &Context, values: &Values) -> Result<Coordinates> {
+        Ok(Coordinates {
+            majors: self.majors,
+            entries: Entries {
+                count: self.count,
+                indices: self.minors,
+                values: values.gather(ctx, &self.order, self.count)?,
+            },
+        })
+    }
+
     pub fn runs(&self, ctx: &Context, status: &Status) -> Result<Runs> {
         Runs::find(ctx, Some(&self.majors), &self.minors, self.count, status)
     }

@@ -2,12 +2,12 @@
 
 use proptest::prelude::{Just, Strategy, prop_oneof};
 use sparsecl::prelude::*;
-use sparsecl::{ClosureFault, Error};
+use sparsecl::{ClosureFault, Error, Schedule};
 
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{Axis, check, matrices};
 use crate::model::{Layout, Matrix, Storage, VAST};
-use crate::support::{assert_error, contexts, fresh_contexts};
+use crate::support::{assert_error, builder, contexts, fresh_contexts, open};
 use crate::vector_map::{Binary, decided_by_capture, difference, dividing};
 
 const COO: Layout = Layout::Plain(Storage::Coo);
@@ -158,4 +158,80 @@ fn blocks_follow_the_left_operand() {
     [1, 0] 19
     [1, 1] 18
     ");
+}
+
+/// Keeps equal values, a lone `wanted` on the left, and a lone `-wanted` on the right.
+fn choosy(wanted: i32, fills: bool) -> Binary {
+    op!(|l, r| match (l, r) {
+        (Some(l), Some(r)) => (l == r).then_some(l),
+        (Some(l), None) => (l == wanted).then_some(-1),
+        (None, Some(r)) => (r == -wanted).then_some(-2),
+        (None, None) => fills.then_some(-3),
+    })
+}
+
+mod kernels {
+    use super::*;
+
+    #[test]
+    fn pairs_that_do_not_fit_in_memory_are_sifted() {
+        let left = Matrix::from_fn((7, 8), |i, j| (i != 2 * j).then_some((8 * i + j) as i32));
+        let right = Matrix::from_fn((9, 12), |i, j| (i != j).then_some(40 - (12 * i + j) as i32));
+        for schedule in [Schedule::Cpu, Schedule::Gpu] {
+            // The 6,048 pairs would take at least 5 bytes each.
+            let ctx = open(builder(schedule).memory_limit(28_000));
+            for (f, layouts) in [
+                (choosy(5, true), [Layout::BY_COLUMNS; 2]),
+                (choosy(99, false), [COO, Layout::Transposed(Storage::Dense)]),
+            ] {
+                let (l, r) = (
+                    left.upload(&ctx, layouts[0]),
+                    right.upload(&ctx, layouts[1]),
+                );
+                (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), layouts);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lone_entry_that_is_dropped_costs_no_pairs() {
+    // 10¹⁰ pairs have an absent side, and one entry gives something there.
+    let left = Matrix::from_fn((100_000, 1), |i, _| Some(i as i32 + 1));
+    let right = Matrix::new((1, 100_000), [(0, 4, 9)]);
+    let lone = (0..100_000).filter(|&j| j != 4).map(|j| (6, j, -1));
+    let expected = Matrix::new((100_000, 100_000), lone.chain([(8, 4, 9)]));
+    for schedule in [Schedule::Cpu, Schedule::Gpu] {
+        let ctx = open(builder(schedule).grain(4096));
+        let (l, r) = (left.upload(&ctx, COO), right.upload(&ctx, COO));
+        expected.assert_is(l.kronecker(&r, &choosy(7, false)), schedule);
+
+        let tall = ClMatrix::from_triplets(&ctx, (50_000, 1), (0..50_000).map(|i| (i, 0, 7)));
+        assert_error!(
+            tall.unwrap().kronecker(&r, &choosy(7, false)),
+            Error::TooLarge {
+                size: 4_999_950_000,
+                ..
+            }
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn pairs_of_entries_may_pass_32_bits_if_the_result_does_not() {
+    const SIDE: usize = 260;
+    let numbered = Matrix::from_fn((SIDE, SIDE), |i, j| Some((i * SIDE + j) as i32));
+    let matches = numbered.triplets().into_iter();
+    let matches = matches.map(|(i, j, value)| (i * (SIDE + 1), j * (SIDE + 1), value));
+    let expected = Matrix::new((SIDE * SIDE, SIDE * SIDE), matches);
+    let ctx = open(builder(Schedule::Cpu));
+    let a = numbered.upload(&ctx, Layout::BY_ROWS);
+    expected.assert_is(a.kronecker(&a, &choosy(0, false)), "equal values");
+
+    let alike = ClMatrix::fill(&ctx, (SIDE, SIDE), 1).unwrap();
+    assert_error!(
+        alike.kronecker(&alike, &choosy(0, false)),
+        Error::TooLarge { .. }
+    );
 }

@@ -2,9 +2,11 @@
 //!
 //! Presence analysis tells which of B's positions matter opposite A's entries, and which opposite
 //! its absent positions. That gives one or two [`Term`]s, each the product of two sparse
-//! [`Factor`]s. The place of every pair has a closed form, so nothing is counted or sorted.
+//! [`Factor`]s. The place of every pair has a closed form, so nothing is counted or sorted,
+//! unless the pairs are too many to hold and the closure may drop them: those are [`sift`]ed.
 
 mod factor;
+mod sift;
 
 use factor::{Factor, Part};
 
@@ -13,7 +15,7 @@ use crate::closure::Presence;
 use crate::device::{Buffer, ClFile, Source, Status, cl_file};
 use crate::primitive::{Cells, Entries, Outline, Spare, dwarfs, narrow};
 use crate::storage::{Body, Matrix, span};
-use crate::{ClMatrix, Element, Op, Result};
+use crate::{ClMatrix, Element, Error, Op, Result, op};
 
 static PAIRS: ClFile = cl_file!("kronecker_pairs.cl");
 static KRONECKER: ClFile = cl_file!(scheduled "kronecker.cl");
@@ -48,7 +50,18 @@ impl<A: Element> ClMatrix<A> {
             right: other.erased(),
             combiner: Combiner::new(f),
         };
-        Ok(product.run()?.typed())
+        let (shape, wanted) = (product.shape()?, product.cases_to_visit()?);
+        let result = match product.place_pairs(shape, wanted) {
+            Err(Error::TooLarge { .. } | Error::OutOfMemory { .. })
+                if product.combiner.drops(wanted) =>
+            {
+                let left = op!(|_: u32, _: u32, l: A| f(Some(l), None).and(Some(l)));
+                let right = op!(|_: u32, _: u32, r: B| f(None, Some(r)).and(Some(r)));
+                product.sift(shape, wanted, [left.closure(), right.closure()])
+            }
+            placed => placed,
+        };
+        Ok(result?.typed())
     }
 }
 
@@ -70,15 +83,18 @@ struct Output {
 }
 
 impl Kronecker {
-    fn run(&self) -> Result<Matrix> {
-        let Self { left, right, .. } = self;
-        let (ctx, order) = (left.ctx(), left.order_with(right));
-        let ((m, n), (p, q)) = (left.shape(), right.shape());
-        let shape = (
+    fn shape(&self) -> Result<(u32, u32)> {
+        let ((m, n), (p, q)) = (self.left.shape(), self.right.shape());
+        Ok((
             narrow("the number of rows", u64::from(m) * u64::from(p))?,
             narrow("the number of columns", u64::from(n) * u64::from(q))?,
-        );
-        let wanted = self.cases_to_visit()?;
+        ))
+    }
+
+    /// Gives each pair of the `wanted` kinds a place, and then drops those that gave no entry.
+    fn place_pairs(&self, shape: (u32, u32), wanted: Cases) -> Result<Matrix> {
+        let Self { left, right, .. } = self;
+        let (ctx, order) = (left.ctx(), left.order_with(right));
         let terms = terms(wanted);
         let size = |(l, r): Term| u128::from(l.size(left)) * u128::from(r.size(right));
         let count = terms.iter().flatten().copied().map(size).sum::<u128>();
