@@ -3,13 +3,13 @@
 //! A sweep back gives each vertex its dependency, δ(v) = σ(v) · Σ (1 + δ(w)) / σ(w), over the w
 //! that follow it in the next level.
 //!
-//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries.
+//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries. Counts are
+//! plain floats until a batch's pass their range, and from that batch on they are scaled.
 
-use std::any::type_name;
-
+use super::path_counts::Counting;
 use super::vertex_count;
 use crate::prelude::*;
-use crate::{Element, Error, Float, Result};
+use crate::{Element, Float, Result};
 
 /// A batch has at most this many sources and, unless it has one, this many cells.
 const BATCH_SOURCES: usize = 64;
@@ -18,8 +18,7 @@ const BATCH_CELLS: usize = 1 << 23;
 /// For every vertex v, the sum over all ordered pairs (s, t) of other vertices of the share of
 /// the shortest paths from s to t that pass through v. Every edge has length 1.
 ///
-/// A graph that stores each edge both ways counts each pair twice. It is an error if a number of
-/// shortest paths is too large for `R`, as it is for `f32` across a grid of 70×70.
+/// A graph that stores each edge both ways counts each pair twice.
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -67,15 +66,28 @@ fn sum_over<R: Float, T: Element>(
     let forward = graph.pattern().to_format(Format::Csr)?;
     let backward = forward.t().to_format(Format::Csr)?;
     let most = (BATCH_CELLS / vertices.max(1)).clamp(1, BATCH_SOURCES);
+    let (plain, mut is_plain) = (Counting::<R, R>::plain(), true);
     while sources.len() > 0 {
         let rows = sources.len().min(most);
         let starts = (0..rows)
             .zip(&mut sources)
             .map(|(row, source)| (row, source, R::one()));
         let starts = ClMatrix::from_triplets(ctx, (rows, vertices), starts)?;
-        let batch = dependencies(&starts, &forward, &backward)?
-            .columns()
-            .sum()?;
+        let mut levels = Vec::new();
+        if is_plain {
+            let counts;
+            (levels, counts) = count_paths(&starts, &forward, &plain)?;
+            is_plain = counts.entries().max()? <= Some(Counting::<R, R>::most());
+        }
+        let batch = if is_plain {
+            dependencies(levels, starts.shape(), &backward, &plain)?
+        } else {
+            drop(levels);
+            let (scaled, starts) = (Counting::scaled(), starts.map(&op!(|one| Some((one?, 0))))?);
+            let levels = count_paths(&starts, &forward, &scaled)?.0;
+            dependencies(levels, starts.shape(), &backward, &scaled)?
+        };
+        let batch = batch.columns().sum()?;
         centrality.map2_in_place(
             &batch,
             &op!(|sum, new| Some(sum? + new.unwrap_or(R::zero()))),
@@ -84,53 +96,48 @@ fn sum_over<R: Float, T: Element>(
     Ok(centrality)
 }
 
-/// δ for each source and each other vertex that it reaches.
-fn dependencies<R: Float>(
-    starts: &ClMatrix<R>,
+/// σ for each source, level by level after its own, and all together.
+fn count_paths<R: Float, C: Element>(
+    starts: &ClMatrix<C>,
     forward: &ClMatrix<bool>,
-    backward: &ClMatrix<bool>,
-) -> Result<ClMatrix<R>> {
-    let (sum, store) = (
-        Semiring::plus_first(),
-        op!(|old: Option<R>, new: Option<R>| new.or(old)),
-    );
+    counting: &Counting<R, C>,
+) -> Result<(Vec<ClMatrix<C>>, ClMatrix<C>)> {
     let (mut reached, mut levels) = (starts.to_dense()?, Vec::new());
     loop {
         let last = levels.last().unwrap_or(starts);
-        let paths = last.spgemm_masked(forward, &sum, Mask::not(&reached))?;
+        let paths = last.spgemm_masked(forward, &counting.sum, Mask::not(&reached))?;
         if paths.nnz() == 0 {
-            break;
+            return Ok((levels, reached));
         }
-        reached.map2_in_place(&paths, &store)?;
+        reached.map2_in_place(&paths, &store())?;
         levels.push(paths);
     }
-    // Within this bound, 1 / σ keeps all its digits.
-    if reached.entries().max()? > Some(R::max_value() * R::epsilon()) {
-        let reason = format!(
-            "it has more shortest paths than {} can count",
-            type_name::<R>()
-        );
-        return Err(Error::InvalidArgument {
-            name: "graph",
-            reason,
-        });
-    }
+}
 
-    drop(reached);
-    let mut dependencies = ClMatrix::fill(starts.context(), starts.shape(), R::zero())?;
+/// δ for each source and each other vertex that it reaches.
+fn dependencies<R: Float, C: Element>(
+    mut levels: Vec<ClMatrix<C>>,
+    shape: (usize, usize),
+    backward: &ClMatrix<bool>,
+    Counting { sum, times, over }: &Counting<R, C>,
+) -> Result<ClMatrix<R>> {
+    let mut dependencies = ClMatrix::fill(backward.context(), shape, R::zero())?;
     // (1 + δ) / σ in the level beyond.
-    let mut shares = ClMatrix::empty(starts.context(), starts.shape())?;
+    let mut shares = ClMatrix::empty(backward.context(), shape)?;
+    let dependency = op!(|paths: Option<C>, owed: Option<C>| {
+        let paths = paths?;
+        Some(owed.map_or(R::zero(), |owed| times(paths, owed)))
+    });
+    let share = op!(|delta: Option<R>, paths: Option<C>| Some(over(R::one() + delta?, paths?)));
     while let Some(paths) = levels.pop() {
-        let owed = shares.spgemm_masked(backward, &sum, Mask::of(&paths))?;
-        let level = paths.map2(
-            &owed,
-            &op!(|paths, owed| Some(paths? * owed.unwrap_or(R::zero()))),
-        )?;
-        dependencies.map2_in_place(&level, &store)?;
-        shares = level.map2(
-            &paths,
-            &op!(|delta, paths| Some((R::one() + delta?) / paths?)),
-        )?;
+        let owed = shares.spgemm_masked(backward, sum, Mask::of(&paths))?;
+        let level = paths.map2(&owed, &dependency)?;
+        dependencies.map2_in_place(&level, &store())?;
+        shares = level.map2(&paths, &share)?;
     }
     Ok(dependencies)
+}
+
+fn store<T: Element>() -> Op<(Option<T>, Option<T>), Option<T>> {
+    op!(|old, new| new.or(old))
 }

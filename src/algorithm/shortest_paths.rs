@@ -1,15 +1,17 @@
 //! Single-source shortest paths: a propagation under min-plus that keeps each improvement.
-//! Running near vertices first, in buckets, makes it delta-stepping. With negative weights it is
-//! Bellman-Ford, which stops as soon as the vertices' predecessors form a cycle.
+//! Running near vertices first, in buckets, makes it delta-stepping.
 
-use super::{invalid_weights, vertex_count};
+use super::bellman_ford::bellman_ford;
+use super::{bfs, invalid_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Number, Result};
 
-/// The length of a shortest path from `source`, for each vertex that it reaches.
+/// The length of a shortest path from `source`, for each vertex that it reaches. No path takes
+/// an edge of infinite weight.
 ///
-/// Weights may be negative. A negative cycle that `source` reaches is an error, and so are
-/// a weight of NaN and a distance that is infinite or at the limit of its type.
+/// Weights may be negative. A negative cycle that `source` reaches is an error, unless the rounding
+/// of its own weights explains it, as with 0.3, -0.1 and -0.2. A weight of NaN or -∞ is an error,
+/// and so is a distance that reaches the limit of its type.
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -26,7 +28,15 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
     let distances = match graph.entries().reduce(&least_or_nan)? {
         None => return Ok(start),
         Some(lightest) if lightest >= T::zero() => delta_stepping(graph, &start)?,
-        Some(lightest) if lightest >= T::min_value() => bellman_ford(graph, &start, source)?,
+        Some(lightest) if lightest >= T::min_value() => {
+            let graph = within_reach(&open_edges(graph)?, source)?;
+            match graph.entries().min()? {
+                Some(lightest) if lightest < T::zero() => {
+                    bellman_ford(&graph, &start)?.ok_or(Error::NegativeCycle { from: source })?
+                }
+                _ => delta_stepping(&graph, &start)?,
+            }
+        }
         Some(lightest) => return Err(invalid_weights(format!("one is {lightest}"))),
     };
     let has_saturated = op!(|d: T| d >= T::max_value() || (d < T::zero() && d <= T::min_value()));
@@ -41,62 +51,30 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
     }
 }
 
+fn open_edges<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
+    graph.map(&op!(|w| w.filter(|w| *w <= T::max_value())))
+}
+
+/// The edges that some path from `source` takes.
+fn within_reach<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<ClMatrix<T>> {
+    let level = bfs(graph, source)?.lookup();
+    graph.map_indexed(&op!(|from, _, w| level(from).and(Some(w))))
+}
+
 fn delta_stepping<T: Number>(graph: &ClMatrix<T>, start: &ClVector<T>) -> Result<ClVector<T>> {
+    let mean_of = |graph: &ClMatrix<T>| graph.entries().mean_as::<f32>();
+    let (mut graph, mut mean_weight) = (graph.clone(), mean_of(graph)?);
+    if mean_weight.is_some_and(|mean| !mean.is_finite()) {
+        graph = open_edges(&graph)?;
+        mean_weight = mean_of(&graph)?;
+    }
     // The more edges a vertex has, the more is lost by leaving it too early.
     let degree = (graph.nnz() as f32 / start.len() as f32).max(1.0);
-    let mean_weight = graph.entries().mean_as::<f32>()?.unwrap_or(1.0);
-    let buckets_per_unit = degree * degree / (48.0 * mean_weight);
+    let buckets_per_unit = degree * degree / (48.0 * mean_weight.unwrap_or(1.0));
     let bucket = op!(|d: T| (d.cast::<f32>() * buckets_per_unit) as u32);
 
     let nearer = op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new));
     let mut distances = start.clone();
-    distances.propagate_by(start, graph, &Semiring::min_plus(), &nearer, &bucket)?;
+    distances.propagate_by(start, &graph, &Semiring::min_plus(), &nearer, &bucket)?;
     Ok(distances)
-}
-
-fn bellman_ford<T: Number>(
-    graph: &ClMatrix<T>,
-    start: &ClVector<T>,
-    source: usize,
-) -> Result<ClVector<T>> {
-    // A path is a bound on its length, that length, and its last vertex but one. The bound is
-    // rounded up, so that rounding never makes a cycle look negative. For integers, ε is 0.
-    let epsilon = if size_of::<T>() == 4 {
-        f32::EPSILON.into()
-    } else {
-        f64::EPSILON
-    };
-    let epsilon: T = num_traits::cast(epsilon).unwrap_or_default();
-    let extend = op!(|_, from, _, (bound, length, _): (T, T, u32), weight: T| {
-        let bound = bound.saturating_add(weight);
-        let bound = (bound * (T::one() + epsilon)).max(bound * (T::one() - epsilon));
-        (bound, length.saturating_add(weight), from)
-    });
-    let shortest = Semiring::multiply_indexed(extend).reduce(op!(|p, q| if q < p { q } else { p }));
-    let nearer = op!(|old: Option<(T, T, u32)>, new: (T, T, u32)| {
-        old.is_none_or(|old| new.0 < old.0).then_some(new)
-    });
-    let mut paths = start.map(&op!(|zero| Some((zero?, zero?, u32::MAX))))?;
-    let (mut frontier, mut rounds) = (paths.clone(), 0);
-    loop {
-        // Checking after twice as many rounds each time costs next to nothing.
-        let propagation = paths.propagation(&frontier, graph, &shortest, &nearer);
-        let ended = propagation.max_rounds(rounds + 16).run()?;
-        (frontier, rounds) = (ended.frontier, rounds + ended.rounds);
-        if frontier.nnz() == 0 {
-            return paths.map(&op!(|path| Some(path?.1)));
-        }
-        if rounds > paths.nnz() || has_cycle(paths.map(&op!(|path| Some(path?.2)))?)? {
-            return Err(Error::NegativeCycle { from: source });
-        }
-    }
-}
-
-/// Whether some vertex has an ancestor however far back one looks.
-fn has_cycle(mut ancestors: ClVector<u32>) -> Result<bool> {
-    for _ in 0..=ancestors.nnz().ilog2() + 1 {
-        let ancestor = ancestors.lookup();
-        ancestors = ancestors.map(&op!(|vertex| ancestor(vertex?)))?;
-    }
-    Ok(ancestors.nnz() > 0)
 }

@@ -4,15 +4,15 @@
 //! Edges compare as (weight, smaller end, greater end), so no two are equal. The only cycle that
 //! can form is then that of two trees that take the same edge, and the smaller stays a root.
 
-use super::vertex_count;
+use super::{invalid_weights, vertex_count};
 use crate::prelude::*;
-use crate::{Error, Number, Result};
+use crate::{Number, Result};
 
 /// The lightest set of edges that connects all that the graph connects, ignoring direction.
 /// It holds each edge once, from its smaller end to its greater.
 ///
 /// Of two opposite edges, the lighter counts. Among equal weights, the edge with the lower ends
-/// is preferred. A weight of NaN is an error.
+/// is preferred. An edge of weight +∞ connects nothing, and a weight of NaN is an error.
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -27,14 +27,16 @@ pub fn spanning_forest<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
     let graph = graph.to_sparse()?;
     let nans = graph.map(&op!(|w| w.filter(|w: &T| w.cast::<f32>().is_nan())))?;
     if nans.nnz() > 0 {
-        let (name, reason) = ("weights", "one is NaN".into());
-        return Err(Error::InvalidArgument { name, reason });
+        return Err(invalid_weights("one is NaN".into()));
     }
     let mut crossing = graph.triu(1)?.map2(
         &graph.tril(-1)?.t(),
-        &op!(|out, back| match (out, back) {
-            (Some(out), Some(back)) if back < out => Some(back),
-            _ => out.or(back),
+        &op!(|out, back| {
+            let lighter = match (out, back) {
+                (Some(out), Some(back)) if back < out => Some(back),
+                _ => out.or(back),
+            };
+            lighter.filter(|w| *w <= T::max_value())
         }),
     )?;
     let mut forest = ClMatrix::empty(ctx, graph.shape())?;

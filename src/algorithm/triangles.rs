@@ -4,7 +4,7 @@
 //! Where there are hubs, edges point to the end of higher degree, which leaves every row short.
 //! A closure looks the degrees up, so nothing is sorted or relabelled.
 
-use super::vertex_count;
+use super::{scrambled, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Result};
 
@@ -28,7 +28,7 @@ pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
 
 /// [`triangle_count`] of a graph that stores each edge both ways, which saves a transposition.
 ///
-/// That is not checked. For any other graph, the count may be too low.
+/// A 64-bit hash of the edges checks that. Any other graph is counted as by [`triangle_count`].
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -38,8 +38,29 @@ pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn triangle_count_symmetric<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
-    vertex_count("triangle_count_symmetric", graph)?;
-    count_in(&graph.pattern().to_sparse()?)
+    let vertices = vertex_count("triangle_count_symmetric", graph)?;
+    let edges = graph.pattern().to_sparse()?;
+    // The check takes memory for each vertex, which must be in proportion to the graph.
+    match vertices / 16 <= edges.nnz() && is_symmetric(&edges)? {
+        true => count_in(&edges),
+        false => triangle_count(&edges),
+    }
+}
+
+/// Opposite edges have the same hash, so the hashes of a symmetric graph cancel.
+fn is_symmetric(edges: &ClMatrix<bool>) -> Result<bool> {
+    let (scrambled, cancel) = (scrambled(), op!(|p: u64, q| p ^ q));
+    let hash = op!(|i: u32, j: u32, _, _: bool, _: bool| {
+        let ends = u64::from(i.min(j)) << 32 | u64::from(i.max(j));
+        scrambled(if i == j { 0 } else { ends })
+    });
+    let hashes = Semiring::multiply_indexed(hash).reduce(cancel.clone());
+    let all = ClVector::fill(edges.context(), edges.shape().0, true)?;
+    let by_line = match edges.format() {
+        Format::Csc => edges.t().spmv(&all, &hashes)?,
+        _ => edges.spmv(&all, &hashes)?,
+    };
+    Ok(by_line.reduce(&cancel)?.unwrap_or(0) == 0)
 }
 
 fn count_in(symmetric: &ClMatrix<bool>) -> Result<u64> {

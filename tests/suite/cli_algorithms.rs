@@ -38,6 +38,10 @@ fn results_name_their_vertices() {
             "ann bob 1,ann cy 1,bob cy 2,bob dee 1,cy dee 1",
         ),
         (
+            "label-propagation",
+            "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve",
+        ),
+        (
             "label-propagation -i 1",
             "ann bob,bob ann,cy ann,dee bob,eve fay,fay eve",
         ),

@@ -90,17 +90,50 @@ fn a_deep_graph_reads_back_a_few_scalars_for_each_level() {
 }
 
 #[test]
-fn bad_arguments_and_uncountable_paths_are_errors() {
+fn more_paths_than_a_float_can_count_are_still_shared_out() {
+    // 4⁵¹⁹ paths reach the last layer, and each vertex has a quarter of those that pass its layer.
+    let graph = layers(520, 4).upload(&contexts()[0], Layout::BY_ROWS);
+    let centrality = betweenness_from::<f64>(&graph, &[0]).unwrap();
+    let beyond = |v: usize| if v < 4 { 0.0 } else { (519 - v / 4) as f64 };
+    let expected = Vec::from_iter((0..2080).map(|v| (v, beyond(v))));
+    assert_eq!(centrality.to_pairs().unwrap(), expected);
+}
+
+#[test]
+fn counts_of_very_different_sizes_may_share_a_level() {
+    // Beside 3⁹⁹ paths through the layers runs a single one, and both lead to the last vertex.
+    let lone = (300..400).map(|to| (if to == 300 { 0 } else { to - 1 }, to, 0));
+    let joining = [(297, 399, 0), (298, 399, 0)];
+    let edges = layers(100, 3).triplets().into_iter().chain(lone);
+    let graph = Matrix::new((400, 400), edges.chain(joining));
+    for ctx in contexts() {
+        let graph = graph.upload(&ctx, Layout::BY_ROWS);
+        let plain = betweenness_from::<f64>(&graph, &[0, 200]).unwrap();
+        let scaled = betweenness_from::<f32>(&graph, &[0, 200]).unwrap();
+        let [plain, scaled] = [plain.to_pairs().unwrap(), widened(scaled)];
+        assert_eq!(plain.len(), scaled.len());
+        for ((v, plain), (_, scaled)) in plain.into_iter().zip(scaled) {
+            assert!(
+                (scaled - plain).abs() <= 1e-4 * plain + 1e-9,
+                "{v}: {scaled} is not {plain}"
+            );
+        }
+    }
+}
+
+fn widened(centrality: ClVector<f32>) -> Vec<(usize, f64)> {
+    let pairs = centrality.to_pairs().unwrap().into_iter();
+    pairs.map(|(v, share)| (v, share.into())).collect()
+}
+
+#[test]
+fn bad_arguments_are_errors() {
     let [ctx, _] = contexts();
     let wide = ClMatrix::<i32>::empty(&ctx, (2, 3)).unwrap();
     assert_error!(betweenness::<f64>(&wide), Error::NotSquare { .. });
-    let graph = layers(520, 4).upload(&ctx, Layout::BY_ROWS);
+    let graph = layers(2, 4).upload(&ctx, Layout::BY_ROWS);
     assert_error!(
-        betweenness_from::<f64>(&graph, &[0, 2080]),
+        betweenness_from::<f64>(&graph, &[0, 8]),
         Error::IndexOutOfRange { .. }
-    );
-    assert_error!(
-        betweenness_from::<f64>(&graph, &[0]),
-        Error::InvalidArgument { name: "graph", .. }
     );
 }

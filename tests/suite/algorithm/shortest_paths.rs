@@ -1,12 +1,12 @@
 use proptest::strategy::Strategy;
-use sparsecl::Error;
 use sparsecl::algorithm::shortest_paths;
 use sparsecl::prelude::*;
+use sparsecl::{Error, Schedule};
 
 use super::graphs;
-use crate::model::strategy::{any_axis, check};
+use crate::model::strategy::{any_axis, check, small_axis};
 use crate::model::{Layout, Matrix, Storage, Vector};
-use crate::support::{assert_error, contexts};
+use crate::support::{assert_error, builder, contexts, open};
 
 /// Bellman-Ford. `None` stands for a negative cycle.
 fn sequential(graph: &Matrix<i32>, source: usize) -> Option<Vector<i32>> {
@@ -95,6 +95,144 @@ fn rounding_makes_no_cycle_negative() {
     assert_eq!(distances[39], (39, 37.0));
 }
 
+/// From vertex 0, among the vertices up to the greatest in `edges`.
+fn distances<T: Number>(ctx: &Context, edges: &[(usize, usize, T)]) -> sparsecl::Result<Vec<T>> {
+    let side = edges.iter().map(|edge| edge.0.max(edge.1) + 1).max();
+    let side = side.unwrap();
+    let graph = ClMatrix::from_triplets(ctx, (side, side), edges.iter().copied())?;
+    let reached = shortest_paths(&graph, 0)?.to_pairs()?;
+    Ok(reached.into_iter().map(|pair| pair.1).collect())
+}
+
+fn without_f64() -> [Context; 2] {
+    [Schedule::Cpu, Schedule::Gpu].map(|schedule| open(builder(schedule).allow_f64(false)))
+}
+
+#[test]
+fn a_negative_weight_costs_no_digits() {
+    for ctx in without_f64() {
+        let near_tie = [(0, 1, 8e6), (1, 2, 1.0), (2, 3, 1.0), (0, 3, 8_000_003_f32)];
+        for negative in [(4, 5, -1.0), (0, 4, -1.0)] {
+            let found = distances(&ctx, &[&near_tie[..], &[negative]].concat()).unwrap();
+            assert_eq!(found[..4], [0.0, 8e6, 8_000_001.0, 8_000_002.0]);
+        }
+        let cancelling = [(0, 1, 1e8), (1, 2, 1.25), (2, 3, -1e8), (0, 3, 1.5_f32)];
+        assert_eq!(distances(&ctx, &cancelling).unwrap()[3], 1.25);
+    }
+}
+
+#[test]
+fn a_million_unit_edges_beat_a_slightly_longer_one() {
+    const LEN: usize = 1_000_000;
+    let ctx = open(builder(Schedule::Cpu).grain(4096));
+    for from in [LEN + 1, 0] {
+        let others = [(0, LEN, 1_040_000_f32), (from, LEN + 2, -1.0)];
+        let edges = (0..LEN).map(|from| (from, from + 1, 1.0)).chain(others);
+        assert_eq!(distances(&ctx, &Vec::from_iter(edges)).unwrap()[LEN], 1e6);
+    }
+}
+
+#[test]
+fn a_cycle_is_negative_however_far_away_it_is() {
+    for ctx in without_f64() {
+        for far in [0.0, 5e6, 1e8, 1e30, -1e30_f32] {
+            for (out, back) in [
+                (1.0, -2.0),
+                (16e6, -16_000_001.0),
+                (0.1, -0.1_f32.next_up()),
+            ] {
+                let found = distances(&ctx, &[(0, 1, far), (1, 2, out), (2, 1, back)]);
+                assert_error!(found, Error::NegativeCycle { .. });
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cycle_is_negative_behind_weights_of_many_sizes() {
+    let [ctx, _] = contexts();
+    for sign in [1.0, -1.0] {
+        let far = [1e36, 1e27, 1e18, 1e9_f32].map(|weight| sign * weight);
+        let path = Vec::from_iter((0..4).map(|from| (from, from + 1, far[from])));
+        let with = |back| distances(&ctx, &[&path[..], &[(4, 5, 1.0), (5, 4, back)]].concat());
+        assert_error!(with(-2.0), Error::NegativeCycle { .. });
+        assert_eq!(with(-1.0).unwrap()[5], far[0]);
+    }
+}
+
+#[test]
+fn a_cycle_that_adds_up_to_zero_as_written_is_not_negative() {
+    fn check_cycles<T: Float>(ctx: &Context) {
+        let real = |value: f64| T::from(value).unwrap();
+        for cycle in [
+            [1, 2, -3],
+            [3, -1, -2],
+            [7, 3, -10],
+            [-9, 2, 7],
+            [5, 5, -10],
+        ] {
+            let [a, b, c] = cycle.map(|tenths| real(f64::from(tenths) / 10.0));
+            for far in [0.0, 0.7, 5e6, 1e30].map(real) {
+                let found = distances(ctx, &[(0, 1, far), (1, 2, a), (2, 3, b), (3, 1, c)]);
+                assert_eq!(found.unwrap()[..3], [T::zero(), far, far + a], "{cycle:?}");
+            }
+        }
+    }
+    without_f64().iter().for_each(check_cycles::<f32>);
+    check_cycles::<f64>(&contexts()[0]);
+}
+
+#[test]
+fn decimal_weights_agree_with_whole_ones() {
+    let [ctx, _] = contexts();
+    let potential = |vertex: u32| (vertex * vertex % 97) as i32;
+    let with_a_vertex = graphs(small_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
+    check(48, (with_a_vertex, -1..1), |(graph, least)| {
+        // Many cycles add up to 0 and, if `least` is -1, some to less.
+        let tenths = graph.map_indexed(|from, to, weight| {
+            let own = if weight == -4 {
+                least
+            } else {
+                weight.abs() % 2
+            };
+            Some(own + potential(from) - potential(to))
+        });
+        let graph = tenths.map_values(|weight| weight as f32 / 10.0);
+        let found = shortest_paths(&graph.upload(&ctx, Layout::BY_ROWS), 0);
+        let Some(expected) = sequential(&tenths, 0) else {
+            return assert_error!(found, Error::NegativeCycle { .. });
+        };
+        let found = found.unwrap().to_pairs().unwrap();
+        assert_eq!(found.len(), expected.entries.len());
+        for (vertex, distance) in found {
+            assert!((distance * 10.0 - expected.entries[&vertex] as f32).abs() < 1e-3);
+        }
+    });
+}
+
+#[test]
+fn no_path_takes_an_infinite_edge() {
+    const CLOSED: f32 = f32::INFINITY;
+    for ctx in contexts() {
+        for last in [2.5, -2.5] {
+            // Beyond the closed road lies a negative cycle, if the last weight is negative.
+            let roads = [
+                (0, 1, 1.0),
+                (1, 2, CLOSED),
+                (2, 2, last),
+                (1, 3, CLOSED),
+                (0, 3, last),
+            ];
+            let roads = Matrix::new((4, 4), roads);
+            let expected = Vector::new(4, [(0, 0.0), (1, 1.0), (3, last)]);
+            for layout in [Layout::BY_COLUMNS, Layout::Plain(Storage::Dense)] {
+                expected.assert_is(shortest_paths(&roads.upload(&ctx, layout), 0), layout);
+            }
+        }
+        assert_eq!(distances(&ctx, &[(0, 1, CLOSED)]).unwrap(), [0.0]);
+    }
+}
+
 #[test]
 fn distances_that_have_no_value_are_errors() {
     let [ctx, _] = contexts();
@@ -112,6 +250,13 @@ fn distances_that_have_no_value_are_errors() {
         Error::InvalidArgument { .. },
         "invalid weights: a distance reaches inf, the limit of their type"
     );
+    for (weight, limit) in [(1e308, f64::INFINITY), (-1e308, f64::NEG_INFINITY)] {
+        assert_error!(
+            distances(&ctx, &[(0, 1, weight), (1, 2, weight), (2, 3, -1.0)]),
+            Error::InvalidArgument { .. },
+            format!("invalid weights: a distance reaches {limit}, the limit of their type")
+        );
+    }
     for weight in [f64::NAN, f64::NEG_INFINITY] {
         let path = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, weight), (1, 2, 1.0)]);
         assert_error!(

@@ -58,6 +58,21 @@ fn neither_zero_nor_the_greatest_weight_is_taken_for_no_edge() {
 }
 
 #[test]
+fn an_infinite_edge_connects_nothing_and_its_negative_is_the_lightest() {
+    const CLOSED: f32 = f32::INFINITY;
+    let one_way = [(0, 1, CLOSED), (1, 0, 2.0)];
+    let triangle = [(2, 3, 1.0), (3, 4, 1.0), (4, 2, -CLOSED)];
+    let graph = Matrix::new(
+        (5, 5),
+        [&one_way[..], &triangle, &[(1, 2, CLOSED)]].concat(),
+    );
+    let forest = Matrix::new((5, 5), [(0, 1, 2.0), (2, 3, 1.0), (2, 4, -CLOSED)]);
+    for ctx in contexts() {
+        forest.assert_is(spanning_forest(&graph.upload(&ctx, Layout::BY_ROWS)), &ctx);
+    }
+}
+
+#[test]
 fn bad_graphs_are_errors() {
     let [ctx, _] = contexts();
     let nan = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 1.0), (2, 1, f32::NAN)]).unwrap();

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use sparsecl::Error;
 use sparsecl::algorithm::{k_truss, triangle_count, triangle_count_symmetric};
 use sparsecl::prelude::*;
+use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{any_axis, check, skewed_square, small_integer};
 use crate::model::{Layout, Matrix, Storage};
-use crate::support::{assert_error, contexts};
+use crate::support::{assert_error, builder, contexts, open};
 
 const COO: Layout = Layout::Plain(Storage::Coo);
 
@@ -50,8 +50,9 @@ fn check_counts(graph: &Matrix<i32>) -> u64 {
     symmetric.entries.extend(&graph.entries);
     for ctx in contexts() {
         assert_eq!(triangle_count(&graph.upload(&ctx, COO)).unwrap(), expected);
-        let symmetric = symmetric.upload(&ctx, COO);
-        assert_eq!(triangle_count_symmetric(&symmetric).unwrap(), expected);
+        for graph in [symmetric.upload(&ctx, COO), graph.upload(&ctx, COO)] {
+            assert_eq!(triangle_count_symmetric(&graph).unwrap(), expected);
+        }
     }
     expected
 }
@@ -63,6 +64,28 @@ fn counts_ignore_direction_and_self_loops() {
         check_counts(&Matrix::new((2, 2), [(0, 0, 1), (1, 1, 1)])),
         0
     );
+}
+
+#[test]
+fn a_single_edge_without_its_opposite_is_noticed() {
+    for missing in [(1, 0), (4, 2)] {
+        let complete = Matrix::from_fn((5, 5), |i, j| ((i, j) != missing).then_some(0));
+        for (layout, graph) in complete.every_layout(&contexts()[0]) {
+            assert_eq!(triangle_count_symmetric(&graph).unwrap(), 10, "{layout:?}");
+        }
+    }
+}
+
+#[test]
+fn only_a_graph_that_is_not_symmetric_is_merged_with_its_transpose() {
+    let ctx = open(builder(Schedule::Cpu).time_kernels(true));
+    for (missing, merges) in [((7, 7), false), ((7, 8), true)] {
+        let complete = Matrix::from_fn((30, 30), |i, j| ((i, j) != missing).then_some(0));
+        let graph = complete.upload(&ctx, Layout::BY_ROWS);
+        assert_eq!(triangle_count_symmetric(&graph).unwrap(), 4060);
+        let kernels = ctx.kernel_times().unwrap();
+        assert_eq!(kernels.iter().any(|kernel| kernel.name == "merge"), merges);
+    }
 }
 
 #[test]

@@ -7,18 +7,19 @@ use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
+  sparsecl label-propagation friends.csv
   sparsecl label-propagation friends.csv --iterations 20";
 
 /// Find communities, and print `vertex<TAB>label` for each vertex
 ///
-/// Each vertex starts as its own label. In an iteration, all at once take the label that is most
-/// frequent among their neighbours in both directions, and the smallest in a tie.
+/// Vertices take the label that is most frequent among their neighbours in both directions, until
+/// each has such a label. A community is named by its first vertex.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct LabelPropagation {
-    /// Stop after this many iterations, if labels are still changing
-    #[arg(short, long, value_name = "N", default_value_t = 10)]
-    iterations: usize,
+    /// Run N rounds as LDBC Graphalytics defines them, in which labels may swap and not settle
+    #[arg(short, long, value_name = "N")]
+    iterations: Option<usize>,
 
     #[command(flatten)]
     input: Input,
@@ -27,7 +28,10 @@ pub struct LabelPropagation {
 impl LabelPropagation {
     pub fn run(self, console: &mut Console) -> Result {
         let graph = self.input.read_unweighted(console)?;
-        let labels = algorithm::label_propagation(&graph.adjacency, self.iterations)?;
+        let labels = match self.iterations {
+            Some(iterations) => algorithm::label_propagation(&graph.adjacency, iterations)?,
+            None => algorithm::label_propagation_until_stable(&graph.adjacency)?,
+        };
         output::vertex_pairs(console, &graph.vertices, &labels)
     }
 }

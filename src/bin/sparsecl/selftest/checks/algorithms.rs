@@ -40,6 +40,15 @@ pub const CHECKS: &[Check] = &[
             algorithm::shortest_paths(g, 0)
         })
     }),
+    check("algorithm shortest_paths negative", |on| {
+        // Differences of a potential change every path between two vertices alike.
+        let potential = |v: usize| (v % 7) as f32 * 4.5;
+        let graph = (on.a).map(|i, j, w| Some(w as f32 + potential(i) - potential(j)));
+        let plain = relax(&on.a, &[(0, 0)], |d, w| d + w as u32);
+        let expected = plain.map(|v, _, d| Some(d as f32 - potential(v)));
+        let graph = on.matrix(&graph, Csr)?;
+        gives(expected, move || algorithm::shortest_paths(&graph, 0))
+    }),
     check("algorithm components", |on| {
         let own = Vec::from_iter((0..on.n).map(|v| (v, v as u32)));
         run(
@@ -52,8 +61,14 @@ pub const CHECKS: &[Check] = &[
         run(on, kruskal(&on.a), algorithm::spanning_forest)
     }),
     check("algorithm pagerank", |on| {
-        run(on, pagerank(&on.a, 3), |g| {
+        run(on, pagerank(&on.a.map(|_, _, _| Some(1)), 3), |g| {
             PageRank::new().iterations(3).run::<f32>(g)
+        })
+        .map(Trial::roughly)
+    }),
+    check("algorithm pagerank weighted", |on| {
+        run(on, pagerank(&on.a, 3), |g| {
+            PageRank::new().iterations(3).weighted().run::<f32>(g)
         })
         .map(Trial::roughly)
     }),
@@ -85,6 +100,15 @@ pub const CHECKS: &[Check] = &[
     }),
     check("algorithm label_propagation", |on| {
         run(on, vote(&on.a, 2), |g| algorithm::label_propagation(g, 2))
+    }),
+    check("algorithm label_propagation_until_stable", |on| {
+        // Cliques of four, with a bridge between the first and the second, and so on.
+        let is_edge = |i: usize, j: usize| i / 4 == j / 4 || (i % 8 == 3 && j == i + 1);
+        let cliques = Table::from_fn((24, 24), |i, j| is_edge(i, j).then_some(0));
+        let graph = on.matrix::<i32>(&cliques, Csr)?;
+        gives(Table::vector(24, |v| Some(v as u32 / 4 * 4)), move || {
+            algorithm::label_propagation_until_stable(&graph)
+        })
     }),
 ];
 
@@ -146,16 +170,14 @@ fn kruskal(graph: &Graph) -> Graph {
 }
 
 fn pagerank(graph: &Graph, iterations: usize) -> Table<f64> {
-    let (n, out) = (graph.shape.0, neighbours(graph));
+    let n = graph.shape.0;
+    let out = Vec::from_iter((0..n).map(|v| graph.row(v).map(|e| f64::from(e.1)).sum::<f64>()));
     let mut ranks = vec![1.0 / n as f64; n];
     for _ in 0..iterations {
-        let stranded: f64 = (0..n)
-            .filter(|&v| out[v].is_empty())
-            .map(|v| ranks[v])
-            .sum();
+        let stranded: f64 = (0..n).filter(|&v| out[v] == 0.0).map(|v| ranks[v]).sum();
         let mut next = vec![(0.15 + 0.85 * stranded) / n as f64; n];
-        for (i, j, _) in graph.triplets() {
-            next[j] += 0.85 * ranks[i] / out[i].len() as f64;
+        for (i, j, weight) in graph.triplets().filter(|edge| edge.2 > 0) {
+            next[j] += 0.85 * ranks[i] * f64::from(weight) / out[i];
         }
         ranks = next;
     }
