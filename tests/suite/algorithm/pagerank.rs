@@ -63,7 +63,7 @@ fn pagerank_converges_and_ends_even_below_rounding() {
     let limit = sequential_pagerank(&model, 0.85, 300);
     for ctx in contexts() {
         let graph = model.upload(&ctx, Layout::BY_ROWS);
-        assert_ranks(PageRank::new().run(&graph), &limit, 1e-8);
+        assert_ranks(PageRank::default().run(&graph), &limit, 1e-8);
         assert_ranks(PageRank::new().tolerance(1e-30).run(&graph), &limit, 1e-13);
         assert_ranks(
             PageRank::new().damping(0.0).run(&graph),
