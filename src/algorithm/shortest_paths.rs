@@ -75,6 +75,9 @@ fn delta_stepping<T: Number>(graph: &ClMatrix<T>, start: &ClVector<T>) -> Result
 
     let nearer = op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new));
     let mut distances = start.clone();
-    distances.propagate_by(start, &graph, &Semiring::min_plus(), &nearer, &bucket)?;
+    // A path that is too long is no error while a shorter one may yet be found.
+    let extend = Semiring::multiply(op!(|d: T, weight| d.saturating_add(weight)));
+    let shortest = extend.reduce(op!(|p, q| p.min(q)));
+    distances.propagate_by(start, &graph, &shortest, &nearer, &bucket)?;
     Ok(distances)
 }
