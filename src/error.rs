@@ -157,6 +157,13 @@ pub enum Error {
         operation: &'static str,
     },
 
+    /// The process was forked from one that had loaded OpenCL, whose drivers do not survive that.
+    #[error(
+        "OpenCL cannot be used in a forked child; fork before its first use, or run a new program"
+    )]
+    #[non_exhaustive]
+    Forked,
+
     /// An argument or a setting has a value that makes no sense.
     #[error("invalid {name}: {reason}")]
     InvalidArgument {

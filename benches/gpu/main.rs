@@ -25,6 +25,7 @@ use table::Table;
 type Result<T = (), E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
+    sparsecl::__private::pin_pocl_workers();
     let words: Vec<_> = std::env::args().skip(1).collect();
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     run(&words).map_or_else(

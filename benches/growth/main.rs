@@ -21,6 +21,7 @@ const FACTOR: usize = 10;
 const PARTS: [&str; 3] = ["loop", "operations", "reading"];
 
 fn main() -> Result {
+    sparsecl::__private::pin_pocl_workers();
     let mut words: Vec<_> = std::env::args().skip(1).collect();
     if let [flag, path] = &words[..]
         && flag == reading::CHILD

@@ -34,6 +34,7 @@ fn select<T: Copy>(items: &[T], name: impl Fn(T) -> &'static str, words: &[Strin
 }
 
 fn main() -> Result<()> {
+    sparsecl::__private::pin_pocl_workers();
     let words: Vec<_> = std::env::args().skip(1).collect();
     let ctx = Context::new()?;
     graphblas::start();

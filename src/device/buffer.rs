@@ -10,7 +10,7 @@ use opencl3::event::Event;
 use opencl3::types::{cl_event, cl_mem};
 
 use super::pool::Block;
-use super::{Call, Context, Footprint, exit};
+use super::{Call, Context, Footprint, exit, fork};
 use crate::{Element, Result};
 
 /// The most bytes that OpenCL takes as a pattern to fill a buffer with.
@@ -76,6 +76,7 @@ impl Context {
         buffers: &impl Footprint,
         command: impl Fn() -> Result<cl_event, i32>,
     ) -> Result<Event> {
+        fork::ensure_parent()?;
         self.0.queue.uploads.ensure_sound()?;
         let attempt = || match self.0.queue.shortage.refuses() {
             true => Err(CL_MEM_OBJECT_ALLOCATION_FAILURE),

@@ -4,18 +4,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::builder::Settings;
+use super::handle::Handle;
 use super::pool::Pool;
 use super::program::Programs;
 use super::queue::Queue;
 use super::status::SpareStatuses;
-use super::{Call, ContextBuilder, DeviceInfo, KernelTime, MemoryUsage, Schedule, Stats};
+use super::{
+    Call, ContextBuilder, DeviceInfo, KernelTime, MemoryUsage, Schedule, Stats, exit, fork,
+};
 use crate::element::{Scalar, Type};
 use crate::{Error, Result};
 
 /// One OpenCL device, with its queue, its memory pool and its compiled programs.
 ///
 /// Clones share all of these, across threads too. Operands of one operation must come
-/// from the same context.
+/// from the same context. In a forked child, any use of the device is an [`Error::Forked`].
 #[derive(Clone)]
 pub struct Context(pub(super) Arc<Shared>);
 
@@ -25,7 +28,7 @@ pub(super) struct Shared {
     pub statuses: SpareStatuses,
     pub programs: Programs,
     pub pool: Arc<Pool>,
-    pub runtime: Arc<opencl3::context::Context>,
+    pub runtime: Arc<Handle<opencl3::context::Context>>,
     pub settings: Settings,
 }
 
@@ -41,8 +44,9 @@ impl Context {
     }
 
     pub(super) fn open(settings: Settings) -> Result<Self> {
-        let runtime = opencl3::context::Context::from_device(&settings.device.handle);
-        let runtime = Arc::new(runtime.call("clCreateContext")?);
+        let create = || opencl3::context::Context::from_device(&settings.device.handle);
+        let runtime = exit::delay_for_compiler(create).call("clCreateContext")?;
+        let runtime = Arc::new(Handle::new(runtime));
         Ok(Self(Arc::new(Shared {
             queue: Queue::open(&runtime, settings.times_kernels)?,
             statuses: SpareStatuses::default(),
@@ -89,6 +93,7 @@ impl Context {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn kernel_times(&self) -> Result<Vec<KernelTime>> {
+        fork::ensure_parent()?;
         let timer = self.0.queue.timer.as_ref();
         timer.map_or(Ok(Vec::new()), |timer| timer.totals())
     }

@@ -10,6 +10,8 @@ use opencl3::device::{
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::{Platform, get_platforms};
 
+use super::host_memory::ensure_driver_room;
+use super::{exit, fork, pocl};
 use crate::{Error, Result};
 
 /// What sort of processor a device is.
@@ -97,7 +99,7 @@ impl DeviceInfo {
 
     /// Whether programs declare their own built-in functions: see `cl/pocl_builtins.cl`.
     pub(super) fn skips_header(&self) -> bool {
-        self.platform == "Portable Computing Language"
+        self.platform == pocl::PLATFORM
             && self.kind == DeviceKind::Cpu
             && self.driver.starts_with("3.1")
     }
@@ -117,67 +119,65 @@ impl DeviceInfo {
 /// Lists the OpenCL devices of this system.
 ///
 /// # Errors
-/// [`Error::NoDevice`], which says what to install, when there is none.
+/// [`Error::NoDevice`], which says what to install, when there is none. If PoCL has none because it
+/// cannot write to its folder, an [`Error::Io`] names that.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     // Once, because PoCL's first discovery is not thread-safe.
-    static FOUND: OnceLock<Result<Vec<DeviceInfo>, &str>> = OnceLock::new();
-    FOUND
-        .get_or_init(discover)
-        .clone()
-        .map_err(|missing| Error::NoDevice {
-            missing,
-            advice: install_advice(
-                std::env::consts::OS,
-                &std::fs::read_to_string("/etc/os-release").unwrap_or_default(),
-            ),
-        })
+    static FOUND: OnceLock<Result<Vec<DeviceInfo>, Missing>> = OnceLock::new();
+    fork::ensure_parent()?;
+    let found = FOUND.get_or_init(|| {
+        fork::watch();
+        exit::delay_for_compiler(discover)
+    });
+    let missing = match found {
+        Ok(devices) => return Ok(devices.clone()),
+        Err(Missing::Library) => "library",
+        Err(Missing::Platform) => "platform",
+        Err(Missing::Device) => "device",
+        Err(Missing::PoclDevice) => pocl::ensure_cache_is_writable().map(|()| "device")?,
+    };
+    // A driver that has no room to load looks like one that is not installed.
+    ensure_driver_room(256 << 20)?;
+    Err(Error::NoDevice {
+        missing,
+        advice: install_advice(
+            std::env::consts::OS,
+            &std::fs::read_to_string("/etc/os-release").unwrap_or_default(),
+        ),
+    })
 }
 
-fn discover() -> Result<Vec<DeviceInfo>, &'static str> {
-    pin_pocl_workers();
+enum Missing {
+    Library,
+    Platform,
+    Device,
+    PoclDevice,
+}
+
+fn discover() -> Result<Vec<DeviceInfo>, Missing> {
     let platforms = match get_platforms() {
-        Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => return Err("library"),
+        Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => return Err(Missing::Library),
         Ok(platforms) if !platforms.is_empty() => platforms,
-        _ => return Err("platform"),
+        _ => return Err(Missing::Platform),
     };
-    let mut found = Vec::new();
+    let (mut found, mut missing) = (Vec::new(), Missing::Device);
     for platform in &platforms {
+        if platform.name().is_ok_and(|name| name == pocl::PLATFORM) {
+            missing = Missing::PoclDevice;
+            if pocl::has_empty_cache_name() {
+                continue;
+            }
+        }
         // One broken driver must not hide the others.
         for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
             found.extend(DeviceInfo::query(platform, Device::new(id), found.len()));
         }
     }
     if found.is_empty() {
-        return Err("device");
+        return Err(missing);
     }
     Ok(found)
 }
-
-/// Linux tends to wake all of PoCL's workers on one core, which doubles the time of any kernel
-/// under a few milliseconds. PoCL pins worker i to core i if asked, so ask, unless the user has
-/// said otherwise or has kept this process to some of the cores. Only a process with one thread
-/// can safely change its environment.
-#[cfg(target_os = "linux")]
-pub fn pin_pocl_workers() {
-    const SETTINGS: [&str; 3] = [
-        "POCL_AFFINITY",
-        "POCL_MAX_PTHREAD_COUNT",
-        "POCL_CPU_MAX_CU_COUNT",
-    ];
-    // SAFETY: `sysconf` only reads.
-    let cores = unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) };
-    let has_every_core =
-        std::thread::available_parallelism().is_ok_and(|ours| Ok(ours.get()) == cores.try_into());
-    let is_alone = std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
-    let is_unset = SETTINGS.iter().all(|name| std::env::var_os(name).is_none());
-    if has_every_core && is_alone && is_unset {
-        // SAFETY: there is no other thread to read the environment, or to start one that would.
-        unsafe { std::env::set_var(SETTINGS[0], "1") };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn pin_pocl_workers() {}
 
 fn install_advice(os: &str, os_release: &str) -> &'static str {
     let is_like = |family: &str| {

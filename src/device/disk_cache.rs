@@ -11,6 +11,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
+use super::Draft;
+
 const HASH_DIGITS: usize = 32;
 const SUFFIX: &str = ".bin";
 /// How long to wait for another process's build. It may have been suspended.
@@ -164,12 +166,12 @@ impl CacheFile<'_> {
     pub fn write(&self, binary: &[u8]) -> io::Result<()> {
         let (folder, name) = (&self.cache.folder, self.name());
         self.cache.create()?;
-        let mut file = tempfile::Builder::new().prefix(&name).tempfile_in(folder)?;
-        file.write_all(&self.checksum(binary))?;
-        file.write_all(binary)?;
+        let mut draft = Draft::of(&folder.join(&name), &name, wary_options())?;
+        draft.file.write_all(&self.checksum(binary))?;
+        draft.file.write_all(binary)?;
         // The system's own stamps are too coarse to order two uses.
-        file.as_file().set_modified(SystemTime::now())?;
-        file.persist(folder.join(name))?;
+        draft.file.set_modified(SystemTime::now())?;
+        draft.publish()?;
         self.cache.trim()
     }
 }

@@ -4,6 +4,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 use std::io::{self, Write};
 
+use memmap2::MmapMut;
+
 use crate::{Error, Result};
 
 /// Less is not worth asking about, and asking would disturb the allocator's heap.
@@ -17,6 +19,12 @@ pub(crate) fn ensure_host_room<T>(count: usize) -> Result<()> {
         black_box(host_array::<u8>(bytes)?);
     }
     Ok(())
+}
+
+/// Asks whether a driver could have this much, whatever allocator the program has chosen.
+pub(super) fn ensure_driver_room(bytes: usize) -> Result<()> {
+    let needed = bytes as u64;
+    (MmapMut::map_anon(bytes).map(drop)).or(Err(Error::OutOfHostMemory { needed }))
 }
 
 /// An empty vector with room for `count` items.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use opencl3::event::{CL_COMPLETE, Event};
 
+use super::handle::Handle;
 use super::{Call, lock};
 use crate::Result;
 
@@ -45,14 +46,14 @@ pub(super) struct KernelTimer(Mutex<Launches>);
 
 #[derive(Default)]
 struct Launches {
-    pending: VecDeque<(&'static str, Event)>,
+    pending: VecDeque<(&'static str, Handle<Event>)>,
     totals: BTreeMap<&'static str, KernelTime>,
 }
 
 impl KernelTimer {
     pub fn add(&self, name: &'static str, launch: Event) -> Result<()> {
         let mut launches = lock(&self.0);
-        launches.pending.push_back((name, launch));
+        launches.pending.push_back((name, Handle::new(launch)));
         if launches.pending.len() > MOST_PENDING {
             launches.count_oldest()?;
         }

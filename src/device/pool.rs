@@ -5,7 +5,7 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use memmap2::MmapMut;
 use opencl3::error_codes::{
@@ -19,8 +19,9 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Settings;
 use super::evictable::Evict;
+use super::handle::Handle;
 use super::shortage::Shortage;
-use super::{Call, DeviceKind, lock};
+use super::{Call, DeviceKind, fork, lock};
 use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -42,7 +43,7 @@ pub struct MemoryUsage {
 }
 
 pub(super) struct Pool {
-    runtime: Arc<opencl3::context::Context>,
+    runtime: Arc<Handle<opencl3::context::Context>>,
     memory_limit: u64,
     pool_limit: u64,
     largest_allocation: u64,
@@ -54,26 +55,28 @@ pub(super) struct Pool {
 
 #[derive(Default)]
 struct State {
-    free: FxHashMap<u64, Vec<memory::Buffer<u8>>>,
+    free: FxHashMap<u64, Vec<Handle<memory::Buffer<u8>>>>,
     usage: MemoryUsage,
 }
 
 /// An allocation, which returns to its pool when dropped.
 pub(super) struct Block {
-    memory: Option<memory::Buffer<u8>>,
+    memory: Option<Handle<memory::Buffer<u8>>>,
     pub capacity: u64,
     pool: Arc<Pool>,
 }
 
 impl Block {
     pub fn handle(&self) -> cl_mem {
-        self.memory.as_ref().map_or(ptr::null_mut(), ClMem::get)
+        self.memory.as_deref().map_or(ptr::null_mut(), ClMem::get)
     }
 }
 
 impl Drop for Block {
     fn drop(&mut self) {
-        let mut state = lock(&self.pool.state);
+        let Some(mut state) = self.pool.own_state() else {
+            return;
+        };
         state.usage.in_use -= self.capacity;
         if self.capacity > self.pool.pool_limit {
             return;
@@ -96,7 +99,7 @@ impl State {
 }
 
 impl Pool {
-    pub fn new(runtime: Arc<opencl3::context::Context>, settings: &Settings) -> Self {
+    pub fn new(runtime: Arc<Handle<opencl3::context::Context>>, settings: &Settings) -> Self {
         let device = &settings.device;
         Self {
             runtime,
@@ -112,6 +115,7 @@ impl Pool {
 
     /// Hands out at least `bytes` of uninitialised memory, giving up caches before it fails.
     pub fn allocate(self: &Arc<Self>, bytes: u64) -> Result<Block> {
+        fork::ensure_parent()?;
         let capacity = self.capacity_for(bytes);
         if capacity <= self.largest_allocation.min(self.memory_limit) {
             if let Some(block) = self.try_allocate(capacity)? {
@@ -165,7 +169,7 @@ impl Pool {
                         CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES,
                     ..
                 }) => return Ok(None),
-                created => created?,
+                created => Handle::new(created?),
             }
         };
         state.usage.allocations += 1;
@@ -233,20 +237,28 @@ impl Pool {
         slots.iter().filter_map(Weak::upgrade).collect()
     }
 
+    /// A forked child holds no device memory, and may find the lock taken for good.
+    fn own_state(&self) -> Option<MutexGuard<'_, State>> {
+        (!fork::is_child()).then(|| lock(&self.state))
+    }
+
     pub fn usage(&self) -> MemoryUsage {
+        let Some(usage) = self.own_state().map(|state| state.usage) else {
+            return MemoryUsage::default();
+        };
         let cached = self.live_evictables().iter().map(|s| s.bytes()).sum();
-        MemoryUsage {
-            cached,
-            ..lock(&self.state).usage
-        }
+        MemoryUsage { cached, ..usage }
     }
 
     pub fn reset_peak(&self) {
-        let usage = &mut lock(&self.state).usage;
-        usage.peak = usage.in_use;
+        if let Some(mut state) = self.own_state() {
+            state.usage.peak = state.usage.in_use;
+        }
     }
 
     pub fn clear(&self) {
-        lock(&self.state).clear();
+        if let Some(mut state) = self.own_state() {
+            state.clear();
+        }
     }
 }

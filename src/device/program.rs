@@ -11,9 +11,16 @@ use opencl3::kernel::Kernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
+use super::handle::Handle;
+use super::host_memory::ensure_driver_room;
 use super::source::Part;
-use super::{Argument, Arguments, Call, Context, Source, Status, exit, lock};
+use super::{Argument, Arguments, Call, Context, Source, Status, exit, fork, lock, pocl};
 use crate::{Error, Result};
+
+/// A compiler crashes or hangs if the host refuses it memory. PoCL's takes 120 MiB to start.
+const ROOM_TO_COMPILE: usize = 160 << 20;
+/// To give out a binary, PoCL compiles every kernel and then takes 256 MiB without checking.
+const ROOM_FOR_BINARY: usize = 320 << 20;
 
 /// A context's built programs, by recipe.
 #[derive(Default)]
@@ -25,8 +32,8 @@ pub(super) struct Programs {
 
 struct Built {
     /// Locked from the first argument to the launch, since arguments are a kernel's state.
-    kernels: Mutex<FxHashMap<&'static str, Kernel>>,
-    program: ClProgram,
+    kernels: Mutex<FxHashMap<&'static str, Handle<Kernel>>>,
+    program: Handle<ClProgram>,
     group_size: usize,
     /// What `tracing` knows it by.
     number: usize,
@@ -43,6 +50,7 @@ pub(crate) struct Program<'a> {
 impl Source<'_> {
     /// Finds the program in memory or on disk, or else compiles it.
     pub fn build<'c>(&self, ctx: &'c Context) -> Result<Program<'c>> {
+        fork::ensure_parent()?;
         let programs = &ctx.0.programs;
         let find = || lock(&programs.built).get(&self.parts[..]).cloned();
         let build = || {
@@ -82,7 +90,7 @@ fn announce(ctx: &Context, source: &str) -> usize {
     program
 }
 
-fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
+fn load_or_compile(ctx: &Context, text: &str) -> Result<Handle<ClProgram>> {
     let span = tracing::debug_span!("build", cached = tracing::field::Empty).entered();
     let (shared, device, start) = (&ctx.0, ctx.device(), Instant::now());
     let mut options = format!("-cl-std=CL1.2{}", shared.settings.compiler_options);
@@ -103,7 +111,7 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
     let load = |binary: &[u8]| {
         let build = || ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options);
-        exit::delay_for(build).ok()
+        exit::delay_for_compiler(build).ok().map(Handle::new)
     };
 
     let read = || load(&file.as_ref()?.read()?);
@@ -119,9 +127,12 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
             program
         }
         None => {
-            let program = exit::delay_for(|| compile(ctx, text, options))?;
+            ensure_driver_room(ROOM_TO_COMPILE)?;
+            let program = Handle::new(exit::delay_for_compiler(|| compile(ctx, text, options))?);
             let stored = file.as_ref().and_then(|file| {
-                let binary = exit::delay_for(|| program.get_binaries()).ok()?.pop()?;
+                ensure_driver_room(ROOM_FOR_BINARY).ok()?;
+                let binaries = exit::delay_for_compiler(|| program.get_binaries());
+                let binary = binaries.ok()?.pop()?;
                 // PoCL compiles every kernel for the binary, and would compile each again at
                 // launch. Loading it first also keeps a bad one out of the cache.
                 let loaded = load(&binary)?;
@@ -136,7 +147,6 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<ClProgram> {
     counters
         .build_microseconds
         .add(start.elapsed().as_micros() as usize);
-    exit::add_handler();
     Ok(program)
 }
 
@@ -144,7 +154,11 @@ fn compile(ctx: &Context, text: &str, options: &str) -> Result<ClProgram> {
     let device = ctx.device().handle.id();
     let program = ClProgram::create_from_source(&ctx.0.runtime, text);
     let mut program = program.call("clCreateProgramWithSource")?;
-    match program.build(&[device], options) {
+    let outcome = program.build(&[device], options);
+    if outcome.is_err() && ctx.device().platform == pocl::PLATFORM {
+        pocl::ensure_cache_is_writable()?;
+    }
+    match outcome {
         Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => Err(Error::Build {
             log: program.get_build_log(device).unwrap_or_default(),
         }),
@@ -209,7 +223,10 @@ impl<'a> Program<'a> {
         let mut kernels = lock(&self.built.kernels);
         let is_first = !kernels.contains_key(name);
         if is_first {
-            kernels.insert(name, self.create_kernel(name)?);
+            kernels.insert(
+                name,
+                Handle::new(exit::delay_for(|| self.create_kernel(name))?),
+            );
         }
         let kernel = &kernels[name];
         arguments.set_on(kernel)?;
@@ -238,8 +255,7 @@ impl<'a> Program<'a> {
         drop(kernels);
         if is_first {
             // PoCL may compile the kernel only now, on a thread of its own.
-            event.wait().call("clWaitForEvents")?;
-            exit::add_handler();
+            exit::delay_for_compiler(|| event.wait()).call("clWaitForEvents")?;
         }
         (queue.timer.as_ref()).map_or(Ok(()), |timer| timer.add(name, event))
     }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
 use super::copies::Uploads;
+use super::handle::Handle;
 use super::kernel_times::KernelTimer;
 use super::shortage::Shortage;
-use super::{Call, exit};
+use super::{Call, exit, fork};
 use crate::Result;
 
 /// Counts of what a [`Context`](crate::Context) has done. Subtract an earlier one for what it
@@ -87,7 +88,7 @@ pub(super) struct Counters {
 
 /// Commands run in order, so a buffer can be reused as soon as its last use is queued.
 pub(super) struct Queue {
-    pub commands: CommandQueue,
+    pub commands: Handle<CommandQueue>,
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
     pub shortage: Shortage,
@@ -101,9 +102,9 @@ impl Queue {
         } else {
             0
         };
+        let commands = exit::delay_for(|| CommandQueue::create_default(runtime, properties));
         let queue = Arc::new(Self {
-            commands: CommandQueue::create_default(runtime, properties)
-                .call("clCreateCommandQueue")?,
+            commands: Handle::new(commands.call("clCreateCommandQueue")?),
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
             shortage: Shortage::default(),
@@ -114,6 +115,7 @@ impl Queue {
     }
 
     pub fn finish(&self) -> Result<()> {
+        fork::ensure_parent()?;
         self.counters.waits.add(1);
         self.commands.finish().call("clFinish")?;
         self.uploads.ensure_sound()

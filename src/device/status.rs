@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Argument, Arguments, Buffer, Context, lock};
+use super::{Argument, Arguments, Buffer, Context, fork, lock};
 use crate::{ClosureFault, Result};
 
 /// The words `[fault, tally]`. The tally is never cleared, which would cost a command for each
@@ -23,6 +23,7 @@ pub(crate) struct Status<'a> {
 impl Context {
     /// A status for one operation. One that is not `needed` costs nothing and never waits.
     pub(crate) fn status(&self, needed: bool) -> Result<Status<'_>> {
+        fork::ensure_parent()?;
         let take = || match lock(&self.0.statuses).pop() {
             Some(words) => Ok(words),
             None => self

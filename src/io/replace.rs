@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 
 use super::text::{Fault, has_extension};
 use crate::Result;
+use crate::device::Draft;
 
 /// Writes any file as the Matrix Market writer does: through gzip if its name ends in `.gz`, and
 /// in place of an old one only once `fill` has succeeded. The stream is not buffered.
@@ -57,15 +58,13 @@ fn replace(
     permissions: Option<Permissions>,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut drafts = tempfile::Builder::new();
-    let draft = (drafts.prefix(".sparsecl-")).make_in(folder, |path| File::create_new(path))?;
+    let mut draft = Draft::of(path, ".sparsecl-", File::options())?;
     if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+        draft.file.set_permissions(permissions)?;
     }
-    fill(&mut draft.as_file())?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
+    fill(&mut draft.file)?;
+    draft.file.sync_all()?;
+    draft.publish()
 }
 
 /// The path, and each step of its chain of symbolic links, whether or not a file is at the end.

@@ -16,7 +16,7 @@ const STATUS: i32 = 42;
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| open(builder(Schedule::Cpu)));
 
 /// Queues maps that nothing waits for.
-fn queue_work(ctx: &Context) -> ClVector<i32> {
+pub fn queue_work(ctx: &Context) -> ClVector<i32> {
     let x = ClVector::from_dense(ctx, &[0; 1 << 16]).unwrap();
     (0..50).fold(x, |x, _| x.map(&op!(|v| Some(v? + 1))).unwrap())
 }
@@ -34,9 +34,13 @@ fn assert_exits_with(status: i32, delays: &[u64]) {
     }
 }
 
-fn exit_later() -> ! {
+fn wait() {
     let delay = std::env::var(DELAY).unwrap().parse().unwrap();
     thread::sleep(Duration::from_millis(delay));
+}
+
+fn exit_later() -> ! {
+    wait();
     process::exit(STATUS)
 }
 
@@ -73,4 +77,18 @@ fn exit_is_clean_while_another_thread_builds_and_launches() {
     });
     has_started.recv().unwrap();
     exit_later();
+}
+
+/// Here it is the main thread that ends the process, and it has never called the library.
+#[test]
+fn main_returns_cleanly_during_the_first_build_of_the_process() {
+    if !is_child() {
+        return assert_exits_with(0, &[30, 300, 600, 900]);
+    }
+    thread::spawn(|| {
+        loop {
+            _ = queue_work(&CONTEXT).sum();
+        }
+    });
+    wait();
 }

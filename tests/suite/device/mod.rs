@@ -2,7 +2,11 @@
 
 mod cache;
 mod choice;
+#[cfg(target_os = "linux")]
+mod environment;
 mod exit;
+#[cfg(unix)]
+mod fork;
 mod memory;
 mod small;
 mod spans;

@@ -131,3 +131,39 @@ fn a_replaced_file_keeps_its_permissions_and_its_symbolic_links() {
         assert_eq!(read_matrix_market(path).unwrap().entries, [(0, 0, 3)]);
     });
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_during_a_write_leaves_the_old_file_and_no_other() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+
+    const TARGET: &str = "SPARSECL_TEST_TARGET";
+    const SIGNAL: &str = "SPARSECL_TEST_SIGNAL";
+    if let (Ok(target), Ok(signal)) = (std::env::var(TARGET), std::env::var(SIGNAL)) {
+        let written = sparsecl::__private::write_file(target, |out| {
+            out.write_all(b"half of the new")?;
+            let signal = signal.parse().unwrap();
+            #[allow(unsafe_code)]
+            // SAFETY: it only ends this child, even if its parent ignores the signal.
+            unsafe {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
+            }
+            Ok(())
+        });
+        return written.unwrap();
+    }
+    with_file("old.mtx", "old", |old| {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGKILL] {
+            for target in [old, &old.with_file_name("new.mtx")] {
+                let mut child = Command::new(std::env::current_exe().unwrap());
+                child.args(["--exact", std::thread::current().name().unwrap()]);
+                child.env(TARGET, target).env(SIGNAL, signal.to_string());
+                assert_eq!(child.output().unwrap().status.signal(), Some(signal));
+                assert_eq!(fs::read_dir(old.parent().unwrap()).unwrap().count(), 1);
+                assert_eq!(fs::read_to_string(old).unwrap(), "old");
+            }
+        }
+    });
+}

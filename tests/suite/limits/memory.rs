@@ -4,7 +4,7 @@ use sparsecl::algorithm::{self, PageRank};
 use sparsecl::io::generate;
 use sparsecl::{ClMatrix, ClVector, Error, Schedule, op};
 
-use super::{FOUR_GIB, under_cap};
+use super::{FOUR_GIB, LITTLE, is_capped, under_cap};
 use crate::support::{assert_error, builder, fresh_context, open};
 
 #[test]
@@ -21,6 +21,38 @@ fn generators_refuse_absurd_sizes() {
             assert_error!(graph, Error::OutOfHostMemory { .. });
         }
     });
+}
+
+/// A result, and the number of programs that were saved for it.
+fn first_program() -> sparsecl::Result<(Vec<(usize, u32)>, usize)> {
+    let folder = tempfile::tempdir().unwrap();
+    let ctx = builder(Schedule::Cpu).cache_dir(folder.path()).build()?;
+    let pairs = ClVector::iota(&ctx, 2)?.to_pairs()?;
+    Ok((pairs, folder.path().read_dir().unwrap().count()))
+}
+
+/// Other drivers need other amounts.
+fn is_on_pocl() -> bool {
+    let device = fresh_context().device().clone();
+    device.platform == "Portable Computing Language" && device.driver.starts_with("3.")
+}
+
+#[test]
+fn with_no_room_to_save_a_program_it_runs_unsaved() {
+    if is_capped() || is_on_pocl() {
+        under_cap(280 << 20, || {
+            assert_eq!(first_program().unwrap(), (vec![(0, 0), (1, 1)], 0));
+        });
+    }
+}
+
+#[test]
+fn with_no_room_to_compile_a_program_it_is_an_error() {
+    if is_capped() || is_on_pocl() {
+        under_cap(LITTLE, || {
+            assert_error!(first_program(), Error::OutOfHostMemory { .. });
+        });
+    }
 }
 
 #[test]

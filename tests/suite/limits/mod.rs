@@ -28,10 +28,15 @@ fn capped(bytes: u64, command: &Command) -> Command {
     shell
 }
 
+const IS_CHILD: &str = "SPARSECL_TEST_IS_CAPPED";
+
+fn is_capped() -> bool {
+    env::var_os(IS_CHILD).is_some()
+}
+
 /// Runs the calling test again in a capped process, where it runs `body` on a stack of 2 MiB.
 fn under_cap(bytes: u64, body: fn()) {
-    const IS_CHILD: &str = "SPARSECL_TEST_IS_CAPPED";
-    if env::var_os(IS_CHILD).is_some() {
+    if is_capped() {
         let thread = thread::Builder::new().stack_size(2 << 20);
         return thread.spawn(body).unwrap().join().unwrap();
     }
