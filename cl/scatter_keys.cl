@@ -19,12 +19,12 @@ KERNEL check_pairs(PAIR_PARAMS, CLOSURE_PARAMS) {
     if (end > 0) check((uint)(end - 1));
 }
 
-// Keys to sort by. A slot with no pair joins the run of index 0, to which it adds nothing.
-KERNEL list_keys(PAIR_PARAMS, global uint *keys, global uchar *present) {
+// Keys to sort by. A slot with no pair joins the run of `spare_key`, to which it adds nothing.
+KERNEL list_keys(PAIR_PARAMS, uint spare_key, global uint *keys, global uchar *present) {
     FOR_EACH(k, count) {
         bool has_pair = (!index_present || index_present[k]) &&
                         (!value_present || value_present[k]);
-        keys[k] = has_pair ? indices[k] : 0;
+        keys[k] = has_pair ? indices[k] : spare_key;
         present[k] = has_pair;
     }
 }

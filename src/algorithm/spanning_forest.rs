@@ -50,7 +50,10 @@ pub fn spanning_forest<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
         let mut lightest = ClVector::empty(ctx, vertices)?;
         for first in [true, false] {
             let trees = edges.map(&op!(|e| Some(root(if first { e?.1 } else { e?.2 }))))?;
-            lightest.scatter(&trees, &edges, &op!(|p, q| if q < p { q } else { p }))?;
+            // There is no NaN, but only a closure that allows for one is associative, and so parallel.
+            #[allow(clippy::eq_op)]
+            let lighter = op!(|p: (T, u32, u32), q| if q < p || p.0 != p.0 { q } else { p });
+            lightest.scatter(&trees, &edges, &lighter)?;
         }
 
         let choice = lightest.lookup();

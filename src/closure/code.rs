@@ -51,6 +51,7 @@ pub struct Code {
     pub uses_f64: bool,
     /// For each parameter, whether its value can matter.
     pub reads: Vec<bool>,
+    pub is_associative: OnceLock<bool>,
     /// One for each combination of present and absent parameters.
     outcomes: Vec<OnceLock<Outcome>>,
 }
@@ -113,6 +114,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
             true => vec![true; source.parameters.len()],
             false => reads.collect(),
         },
+        is_associative: OnceLock::new(),
         outcomes: vec![OnceLock::new(); 1 << source.parameters.len()],
         source,
     };

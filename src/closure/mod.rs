@@ -4,6 +4,7 @@
 //! and [`emit`] prints that graph. Presence analysis ([`outcome`]) is the same lowering with
 //! constant flags. All of it happens once for each `op!` site ([`code`]).
 
+mod associative;
 mod budget;
 mod code;
 mod compose;
@@ -128,6 +129,12 @@ impl Closure {
     /// Whether any step rounds, so that the grouping of a sum shows in its bits.
     pub fn rounds(&self) -> bool {
         self.code.rounds
+    }
+
+    /// Whether, on two present values, it is known to be associative but for rounding.
+    pub fn is_associative(&self) -> bool {
+        let prove = || associative::is_associative(&self.code.source);
+        *self.code.is_associative.get_or_init(prove)
     }
 
     /// What the closure does when each `Option` parameter is present or absent as given,

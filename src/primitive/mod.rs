@@ -19,7 +19,7 @@ pub(crate) use gather::gather_indices;
 pub(crate) use outline::Outline;
 pub(crate) use reduce_lines::{LineSums, Segments, Terms};
 pub(crate) use report::{Report, Tally};
-pub(crate) use runs::Runs;
+pub(crate) use runs::{Runs, Start};
 pub(crate) use scan::scan;
 pub(crate) use select_lines::Selection;
 pub(crate) use slots::{Cells, Entries, Form, Slots, Spare, Values};

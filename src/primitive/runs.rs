@@ -1,14 +1,23 @@
 //! Merging the entries that have equal keys, once those are sorted.
 
-use super::{Cells, LineSums, Outline, Segments, Slots, Sum, Terms};
+use super::{Cells, LineSums, Outline, Segments, Slots, Spare, Sum, Terms, Values};
 use crate::Result;
+use crate::closure::Closure;
 use crate::device::{Arguments, Buffer, ClFile, Context, Source, Status, cl_file};
 
 static RUNS: ClFile = cl_file!("runs.cl");
+static FOLD: ClFile = cl_file!("fold_runs.cl");
 static TERMS: ClFile = cl_file!("stored_terms.cl");
 
 /// The runs of equal keys among sorted ones.
 pub(crate) struct Runs(Outline);
+
+/// What each fold begins with: the entry at its key. A key that is not below `len` has no fold.
+pub(crate) struct Start<'a> {
+    pub keys: &'a Buffer<u32>,
+    pub len: u32,
+    pub slots: &'a Slots,
+}
 
 impl Runs {
     /// Tells `status` how many keys repeat the one before them.
@@ -63,5 +72,30 @@ impl Runs {
             },
         };
         sums.run_with(ctx, status)
+    }
+
+    /// The same for an `add` that may not be associative, which meets each run strictly in order.
+    pub fn fold(
+        &self,
+        ctx: &Context,
+        start: Option<Start>,
+        (terms, order): (&Values, &Buffer<u32>),
+        add: &Closure,
+        status: Status,
+    ) -> Result<Cells> {
+        let (count, unread) = (self.0.lines, Slots::Dense(Cells::full(0, terms.clone())));
+        let (keys, len, slots) = match start {
+            Some(start) => (Some(start.keys), start.len, start.slots),
+            None => (None, 0, &unread),
+        };
+        let source = (slots.values()).declare("Start", terms.declare("Term", Source::new(&FOLD)));
+        let program = source.closure("add", add).build(ctx)?;
+        let mut out = Spare::default().cells(ctx, Some(terms.ty), count, None)?;
+        let runs = (count, &self.0.offsets, order, terms);
+        let start = (keys, len, u32::from(slots.form()), slots);
+        let report = (&status, program.closures(&status));
+        program.launch_over("fold_runs", count, (runs, start, &out, report))?;
+        out.count = status.count()?;
+        Ok(out)
     }
 }

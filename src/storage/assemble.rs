@@ -55,7 +55,7 @@ impl Unsorted {
         })
     }
 
-    /// Sorts by row, then column. Repeats are an error, or are added up in their given order.
+    /// Sorts by row, then column. Repeats are an error, or are combined in their given order.
     pub fn assemble(self, ctx: &Context, add: Option<&Closure>) -> Result<Coordinates> {
         if self.is_ascending {
             return Ok(self.coordinates);
@@ -74,7 +74,7 @@ impl Unsorted {
                     values: values.gather(ctx, &sorted.order, count)?,
                 },
             }),
-            (_, Some(add)) => {
+            (_, Some(add)) if add.is_associative() => {
                 let sum = Sum::new(values.ty, add);
                 sorted.sum(
                     ctx,
@@ -83,6 +83,10 @@ impl Unsorted {
                     sum,
                     ctx.status(true)?,
                 )
+            }
+            (_, Some(add)) => {
+                let terms = (&values, &sorted.order);
+                sorted.present_in(ctx, &runs.fold(ctx, None, terms, add, ctx.status(true)?)?)
             }
             (_, None) => Err(first_repeat(ctx, &sorted)?),
         }

@@ -60,7 +60,7 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// A COO matrix from `(row, column, value)` in any order. The values of a repeated position
-    /// are combined in their given order, by a closure that must be associative.
+    /// are folded in their given order, as [`ClVector::scatter`] folds them.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -259,7 +259,7 @@ impl<T: Element> ClVector<T> {
     }
 
     /// A sparse vector from `(index, value)` in any order. The values of a repeated index are
-    /// combined in their given order, by a closure that must be associative.
+    /// folded in their given order, as [`scatter`](Self::scatter) folds them.
     ///
     /// ```
     /// # use sparsecl::prelude::*;

@@ -58,9 +58,12 @@ impl SortedPositions {
         sum: Sum,
         status: Status,
     ) -> Result<Coordinates> {
-        let kept = runs
-            .sum(ctx, terms, &self.order, sum, status)?
-            .compact(ctx, None)?;
+        self.present_in(ctx, &runs.sum(ctx, terms, &self.order, sum, status)?)
+    }
+
+    /// Those that have a value among `cells`, which are in the sorted order.
+    pub fn present_in(&self, ctx: &Context, cells: &Cells) -> Result<Coordinates> {
+        let kept = cells.compact(ctx, None)?;
         Ok(Coordinates {
             majors: gather_indices(ctx, &self.majors, &kept.indices, kept.count)?,
             entries: Entries {

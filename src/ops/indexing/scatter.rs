@@ -1,13 +1,17 @@
 //! `target[indices[k]] = combine(target[indices[k]], values[k])`, in rising `k`.
 //!
 //! A CPU writes straight into a dense target. Otherwise the pairs are sorted by index and each
-//! run is added up, which gives a sparse vector to combine with the target.
+//! run is folded, which gives a sparse vector to combine with the target.
 
 use super::ensure_in_range;
 use crate::closure::Closure;
-use crate::device::{Argument, Arguments, ClFile, Program, Schedule, Source, Status, cl_file};
+use crate::device::{
+    Argument, Arguments, Buffer, ClFile, Program, Schedule, Source, Status, cl_file,
+};
 use crate::ops::map::ensure_alike;
-use crate::primitive::{Cells, Entries, Runs, Slots, Sum, dwarfs, sort, with_none_as_identity};
+use crate::primitive::{
+    Cells, Entries, Runs, Slots, Sorted, Start, Sum, dwarfs, sort, with_none_as_identity,
+};
 use crate::storage::{Matrix, Order, Vector, span};
 use crate::{ClVector, Context, Element, Error, Op, Result, op};
 
@@ -18,8 +22,8 @@ impl<T: Element> ClVector<T> {
     /// `x[indices[k]] = combine(x[indices[k]], values[k])` wherever both `indices[k]` and
     /// `values[k]` are present. An absent entry takes the value as it is.
     ///
-    /// The values meet in rising `k`. The closure must be associative, and need not be
-    /// commutative. If this vector is dense and unshared, the cost is that of the pairs. An index
+    /// The values meet in rising `k`. Any closure will do, and one that is plainly
+    /// associative, such as a sum or a minimum, may be regrouped to run in parallel. If this vector is dense and unshared, the cost is that of the pairs. An index
     /// out of range is an error, and on any error this vector is unchanged.
     ///
     /// ```
@@ -56,18 +60,29 @@ impl<T: Element> ClVector<T> {
         let arguments = (&pairs, keys.closures(&status));
         keys.launch_over("check_pairs", pairs.len(), arguments)?;
 
-        let suits_cells = matches!(self, Self::Dense(_)) || !dwarfs(len, pairs.len());
-        if ctx.schedule() == Schedule::Cpu && suits_cells && !combine.closure().can_fail() {
+        // Filling gaps ends with reading a count, which could fail, so that takes a copy.
+        let is_full = matches!(self, Self::Dense(_)) && self.nnz() == self.len();
+        let suits_cells = is_full || !dwarfs(len, pairs.len());
+        if ctx.schedule() == Schedule::Cpu && suits_cells && combine.closure().is_harmless() {
             status.read().map_err(explain)?;
-            let spare = self.spare();
+            let spare = self.spare().unless(!is_full);
             let target = self.erased().slots.to_writable_cells(ctx, len, spare)?;
             *self = Vector::dense(ctx, pairs.apply(ctx, target, combine.closure())?).typed();
             return Ok(());
         }
         let add = with_none_as_identity(combine);
-        let sums = pairs.sum_by_index(ctx, &keys, len, add.closure(), status);
-        let sums = Vector::sparse(ctx, len, sums.map_err(explain)?);
-        self.map2_in_place(&sums.typed(), &add)
+        let (changes, change) = match add.closure().is_associative() {
+            true => (
+                pairs.sum_by_index(ctx, &keys, len, add.closure(), status),
+                add,
+            ),
+            false => (
+                pairs.fold_by_index(&self.erased(), &keys, add.closure(), status),
+                op!(|old, new: Option<T>| new.or(old)),
+            ),
+        };
+        let changes = Vector::sparse(ctx, len, changes.map_err(explain)?);
+        self.map2_in_place(&changes.typed(), &change)
     }
 }
 
@@ -155,21 +170,59 @@ impl Pairs {
         add: &Closure,
         status: Status,
     ) -> Result<Entries> {
-        let (count, values) = (self.len(), self.values.values.clone());
-        let (keys, terms) = if self.indices.present().or(self.values.present()).is_none() {
-            let keys = self.indices.values.to_array(ctx, count)?;
-            (keys, Cells::full(count, values))
-        } else {
-            let (keys, flags) = (ctx.allocate(count)?, ctx.allocate(count)?);
-            program.launch_over("list_keys", count, (self, &keys, &flags))?;
-            let paired = Cells::uncounted(count, flags);
-            (keys, Cells { values, ..paired })
-        };
-        let sorted = sort(ctx, keys, None, count, len.saturating_sub(1))?;
-        let statuses = (&ctx.status(false)?, &status);
-        let runs = Runs::find_checked(ctx, None, &sorted.keys, count, statuses)?;
+        let (keys, terms) = self.keys_and_terms(ctx, program, 0)?;
+        let (sorted, runs) = self.sort(ctx, keys, len.saturating_sub(1), &status)?;
         let sum = Sum::new(terms.values.ty, add);
         let sums = runs.sum(ctx, terms, &sorted.order, sum, status)?;
         sums.compact(ctx, Some(&sorted.keys))
+    }
+
+    /// What each entry of `target` becomes by meeting its values strictly in order.
+    fn fold_by_index(
+        &self,
+        target: &Vector,
+        program: &Program,
+        add: &Closure,
+        status: Status,
+    ) -> Result<Entries> {
+        let (ctx, len, slots) = (&target.ctx, target.len, &target.slots);
+        let (keys, terms) = self.keys_and_terms(ctx, program, len)?;
+        let (Sorted { keys, order }, runs) = self.sort(ctx, keys, len, &status)?;
+        let keys = &keys;
+        let start = Some(Start { keys, len, slots });
+        let folds = runs.fold(ctx, start, (&terms.values, &order), add, status)?;
+        folds.compact(ctx, Some(keys))
+    }
+
+    /// A slot with no pair has the `spare_key`, and no term.
+    fn keys_and_terms(
+        &self,
+        ctx: &Context,
+        program: &Program,
+        spare_key: u32,
+    ) -> Result<(Buffer<u32>, Cells)> {
+        let (count, values) = (self.len(), self.values.values.clone());
+        if self.indices.present().or(self.values.present()).is_none() {
+            let keys = self.indices.values.to_array(ctx, count)?;
+            return Ok((keys, Cells::full(count, values)));
+        }
+        let (keys, flags) = (ctx.allocate(count)?, ctx.allocate(count)?);
+        program.launch_over("list_keys", count, (self, spare_key, &keys, &flags))?;
+        let paired = Cells::uncounted(count, flags);
+        Ok((keys, Cells { values, ..paired }))
+    }
+
+    /// No key is above `largest`, unless `status` has a fault.
+    fn sort(
+        &self,
+        ctx: &Context,
+        keys: Buffer<u32>,
+        largest: u32,
+        status: &Status,
+    ) -> Result<(Sorted, Runs)> {
+        let sorted = sort(ctx, keys, None, self.len(), largest)?;
+        let statuses = (&ctx.status(false)?, status);
+        let runs = Runs::find_checked(ctx, None, &sorted.keys, self.len(), statuses)?;
+        Ok((sorted, runs))
     }
 }

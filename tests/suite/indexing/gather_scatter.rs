@@ -4,7 +4,7 @@ use proptest::prelude::{Just, Strategy};
 use sparsecl::Error;
 use sparsecl::prelude::*;
 
-use super::{any_bits, first_and_sum, indices};
+use super::{any_bits, combiners, indices};
 use crate::model::strategy::{any_axis, check, vector};
 use crate::model::{Matrix, VAST, Vector};
 use crate::support::{assert_error, contexts, fresh_context, fresh_contexts};
@@ -47,21 +47,45 @@ fn gather_follows_the_model() {
 
 #[test]
 fn scatter_follows_the_model() {
-    let combine = first_and_sum();
-    check(60, operands(), |(model, chosen, given)| {
-        let expected = model.scatter(&chosen, &given, &combine);
-        for ctx in contexts() {
-            for indices in chosen.every_format(&ctx) {
-                for values in given.every_format(&ctx) {
-                    for mut x in model.every_format(&ctx) {
-                        let case = format!("{x:?} {indices:?} {values:?}");
-                        let done = x.scatter(&indices, &values, &combine);
-                        expected.assert_is(done.map(|()| x), case);
+    for combine in combiners() {
+        check(40, operands(), |(model, chosen, given)| {
+            let expected = model.scatter(&chosen, &given, &combine);
+            for ctx in contexts() {
+                for indices in chosen.every_format(&ctx) {
+                    for values in given.every_format(&ctx) {
+                        for mut x in model.every_format(&ctx) {
+                            let case = format!("{combine:?} {x:?} {indices:?} {values:?}");
+                            let done = x.scatter(&indices, &values, &combine);
+                            expected.assert_is(done.map(|()| x), case);
+                        }
                     }
                 }
             }
+        });
+    }
+}
+
+#[test]
+fn a_closure_that_counts_meets_every_value() {
+    let count = op!(|count, _| count + 1);
+    for ctx in contexts() {
+        let labels = ClVector::from_dense(&ctx, &[0, 0, 0, 1, 1]).unwrap();
+        for len in [2, VAST] {
+            for mut sizes in Vector::new(len, [(0, 0), (1, 0)]).every_format(&ctx) {
+                sizes.scatter(&labels, &labels, &count).unwrap();
+                assert_eq!(sizes.to_pairs().unwrap(), [(0, 3), (1, 2)]);
+            }
         }
-    });
+        let ones = (0..500).map(|k| (k % 5 / 3, 1));
+        let sizes = ClVector::from_pairs_with(&ctx, 2, ones.clone(), &count).unwrap();
+        assert_eq!(sizes.to_pairs().unwrap(), [(0, 300), (1, 200)]);
+        let sizes =
+            ClMatrix::from_triplets_with(&ctx, (2, 2), ones.map(|(i, v)| (i, 1, v)), &count);
+        assert_eq!(
+            sizes.unwrap().to_triplets().unwrap(),
+            [(0, 1, 300), (1, 1, 200)]
+        );
+    }
 }
 
 #[test]
@@ -88,8 +112,10 @@ fn an_index_out_of_range_is_named_and_changes_nothing() {
             let message = format!("position ({stray}, 0) is out of range for the shape {len}×1");
             for mut x in model.every_format(&ctx) {
                 assert_error!(x.gather(&indices), Error::IndexOutOfRange { .. }, message);
-                let done = x.scatter(&indices, &values, &first_and_sum());
-                assert_error!(done, Error::IndexOutOfRange { .. }, message);
+                for combine in combiners() {
+                    let done = x.scatter(&indices, &values, &combine);
+                    assert_error!(done, Error::IndexOutOfRange { .. }, message);
+                }
                 model.assert_is(Ok(x), "the target");
             }
         }
@@ -124,13 +150,13 @@ fn a_scatter_into_an_unshared_target_costs_its_pairs() {
     let model = Vector::from_fn(50_000, |i| (i > 0).then_some(7));
     let chosen = Vector::from_fn(50_000, |k| Some(k as u32 / 2));
     let given = Vector::new(50_000, [(0, 1), (8, 2), (9, 3)]);
-    for ctx in fresh_contexts() {
+    for (ctx, combine) in fresh_contexts().into_iter().zip(combiners()) {
         let (mut x, indices, values) = (model.dense(&ctx), chosen.dense(&ctx), given.sparse(&ctx));
         ctx.reset_peak_memory();
         let (memory, waits) = (ctx.memory().in_use, ctx.stats().waits);
-        x.scatter(&indices, &values, &first_and_sum()).unwrap();
+        x.scatter(&indices, &values, &combine).unwrap();
         assert!(ctx.stats().waits <= waits + 2);
         assert!(ctx.memory().peak < memory + 10_000, "{:?}", ctx.memory());
-        (model.scatter(&chosen, &given, &first_and_sum())).assert_is(Ok(x), "the target");
+        (model.scatter(&chosen, &given, &combine)).assert_is(Ok(x), "the target");
     }
 }

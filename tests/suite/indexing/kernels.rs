@@ -3,7 +3,7 @@
 use sparsecl::prelude::*;
 
 use super::assign::mask;
-use super::first_and_sum;
+use super::combiners;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Layout, Storage, VAST, Vector};
 use crate::support::contexts;
@@ -17,10 +17,14 @@ fn gathering_and_scattering() {
         for len in [70, VAST] {
             let model = Vector::new(len, (0..35).map(|i| (2 * i, i as i32)));
             let shared = model.every_format(&ctx).pop().unwrap();
-            let mut x = shared.clone();
-            model.gather(&chosen).assert_is(x.gather(&indices), len);
-            let done = x.scatter(&indices, &values, &first_and_sum());
-            (model.scatter(&chosen, &given, &first_and_sum())).assert_is(done.map(|()| x), len);
+            model
+                .gather(&chosen)
+                .assert_is(shared.gather(&indices), len);
+            for combine in combiners() {
+                let mut x = shared.clone();
+                let done = x.scatter(&indices, &values, &combine);
+                (model.scatter(&chosen, &given, &combine)).assert_is(done.map(|()| x), len);
+            }
         }
     }
 }

@@ -29,9 +29,9 @@ fn indices(
     })
 }
 
-/// Associative, and not commutative: it keeps the first high bits, and adds up the low ones.
-fn first_and_sum() -> Op<(i32, i32), i32> {
-    op!(|p: i32, q: i32| (p & !255) | ((p + q) & 255))
+/// One whose calls may be regrouped but not reordered, and one that allows neither.
+fn combiners() -> [Op<(i32, i32), i32>; 2] {
+    [op!(|_, q| q), op!(|p, q| 31 * p - q)]
 }
 
 fn any_bits(bits: u32) -> i32 {
