@@ -20,13 +20,27 @@ KERNEL assign_listed(uint count, global const uint *cells, uint is_scalar, uint 
 
 #define KEEPS(i) (mask[i] != negated)
 
-// By a flag for each cell, from a dense source. Reports the number present, if the target has
-// flags. Each case has a loop of its own, so that no null test slows its vector instructions.
-KERNEL assign_flagged(uint len, global const uchar *restrict mask, uint negated, uint is_scalar,
-                      global const uchar *restrict source_present,
-                      global const Value *restrict source_values, global uchar *restrict present,
-                      global Value *restrict values, global uint *status) {
+// By a flag for each cell, from a dense source: first which cells will be present, and their number.
+// Each case has a loop of its own, so that no null test slows its vector instructions.
+KERNEL assign_flags(uint len, global const uchar *restrict mask, uint negated,
+                    global const uchar *restrict source_present,
+                    global const uchar *restrict old_present, global uchar *restrict present,
+                    global uint *status) {
     GROUP_SCRATCH;
+    uint count = 0;
+    if (source_present) {
+        FOR_EACH(i, len) {
+            uchar had = old_present[i], has = source_present[i];
+            count += present[i] = KEEPS(i) ? has : had;
+        }
+    } else {
+        FOR_EACH(i, len) count += present[i] = old_present[i] | KEEPS(i);
+    }
+    report_count(status, count, group_scratch);
+}
+
+KERNEL assign_values(uint len, global const uchar *restrict mask, uint negated, uint is_scalar,
+                     global const Value *restrict source_values, global Value *restrict values) {
     if (is_scalar) {
         Value scalar = read_Value(source_values, 0);
         FOR_EACH(i, len) {
@@ -39,14 +53,4 @@ KERNEL assign_flagged(uint len, global const uchar *restrict mask, uint negated,
             values[i] = KEEPS(i) ? given : old;
         }
     }
-    uint count = 0;
-    if (source_present) {
-        FOR_EACH(i, len) {
-            uchar had = present[i], has = source_present[i];
-            count += present[i] = KEEPS(i) ? has : had;
-        }
-    } else if (present) {
-        FOR_EACH(i, len) count += present[i] |= KEEPS(i);
-    }
-    report_count(status, count, group_scratch);
 }

@@ -1,5 +1,5 @@
 // left[i] = f(left[i], right[i]) at the entries of a sparse `right`, in place. Reports the change
-// in the number present. Unless it `writes`, it only looks for a fault.
+// in the number present. Unless it `writes`, it does only that, and looks for a fault.
 
 KERNEL update(uint writes, global uchar *left_present, global Left *left_values,
               SLOTS_PARAMS(right, Right), global uint *status, CLOSURE_PARAMS) {

@@ -84,11 +84,7 @@ impl LineSums<'_> {
             }
         }
 
-        let spare = if program.can_fail() {
-            Spare::default()
-        } else {
-            spare
-        };
+        let spare = spare.unless(program.can_fail() || count.is_none() || splits_lines);
         let mut out = spare.cells(ctx, sum.stored_type(), walk.lines, count)?;
         let piece_count = 2 * groups;
         let piece_bytes = u64::from(piece_count) * (sum.ty.size() as u64 + 16);

@@ -174,7 +174,8 @@ impl Cells {
     }
 }
 
-/// Arrays of an operation's target, which its last step may overwrite if that step cannot fail.
+/// Arrays of an operation's target, which only its last command may overwrite, and only if that
+/// cannot fail. Reading a count is a command too, which a driver may refuse.
 #[derive(Default)]
 pub(crate) struct Spare {
     pub values: Option<Buffer<u8>>,

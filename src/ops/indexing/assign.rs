@@ -193,7 +193,8 @@ impl<T: Element> Assignment<T> {
     }
 }
 
-/// Writing over cells that nothing else shares. Every allocation comes before the first write.
+/// Writing over cells that nothing else shares. The write is the last command, so no refusal can
+/// come after it.
 struct Writing<'a> {
     ctx: &'a Context,
     program: Program<'a>,
@@ -204,8 +205,8 @@ struct Writing<'a> {
 impl Writing<'_> {
     fn at_listed(&self, cells: &mut Cells, kept: &Entries) -> Result<()> {
         let ctx = self.ctx;
-        let launch = |cells: &Cells, writes: bool, counts: bool| {
-            let (status, form) = (ctx.status(counts)?, u32::from(self.source.form()));
+        let launch = |cells: &Cells, writes: bool| {
+            let (status, form) = (ctx.status(!writes)?, u32::from(self.source.form()));
             let input = (
                 kept.count,
                 &kept.indices,
@@ -218,39 +219,32 @@ impl Writing<'_> {
                 .launch_over("assign_listed", kept.count, arguments)?;
             status.count()
         };
-        if cells.present().is_some() {
-            cells.count = cells.count.wrapping_add(launch(cells, true, true)?);
-            return Ok(());
+        let present = cells.present().cloned();
+        // A rehearsal finds the count, and so whether a full target will need flags.
+        if present.is_some() || !self.is_scalar && self.source.count() < cells.len {
+            cells.count = cells.count.wrapping_add(launch(cells, false)?);
         }
-        // Flags cost a full target its length, so a rehearsal tells whether it will need them.
-        if !self.is_scalar && self.source.count() < cells.len {
-            cells.count = cells.count.wrapping_add(launch(cells, false, true)?);
-        }
-        if cells.count < cells.len {
+        if present.is_none() && cells.count < cells.len {
             cells.flags = Some(ctx.repeat(1, cells.len)?);
         }
-        launch(cells, true, false).map(drop)
+        launch(cells, true).map(drop)
     }
 
     fn at_flagged(&self, cells: &mut Cells, mask: &Cells, negated: bool) -> Result<()> {
-        let (ctx, len) = (self.ctx, cells.len);
+        let (ctx, len, program) = (self.ctx, cells.len, &self.program);
         let flags = |of: &Cells| of.present().cloned().map_or_else(|| ctx.repeat(1, len), Ok);
-        let source = self.source.to_cells(ctx, len)?;
-        let has_gaps = cells.present().is_some() || source.present().is_some();
-        let present = has_gaps.then(|| flags(cells)).transpose()?;
-        let (input, status) = ((len, flags(mask)?, negated), ctx.status(has_gaps)?);
-        let arguments = (
-            input,
-            self.is_scalar,
-            source,
-            &present,
-            &cells.values,
-            &status,
+        let (source, kept) = (
+            self.source.to_cells(ctx, len)?,
+            (len, flags(mask)?, negated),
         );
-        self.program.launch_over("assign_flagged", len, arguments)?;
-        cells.count = status.read()?.unwrap_or(len);
-        cells.flags = present;
-        Ok(())
+        if cells.present().is_some() || source.present().is_some() {
+            let (present, status) = (ctx.allocate(len)?, ctx.status(true)?);
+            let arguments = (&kept, source.present(), flags(cells)?, &present, &status);
+            program.launch_over("assign_flags", len, arguments)?;
+            (cells.count, cells.flags) = (status.count()?, Some(present));
+        }
+        let arguments = (kept, self.is_scalar, source.values, &cells.values);
+        program.launch_over("assign_values", len, arguments)
     }
 }
 

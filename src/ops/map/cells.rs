@@ -22,7 +22,7 @@ impl Map2 {
         let drops = self.combiner.drops(Cases::possible(left, right));
         // A sparse operand is read at other slots than the one being written.
         let clashes = !left.is_dense() && spare.holds(left.store.slots().values());
-        let spare = spare.unless(clashes || self.combiner.f.can_fail());
+        let spare = spare.unless(clashes || drops || self.combiner.f.can_fail());
         let is_in_place = spare.values.is_some();
         // The result comes first, so that one that is too large costs nothing else.
         let mut out = spare.cells(ctx, Some(self.combiner.out), len, (!drops).then_some(len))?;
@@ -76,22 +76,20 @@ impl Map2 {
             program.launch_over("update", right.count(), arguments)?;
             status.read()
         };
-        // A rehearsal finds any fault and the count at once, so the writing then reports nothing.
-        let rehearsed = if program.can_fail() {
-            launch(false, cells.present(), ctx.status(true)?)?
-        } else {
-            None
-        };
         let met = self.cases_at(Side::Right);
         let recounts = met.right_only || self.combiner.drops(met);
-        let status = ctx.status(recounts && rehearsed.is_none())?;
+        // A rehearsal finds any fault and the count, so that nothing has to follow the writing.
+        let change = match recounts || program.can_fail() {
+            true => launch(false, cells.present(), ctx.status(true)?)?.unwrap_or(0),
+            false => 0,
+        };
         let present = match cells.present() {
-            None if recounts => Some(ctx.repeat(1, cells.len)?),
+            None if change != 0 => Some(ctx.repeat(1, cells.len)?),
             present => present.cloned(),
         };
-        let change = launch(true, present.as_ref(), status)?.or(rehearsed);
+        launch(true, present.as_ref(), ctx.status(false)?)?;
         cells.flags = present.or(cells.flags);
-        cells.count = cells.count.wrapping_add(change.unwrap_or(0));
+        cells.count = cells.count.wrapping_add(change);
         Ok(self.dense(order, cells))
     }
 

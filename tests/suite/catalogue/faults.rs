@@ -12,26 +12,16 @@ use super::selftest::check;
 use super::selftest::inputs::Setup;
 use super::selftest::trial::{Trial, Verdict, leaves};
 use super::{Check, INPUTS, assert_each, catalogue, exclusive};
+use crate::model::Vector;
 
 type Refuse = fn(&Context, Range<u64>);
 
 type Failure = Box<dyn std::error::Error>;
 
-/// These write over their target, and then queue one more command. It names no new buffer, so a
-/// driver has no cause to refuse it; if one does, the target has already changed.
-const END_AFTER_WRITING: &[&str] = &[
-    "map_in_place dense vector dropping",
-    "map2_in_place dense and sparse vectors",
-    "assign_scalar dense vector outside a mask",
-    "scatter dense",
-    "spmv_into",
-];
-
 #[derive(PartialEq)]
 enum Ending {
     Succeeded,
     RanOut,
-    RanOutAfterWriting,
 }
 
 /// How many points of an algorithm are tried. Its operations are tried at all of theirs.
@@ -99,9 +89,7 @@ impl Baseline {
                 "the failed call holds memory",
             )?;
             ending = Ending::RanOut;
-            if call.read()? != target {
-                (ending, call) = (Ending::RanOutAfterWriting, (trial.start)()?);
-            }
+            ensure(call.read()? == target, "the target changed")?;
             trial.verify_operands()?;
             outcome = call.run();
         }
@@ -112,7 +100,7 @@ impl Baseline {
     }
 }
 
-fn refuse_at_every_point(schedule: Schedule, refuse: Refuse, excused: &[&str]) {
+fn refuse_at_every_point(schedule: Schedule, refuse: Refuse) {
     let (ctx, checks, points) = (exclusive(schedule), catalogue(), Cell::new(0));
     assert_each(&ctx, &checks, |check| {
         let baseline = Baseline::of(&ctx, check)?;
@@ -125,16 +113,8 @@ fn refuse_at_every_point(schedule: Schedule, refuse: Refuse, excused: &[&str]) {
             false => 1,
         };
         for n in (0..).step_by(stride as usize) {
-            match disturb(n..u64::MAX)? {
-                Ending::Succeeded => break,
-                Ending::RanOut => {}
-                Ending::RanOutAfterWriting => {
-                    let is_last = disturb(n + 1..u64::MAX)? == Ending::Succeeded;
-                    ensure(
-                        is_last && excused.contains(&check.name),
-                        "the target changed",
-                    )?;
-                }
+            if disturb(n..u64::MAX)? == Ending::Succeeded {
+                break;
             }
             ensure(
                 disturb(n..n + 1)? == Ending::Succeeded,
@@ -149,22 +129,94 @@ fn refuse_at_every_point(schedule: Schedule, refuse: Refuse, excused: &[&str]) {
 
 #[test]
 fn any_allocation_may_fail_on_the_cpu_schedule() {
-    refuse_at_every_point(Schedule::Cpu, refuse_allocations, &[]);
+    refuse_at_every_point(Schedule::Cpu, refuse_allocations);
 }
 
 #[test]
 fn any_allocation_may_fail_on_the_gpu_schedule() {
-    refuse_at_every_point(Schedule::Gpu, refuse_allocations, &[]);
+    refuse_at_every_point(Schedule::Gpu, refuse_allocations);
 }
 
 #[test]
 fn any_command_may_fail_on_the_cpu_schedule() {
-    refuse_at_every_point(Schedule::Cpu, refuse_commands, END_AFTER_WRITING);
+    refuse_at_every_point(Schedule::Cpu, refuse_commands);
 }
 
 #[test]
 fn any_command_may_fail_on_the_gpu_schedule() {
-    refuse_at_every_point(Schedule::Gpu, refuse_commands, END_AFTER_WRITING);
+    refuse_at_every_point(Schedule::Gpu, refuse_commands);
+}
+
+/// It gets a matrix, two vectors of which the first is sparse, and the target.
+type Write = fn(&ClMatrix<i32>, [&ClVector<i32>; 2], &mut ClVector<i32>) -> sparsecl::Result<()>;
+
+const WRITES: &[Write] = &[
+    |_, _, y| y.map_in_place(&op!(|v| v.filter(|v| v % 3 > 0))),
+    |_, [x, _], y| y.map2_in_place(x, &op!(|l, r| l.xor(r))),
+    |_, [_, z], y| y.map2_in_place(z, &op!(|l, r| l.xor(r))),
+    |_, [x, z], y| x.map2_into(z, &op!(|l, r| l.xor(r)), y),
+    |_, [x, z], y| y.assign(z, Mask::of(x)),
+    |_, [x, z], y| y.assign(x, Mask::of(z)),
+    |_, [x, _], y| y.assign_scalar(7, Mask::of(x)),
+    |_, [x, _], y| y.assign_scalar(7, Mask::not(x)),
+    |_, _, y| y.set(0, Some(7)),
+    |_, _, y| y.set(1, None),
+    |_, [x, _], y| {
+        y.scatter(
+            &ClVector::iota(x.context(), x.len())?,
+            x,
+            &op!(|p, q| p + q),
+        )
+    },
+    |_, [x, _], y| {
+        y.scatter(
+            &ClVector::iota(x.context(), x.len())?,
+            x,
+            &op!(|p, q| p - q),
+        )
+    },
+    |a, [_, z], y| a.spmv_into(z, &Semiring::plus_times(), y),
+    |a, [x, _], y| {
+        a.spmv_into(
+            &ClVector::fill(x.context(), x.len(), 2)?,
+            &Semiring::plus_times(),
+            y,
+        )
+    },
+];
+
+#[test]
+fn a_refused_command_leaves_a_full_or_a_gapped_target_as_it_was() {
+    const LEN: usize = 60;
+    let with_gaps = |gap| Vector::from_fn(LEN, |i| (i % gap != gap - 1).then_some(i as i32 + 9));
+    // One long row, which work-groups share.
+    let entries = (0..LEN)
+        .map(|j| (0, j, 1))
+        .chain((1..LEN).map(|i| (i, i / 2, 2)));
+    for schedule in [Schedule::Cpu, Schedule::Gpu] {
+        let ctx = exclusive(schedule);
+        let a = ClMatrix::from_triplets(&ctx, (LEN, LEN), entries.clone());
+        let (a, x, z) = (
+            a.unwrap(),
+            with_gaps(2).sparse(&ctx),
+            with_gaps(5).dense(&ctx),
+        );
+        for model in [with_gaps(3), with_gaps(LEN + 1)] {
+            for (case, write) in WRITES.iter().enumerate() {
+                let is_refused_at = |n: &u64| {
+                    let mut y = model.dense(&ctx);
+                    refuse_commands(&ctx, *n..u64::MAX);
+                    let outcome = write(&a, [&x, &z], &mut y);
+                    refuse_commands(&ctx, 0..0);
+                    let Err(error) = outcome else { return false };
+                    assert!(matches!(error, Error::OutOfMemory { .. }), "{error}");
+                    model.assert_is(Ok(y), (case, n));
+                    true
+                };
+                assert!((0..).take_while(is_refused_at).count() > 0);
+            }
+        }
+    }
 }
 
 /// Divides by zero at some of the arguments that each operation below gives it.

@@ -7,7 +7,7 @@ use crate::model::{VAST, Vector};
 use crate::support::{fresh_context, fresh_contexts};
 
 #[test]
-fn an_unshared_target_allocates_nothing() {
+fn an_unshared_target_takes_no_new_memory() {
     let ctx = fresh_context();
     let with_gaps = |gap| Vector::from_fn(500, |i| (i % gap != 0).then_some(i as i32));
     let (left, right, few) = (
@@ -24,15 +24,16 @@ fn an_unshared_target_allocates_nothing() {
     };
     write(&mut target).unwrap();
 
-    let allocations = ctx.memory().allocations;
+    let held = || ctx.memory().in_use + ctx.memory().pooled;
+    let before = held();
     write(&mut target).unwrap();
-    assert_eq!(ctx.memory().allocations, allocations);
+    assert_eq!(held(), before);
     let expected = left.map2(&right, &*f).map2(&right, &*f);
     (expected.map2(&few, &*updating())).assert_is(Ok(target), "the target");
 }
 
 #[test]
-fn sparse_into_dense_is_one_launch_and_no_copy() {
+fn sparse_into_dense_is_a_count_and_a_write_with_no_copy() {
     let dense = Vector::from_fn(50_000, |i| (i > 0).then_some(7));
     let few = Vector::new(50_000, [(0, 1), (9, 7), (49_999, 2)]);
     for ctx in fresh_contexts() {
@@ -40,7 +41,7 @@ fn sparse_into_dense_is_one_launch_and_no_copy() {
         ctx.reset_peak_memory();
         let (memory, launches) = (ctx.memory().in_use, ctx.stats().launches);
         target.map2_in_place(&sparse, &updating()).unwrap();
-        assert_eq!(ctx.stats().launches, launches + 1);
+        assert_eq!(ctx.stats().launches, launches + 2);
         assert!(ctx.memory().peak < memory + 1000, "{:?}", ctx.memory());
         (dense.map2(&few, &*updating())).assert_is(Ok(target), "the target");
     }
