@@ -5,7 +5,7 @@ use super::emit::Function;
 use super::graph::Step;
 use super::lower::{Lowered, lower};
 use super::site::Tree;
-use super::{Outcome, TableLayout};
+use super::{Outcome, TableLayout, budget};
 use crate::element::{Scalar, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -81,7 +81,7 @@ pub fn find(key: &Key) -> Option<&'static Code> {
 }
 
 pub fn compile(key: Key, source: Source) -> &'static Code {
-    let lowered = lower(&source, None);
+    let lowered = lower(&source, None).filter(|it| budget::steps(it) <= budget::MOST_STEPS);
     let is_excessive = lowered.is_none();
     let lowered = lowered.unwrap_or_else(Lowered::nothing);
     let function = Function::new(&source, &lowered);

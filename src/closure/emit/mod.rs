@@ -3,6 +3,7 @@
 mod body;
 mod expression;
 
+use super::budget;
 use super::code::Source;
 use super::lower::Lowered;
 use crate::element::Type;
@@ -18,6 +19,7 @@ pub struct Function {
     /// The same for the captures and then the tables.
     pub implicit: Vec<(String, String)>,
     can_fail: bool,
+    qualifiers: &'static str,
     body: String,
 }
 
@@ -26,6 +28,25 @@ fn payload(ty: Type) -> Type {
     match ty {
         Type::Option(payload) => *payload,
         _ => ty,
+    }
+}
+
+/// A kernel may call a closure in dozens of places, and an optimiser's time grows faster than the
+/// code that it is given. So the longer a closure is, the less is asked for.
+fn qualifiers(steps: usize, result: Type) -> &'static str {
+    // Oclgrind cannot run what inlining a returned struct leaves behind, so that is left to
+    // the optimiser, which it runs without.
+    let returns_struct = matches!(result, Type::Tuple(_) | Type::Struct(..));
+    match steps {
+        ..=64 if !returns_struct => "static inline __attribute__((always_inline))\n",
+        ..=256 => "static inline\n",
+        ..=1024 => "static __attribute__((noinline))\n",
+        _ => concat!(
+            "#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))\n",
+            "__attribute__((optnone))\n",
+            "#endif\n",
+            "static __attribute__((noinline))\n",
+        ),
     }
 }
 
@@ -54,6 +75,7 @@ impl Function {
             explicit,
             implicit: captures.chain(tables).collect(),
             can_fail: lowered.fault.is_some(),
+            qualifiers: qualifiers(budget::steps(lowered), source.result),
             body: body::print(lowered, source.result),
         }
     }
@@ -71,12 +93,7 @@ impl Function {
         }
         let Self { returns, body, .. } = self;
         let parameters = parameters.join(", ");
-        // Oclgrind cannot run what inlining a returned struct leaves behind, so that is left to
-        // the optimiser, which it runs without.
-        *source += match self.signature.last() {
-            Some(Type::Tuple(_) | Type::Struct(..)) => "static inline\n",
-            _ => "static inline __attribute__((always_inline))\n",
-        };
+        *source += self.qualifiers;
         *source += &format!("{returns} {name}({parameters})\n{{\n{body}}}\n");
     }
 

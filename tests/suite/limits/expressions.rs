@@ -17,8 +17,8 @@ fn assert_excessive(ctx: &Context, step: &Step) {
     assert_error!(
         at_one(ctx, step),
         Error::InvalidArgument { .. },
-        "invalid closure: with the ops that it calls written out, it is more than 2048 levels deep \
-         or has more than 250000 parts; use a `for` loop, or several operations"
+        "invalid closure: with the ops that it calls written out, it is more than 2048 levels deep, \
+         or has more than 250000 parts or 16384 steps; use a `for` loop, or several operations"
     );
     assert!(step.to_opencl().starts_with("#error") && format!("{step:?}").starts_with("op!("));
 }
@@ -57,6 +57,24 @@ fn an_op_that_doubles_itself_is_refused() {
     });
 }
 
+/// Each length is compiled in another way.
+#[test]
+fn a_long_closure_runs_up_to_the_limit_on_its_steps() {
+    under_cap(FOUR_GIB, || {
+        let ctx = fresh_context();
+        let chain = |doublings| {
+            let link: Step = op!(|x| x * x + 3);
+            (0..doublings).fold(link, |half, _| op!(|x| half(half(x))))
+        };
+        for step in [6, 8, 12].map(chain) {
+            assert_eq!(at_one(&ctx, &step).unwrap(), step(1));
+        }
+        let longest = chain(13);
+        assert!(!longest.to_opencl().starts_with("#error"));
+        assert_excessive(&ctx, &op!(|x| longest(x) + 1));
+    });
+}
+
 #[test]
 fn views_may_be_nested_or_doubled_at_will() {
     under_cap(FOUR_GIB, || {
@@ -73,6 +91,22 @@ fn views_may_be_nested_or_doubled_at_will() {
         let absurd = nested(100_000);
         assert!(format!("{absurd:?}").contains("more than 500 operations deep"));
         assert_error!(absurd.eval(), Error::InvalidArgument { .. });
+    });
+}
+
+#[test]
+fn a_view_of_thousands_of_steps_is_within_the_limits_of_closures() {
+    under_cap(FOUR_GIB, || {
+        let x = ClVector::from_options(&fresh_context(), &[Some(1_u32), None]).unwrap();
+        let (next, sum) = (op!(|v| Some(v? * v? + 3)), op!(|l, r| Some(l? + r?)));
+        let chain = |start: u32| {
+            let first = x.view().map(&op!(|v| Some(v? + start)));
+            (0..490).fold(first, |view, _| view.map(&next))
+        };
+        let all = (1..8).fold(chain(0), |all, start| all.map2(&chain(start), &sum));
+        let on_host = (1..9).map(|start| (0..490).fold(Some(start), |v, _| next(v)));
+        let expected = [on_host.reduce(&*sum).unwrap(), None];
+        assert_eq!(all.eval().unwrap().to_options().unwrap(), expected);
     });
 }
 
