@@ -55,7 +55,7 @@ impl Unsorted {
         })
     }
 
-    /// Sorts by row, then column. Repeats are an error, or are added up in their given order.
+    /// Sorts by row, then column. Repeats are an error, or are combined in their given order.
     pub fn assemble(self, ctx: &Context, add: Option<&Closure>) -> Result<Coordinates> {
         if self.is_ascending {
             return Ok(self.coordinates);
@@ -67,7 +67,7 @@ impl Unsorted {
         let runs = sorted.runs(ctx, &status)?;
         match (status.count()?, add) {
             (0, _) => sorted.with_values(ctx, &values),
-            (_, Some(add)) => {
+            (_, Some(add)) if add.is_associative() => {
                 let sum = Sum::new(values.ty, add);
                 sorted.sum(
                     ctx,
@@ -76,6 +76,10 @@ impl Unsorted {
                     sum,
                     ctx.status(true)?,
                 )
+            }
+            (_, Some(add)) => {
+                let terms = (&values, &sorted.order);
+                sorted.present_in(ctx, &runs.fold(ctx, None, terms, add, ctx.status(true)?)?)
             }
             (_, None) => Err(first_repeat(ctx, &sorted)?),
         }
