@@ -40,7 +40,7 @@ fn qualifiers(steps: usize, result: Type) -> &'static str {
     match steps {
         ..=64 if !returns_struct => "static inline __attribute__((always_inline))\n",
         ..=256 => "static inline\n",
-        ..=1024 => "static __attribute__((noinline))\n",
+        257..=1024 => "static __attribute__((noinline))\n",
         _ => concat!(
             "#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))\n",
             "__attribute__((optnone))\n",

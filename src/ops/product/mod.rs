@@ -59,7 +59,7 @@ impl<A: Element> ClMatrix<A> {
     }
 
     /// [`spmv`](Self::spmv), replacing the entries of `y`. A dense `y` stays dense, and its
-    /// memory is used again unless it is shared. On an error, `y` is unchanged.
+    /// memory is used again where no error could follow the write. On an error, `y` is unchanged.
     ///
     /// ```
     /// # use sparsecl::prelude::*;

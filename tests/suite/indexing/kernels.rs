@@ -30,6 +30,19 @@ fn gathering_and_scattering() {
 }
 
 #[test]
+fn folding_repeats() {
+    let pairs = (0..90).map(|k| (k * k % 11, k as i32));
+    let indices = Vector::new(90, pairs.clone().map(|(i, k)| (k as usize, i as u32)));
+    let values = Vector::from_fn(90, |k| Some(k as i32));
+    for ctx in contexts() {
+        for combine in combiners() {
+            let built = ClVector::from_pairs_with(&ctx, 11, pairs.clone(), &combine);
+            (Vector::new(11, []).scatter(&indices, &values, &combine)).assert_is(built, &combine);
+        }
+    }
+}
+
+#[test]
 fn extracting_and_permuting() {
     let model = skewed_square(40, 130, small_integer);
     let chosen = Vector::from_fn(70, |k| (k % 9 > 0).then_some((k * k % 40) as u32));

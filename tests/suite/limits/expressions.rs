@@ -103,8 +103,8 @@ fn a_view_of_thousands_of_steps_is_within_the_limits_of_closures() {
             let first = x.view().map(&op!(|v| Some(v? + start)));
             (0..490).fold(first, |view, _| view.map(&next))
         };
-        let all = (1..8).fold(chain(0), |all, start| all.map2(&chain(start), &sum));
-        let on_host = (1..9).map(|start| (0..490).fold(Some(start), |v, _| next(v)));
+        let all = (1..8).fold(chain(0), |all, start| all.map2(chain(start), &sum));
+        let on_host = (1..9).map(|start| (0..490).try_fold(start, |v, _| next(Some(v))));
         let expected = [on_host.reduce(&*sum).unwrap(), None];
         assert_eq!(all.eval().unwrap().to_options().unwrap(), expected);
     });

@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 use super::check_spmv;
 use crate::model::strategy::{skewed_square, small_integer};
 use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
-use crate::support::{builder, contexts, fresh_contexts, open};
+use crate::support::{builder, contexts, fresh_context, fresh_contexts, open};
 
 fn every_nth(len: usize, n: usize) -> Vector<i32> {
     Vector::from_fn(len, |i| (i % n == 0).then(|| small_integer(i as u32 / 2)))
@@ -106,19 +106,17 @@ fn a_row_whose_products_exceed_the_scratch_budget() {
 }
 
 #[test]
-fn a_pull_into_an_unshared_target_takes_no_second_array() {
+fn a_pull_of_one_command_into_an_unshared_target_takes_no_second_array() {
     let a = Matrix::from_fn((50_000, 2), |i, j| (i % 3 != j).then_some(1));
-    let (x, algebra) = (every_nth(2, 1), Algebra::placed(1));
+    let (ctx, x, algebra) = (fresh_context(), every_nth(2, 1), Algebra::placed(1));
     let expected = a.spmv(&x, &algebra);
-    for ctx in fresh_contexts() {
-        let (a, x) = (a.upload(&ctx, Layout::BY_ROWS), x.dense(&ctx));
-        let mut y = every_nth(50_000, 2).dense(&ctx);
-        ctx.reset_peak_memory();
-        let before = ctx.memory().in_use;
-        a.spmv_into(&x, &algebra.semiring, &mut y).unwrap();
-        assert!(ctx.memory().peak < before + 50_000, "{:?}", ctx.memory());
-        expected.assert_is(Ok(y), "the target");
-    }
+    let (a, x) = (a.upload(&ctx, Layout::BY_ROWS), x.dense(&ctx));
+    let mut y = every_nth(50_000, 2).dense(&ctx);
+    ctx.reset_peak_memory();
+    let before = ctx.memory().in_use;
+    a.spmv_into(&x, &algebra.semiring, &mut y).unwrap();
+    assert!(ctx.memory().peak < before + 50_000, "{:?}", ctx.memory());
+    expected.assert_is(Ok(y), "the target");
 }
 
 #[test]

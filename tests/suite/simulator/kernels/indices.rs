@@ -29,7 +29,9 @@ fn in_vectors() {
             let model = Vector::new(len, (0..len.min(SIDE)).step_by(2).map(|i| (i, 1)));
             for mut x in model.every_format(&ctx) {
                 assert_error!(x.gather(&indices), IndexOutOfRange { .. });
-                assert_error!(x.scatter(&indices, &values, &add), IndexOutOfRange { .. });
+                for add in [&add, &op!(|p, q| p + q)] {
+                    assert_error!(x.scatter(&indices, &values, add), IndexOutOfRange { .. });
+                }
                 assert_error!(x.get(len), IndexOutOfRange { .. });
                 assert_error!(x.set(len, Some(1)), IndexOutOfRange { .. });
                 model.assert_is(Ok(x), len);
