@@ -52,8 +52,9 @@ impl Decimals {
             }
         };
         let shown: String = String::from_utf8_lossy(text).chars().map(narrow).collect();
+        let shown = shown.trim_matches(['$', '€', '£', ' ', '\u{a0}']);
         let is_usual = !shown.contains(other_mark(self.usual));
-        let Some(mark) = mark_shown(&shown)
+        let Some(mark) = mark_shown(shown)
             .or(self.known)
             .or(is_usual.then_some(self.usual))
         else {
@@ -65,7 +66,7 @@ impl Decimals {
         };
         match text {
             [] => Err("is missing".into()),
-            _ => T::from_text(with_point(&shown, mark).as_bytes())
+            _ => T::from_text(with_point(shown, mark).as_bytes())
                 .map_err(|bad| bad.explain::<T>(text)),
         }
     }

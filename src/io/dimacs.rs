@@ -28,6 +28,11 @@ impl Problem {
         let Some(problem) = first.and_then(Self::parse) else {
             return Ok(None);
         };
+        if let Some(line) =
+            first.filter(|line| matches!(words(line.text).nth(1), Some(b"cnf" | b"wcnf" | b"hs")))
+        {
+            return Err(line.fault("this problem lists clauses or sets, and is no graph"));
+        }
         while text.peek()?.is_some_and(|line| line.number < problem.line) {
             text.keep_as_comment();
         }
@@ -54,7 +59,7 @@ impl Problem {
             line: line.number,
             vertices,
             edges: size(edges)?,
-            is_directed: matches!(kind, b"sp" | b"max" | b"min" | b"asn"),
+            is_directed: matches!(kind, b"sp" | b"max" | b"min" | b"asn" | b"arc" | b"mcf"),
         })
     }
 

@@ -97,36 +97,54 @@ impl Declared {
     /// Consumes the lines before the first row: comments, bare delimiters and Excel's `sep=;`.
     fn read(text: &mut Text, hints: &Hints) -> Result<Self, Fault> {
         let mut delimiter = hints.delimiter.map(|given| given as u8);
+        let mut is_undirected = text.comments().any(says_undirected);
         while let Some(line) = text.peek()? {
+            if line.text.to_ascii_lowercase().starts_with(b"*vertices ") {
+                return Err(line.fault("Pajek's format is not read; export an edge list instead"));
+            }
             let is_bare = line.text.iter().all(|byte| b",;| \t".contains(byte));
             match line.text.strip_prefix(b"sep=") {
                 Some([]) => delimiter = delimiter.or(Some(b'\t')),
                 Some(&[declared]) => delimiter = delimiter.or(Some(declared)),
+                _ if says_undirected(line) => is_undirected = true,
                 _ if is_bare || line.is_comment() => {}
                 _ => break,
             }
             text.advance();
         }
-        // KONECT's first line is `% sym unweighted` or the like, and SNAP's `# Undirected graph`.
+        // KONECT's first line is `% sym unweighted` or the like.
         let opening = text.comments().next().unwrap_or(Line::new(1, b""));
-        let (konect, is_snap_undirected) = match words(opening.text).collect::<Vec<_>>()[..] {
+        let konect = match words(opening.text).collect::<Vec<_>>()[..] {
             [b"%", b"sym" | b"asym" | b"bip", b"dynamic"] if hints.columns.is_none() => {
                 let advice = "to read every row as an edge, give `--columns 1,2`";
                 return Err(opening.fault(format!(
                     "a `dynamic` network also lists the edges that were removed; {advice}"
                 )));
             }
-            [b"%", kind @ (b"sym" | b"asym" | b"bip"), _] => (Some(kind), false),
-            [b"#", b"Undirected", b"graph" | b"graph:", ..] => (None, true),
-            _ => (None, false),
+            [b"%", kind @ (b"sym" | b"asym" | b"bip"), _] => Some(kind),
+            _ => None,
         };
         Ok(Self {
             delimiter,
-            is_undirected: is_snap_undirected || konect == Some(b"sym"),
+            is_undirected: is_undirected || konect == Some(b"sym"),
             is_bipartite: hints.bipartite || konect == Some(b"bip"),
             is_konect: konect.is_some(),
         })
     }
+}
+
+/// Whether a title or a comment is `undirected`, or starts as SNAP's `# Undirected graph` does.
+fn says_undirected(line: Line) -> bool {
+    let text = String::from_utf8_lossy(line.text).to_lowercase();
+    let rest = text
+        .trim_start_matches(['#', '%', ' '])
+        .strip_prefix("undirected");
+    rest.is_some_and(|rest| {
+        rest.is_empty()
+            || [" graph", " network", " weighted"]
+                .iter()
+                .any(|word| rest.starts_with(word))
+    })
 }
 
 fn read_matrix<T: Parse>(

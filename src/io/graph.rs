@@ -65,7 +65,7 @@ impl GraphReader {
     }
 
     /// Reads a graph onto the device, and combines the repeats that
-    /// [`read_edges`](Self::read_edges) gives with an associative closure, in the file's order.
+    /// [`read_edges`](Self::read_edges) gives with a closure, in the file's order.
     pub fn read_with<'a, T: FileElement>(
         &self,
         ctx: &Context,

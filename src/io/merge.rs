@@ -36,9 +36,29 @@ impl Merge {
 }
 
 /// Sorts by row and then column, and keeps repeats in their order.
-pub(super) fn sort<T>(entries: &mut [Entry<T>]) -> Result<(), Fault> {
-    ensure_room::<Entry<T>>(entries.len() / 2)?;
-    entries.sort_by_key(|&(row, column, _)| (row as u64) << 32 | column as u64);
+pub(super) fn sort<T: Copy>(entries: &mut [Entry<T>]) -> Result<(), Fault> {
+    let position = |&(row, column, _): &Entry<T>| (row as u64) << 32 | column as u64;
+    if entries.is_sorted_by_key(position) {
+        return Ok(());
+    }
+    ensure_room::<Entry<T>>(entries.len() + entries.len() / 2)?;
+    // Dealing the entries into bands of rows leaves sorts that fit the cache.
+    const BANDS: usize = 1 << 10;
+    let height = entries.iter().map(|entry| entry.0).max().unwrap_or(0) / BANDS + 1;
+    let shift = height.next_power_of_two().ilog2();
+    let mut next = vec![0; BANDS + 1];
+    entries
+        .iter()
+        .for_each(|entry| next[(entry.0 >> shift) + 1] += 1);
+    (0..BANDS).for_each(|band| next[band + 1] += next[band]);
+    let listed = entries.to_vec();
+    for entry in listed {
+        entries[next[entry.0 >> shift]] = entry;
+        next[entry.0 >> shift] += 1;
+    }
+    for band in entries.chunk_by_mut(|a, b| a.0 >> shift == b.0 >> shift) {
+        band.sort_by_key(position);
+    }
     Ok(())
 }
 

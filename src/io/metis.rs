@@ -3,7 +3,7 @@
 
 use super::element::Parse;
 use super::file::{Direction, Facts, GraphFile};
-use super::number::index;
+use super::number::{index, whole};
 use super::parallel::parse_blocks;
 use super::text::{Block, Fault, Line, Text, words};
 use super::{Triplets, Vertices};
@@ -27,11 +27,16 @@ enum Item<T> {
 }
 
 impl Sizes {
-    /// Consumes the first line, if it is of this kind. One with tabs starts an edge list.
+    /// Consumes the first line, if it is of this kind. Sorted lines with tabs are an edge list.
     pub fn find(text: &mut Text) -> Result<Option<Self>, Fault> {
-        let sizes = text
-            .peek()?
-            .filter(|line| !line.text.contains(&b'\t'))
+        let lines = text.look_ahead()?;
+        let rows = || Block::lines_of(lines).filter(|line| !line.is_comment());
+        let source = |line: Line| words(line.text).next().and_then(|word| whole(word).ok());
+        let is_edge_list =
+            rows().all(|line| line.text.contains(&b'\t')) && rows().is_sorted_by_key(source);
+        let sizes = rows()
+            .next()
+            .filter(|_| !is_edge_list)
             .and_then(Self::parse);
         Ok(sizes.inspect(|_| text.skip()))
     }

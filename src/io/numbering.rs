@@ -50,8 +50,8 @@ impl<'a, T: Parse> Edges<'a, T> {
         let (count, targets) = (items.len(), usize::from(self.declared.is_bipartite));
         reserve_on_huge_pages(&mut self.entries[0], count)?;
         self.entries[1].try_reserve(count)?;
-        self.numberings[0].indices.try_reserve(2 * count)?;
-        self.numberings[1].indices.try_reserve(targets * count)?;
+        self.numberings[0].reserve(2 * count)?;
+        self.numberings[1].reserve(targets * count)?;
         for item in items {
             match item {
                 Ok(Edge {
@@ -116,6 +116,8 @@ impl<'a, T: Parse> Edges<'a, T> {
 #[derive(Default)]
 struct Numbering {
     indices: FxHashMap<Name, usize>,
+    /// One more than the index of each small number that has been seen, which spares its hashing.
+    small: Vec<u32>,
     words: usize,
     first_word: Option<(u64, Name)>,
     first_rounded: Option<(u64, Name)>,
@@ -125,6 +127,26 @@ impl Numbering {
     /// The provisional index of a name that occurs on `line`.
     #[inline]
     fn index(&mut self, name: Name, line: u64) -> usize {
+        let slot = match name {
+            Name::Number(number) if number < self.small.len() as u64 => number as usize,
+            _ => return self.hashed_index(name, line),
+        };
+        if self.small[slot] == 0 {
+            self.small[slot] = (self.hashed_index(name, line) + 1) as u32;
+        }
+        self.small[slot].wrapping_sub(1) as usize
+    }
+
+    /// Makes room for `more` names.
+    fn reserve(&mut self, more: usize) -> Result<(), Fault> {
+        self.indices.try_reserve(more)?;
+        let length = self.small.len().max(4 * self.indices.capacity());
+        self.small.try_reserve(length - self.small.len())?;
+        self.small.resize(length, 0);
+        Ok(())
+    }
+
+    fn hashed_index(&mut self, name: Name, line: u64) -> usize {
         let next = self.indices.len();
         match self.indices.entry(name) {
             Entry::Occupied(known) => *known.get(),
@@ -161,7 +183,7 @@ impl Numbering {
         let stray = stray.map(|at| {
             (
                 at,
-                "is not a 64-bit whole number, as most others are; mend the line",
+                "is not a 64-bit whole number, as most others are; mend the line, choose other `--columns`",
             )
         });
         if let Some(((line, name), why)) = rounded.or(stray).filter(|_| !verbatim) {

@@ -1,7 +1,7 @@
 //! Which columns hold the vertices and the weight.
 
 use super::head::Head;
-use super::sample::{Kind, Row, are_written_plainly};
+use super::sample::{Kind, Row, are_written_plainly, is_time};
 use super::titles::{ITEMS, Pair, SOURCES, TARGETS, WEIGHTS, has_word, is_aside};
 use crate::io::text::{Fault, quote};
 
@@ -35,31 +35,26 @@ pub fn given(head: &Head, first: &Row, given: &[String]) -> Result<Columns, Faul
 pub fn plain(head: &Head, first: &Row, wants_weight: bool) -> Result<Columns, Fault> {
     let is_used = |&at: &usize| head.values(at).any(|cell| !cell.is_empty());
     let used: Columns = (0..first.width()).filter(is_used).collect();
-    // Seconds or milliseconds since 1970, for the years from 1990 to 2039.
-    let is_time = |cell: &str| {
-        matches!(
-            cell.parse(),
-            Ok(631_000_000..2_209_000_000 | 631_000_000_000..2_209_000_000_000_u64)
-        )
-    };
     let has_times = |at: usize| head.kind(at) == Kind::Date || head.values(at).all(is_time);
-    let brackets = |at: usize, kinds: [char; 2]| first.cell(at).matches(kinds).count();
-    let is_cut = |at: usize| brackets(at, ['(', '[']) != brackets(at, [')', ']']);
+    let count = |at: usize, marks: [char; 3]| first.cell(at).matches(marks).count();
+    let is_cut = |at: usize| {
+        let has_remark = first.cell(at).ends_with([':', ';']) || first.cell(at).contains(" # ");
+        has_remark || count(at, ['(', '[', '{']) != count(at, [')', ']', '}'])
+    };
+    let are_bits = |row: &Row| row.cells.iter().all(|cell| cell == "0" || cell == "1");
     let is_numbered = |at: usize| head.kind(at) == Kind::Number;
     let why = match used[..] {
         [] | [_] | [_, _, _, _, ..] => "is not `source target` or `source target weight`",
-        [from, to, ..] if is_cut(from) || is_cut(to) => {
-            "has a name that is cut within its brackets"
-        }
+        _ if are_written_plainly(&head.rows) => return Ok(used),
+        [from, to, ..] if is_cut(from) || is_cut(to) => "has stray marks or brackets in a name",
+        [_, _, _] if head.rows.len() == 3 && head.rows.iter().all(are_bits) => "may start a table",
         [from, to, third]
             if head.kind(third) == Kind::Word && !(is_numbered(from) && is_numbered(to)) =>
         {
             "has a third field that is no weight"
         }
         [from, to, third]
-            if !has_times(to)
-                && (has_times(from) || has_times(third) && wants_weight)
-                && !are_written_plainly(&head.rows) =>
+            if !has_times(to) && (has_times(from) || has_times(third) && wants_weight) =>
         {
             "may hold a time"
         }
@@ -70,16 +65,28 @@ pub fn plain(head: &Head, first: &Row, wants_weight: bool) -> Result<Columns, Fa
     ))
 }
 
+/// Refuses dictionaries whose numbers are under other keys than `weight`.
+pub fn check_keys(head: &Head, first: &Row, at: usize) -> Result<(), Fault> {
+    let dictionaries = || head.values(at).filter(|cell| cell.starts_with('{'));
+    let has_number = |cell: &str| cell.split(": ").any(|it| it.starts_with(char::is_numeric));
+    match dictionaries().any(has_number) && !dictionaries().any(|cell| cell.contains("weight")) {
+        true => first
+            .doubt("has no `weight`; name its key (`--columns 1,2,KEY`), or give `--columns 1,2`"),
+        false => Ok(()),
+    }
+}
+
 /// The columns of the vertices, by their titles, or because no others could be.
 pub fn titled_ends(head: &Head, header: &Row, is_bipartite: bool) -> Result<Columns, Fault> {
     let others = unknown(head, header);
     let unclear = || header.doubt(format!("does not tell where the vertices are; {CHOOSE}"));
     let has = |at: usize, words| has_word(header.cell(at), words);
     let is_labelled = header.cell(0).is_empty() && head.kind(0) == Kind::Word;
+    let is_certain = |pair: &Pair| pair.merits[0] && !has(pair.ends[0], "from");
     let ends = match (&Pair::all(&header.cells)[..], &others[..]) {
         ([.., rival, best], _) if rival.merits == best.merits => return unclear(),
-        // In `user,friend,start,end` the pair only describes the edge.
-        ([.., best], [_, second, ..]) if !best.merits[0] && best.ends[0] > *second => {
+        // In `user,friend,from,to` the pair only describes the edge.
+        ([.., best], &[_, second, ..]) if best.ends[0] > second && !is_certain(best) => {
             return unclear();
         }
         ([.., best], _) => best.ends,

@@ -51,7 +51,12 @@ pub fn settle<T>(
             "stands above `source,target`; move that up, or give `--no-header` if it is an edge",
         );
     }
-    if !below.is_empty() && !are_written_plainly(&head.rows) && counts(first, names, below) {
+    // A last row such as `0 0` may only mark the end.
+    let unmarked = below.split_last().filter(|(last, _)| last.0 == last.1);
+    let mut lists = unmarked.map(|(_, rest)| rest).into_iter().chain([below]);
+    if lists.any(|list| !list.is_empty() && counts(first, names, list))
+        && !are_written_plainly(&head.rows)
+    {
         let skip = format!("--skip {}", first.line);
         return or_edge(first, "the numbers of vertices and edges,", &skip);
     }
@@ -74,14 +79,16 @@ pub fn settle<T>(
     }
 }
 
-/// Whether a row counts the vertices and the edges below it, as `n m` or as `n n m`.
+/// Whether a row counts the vertices and the edges below it, as `n m` or as `rows columns m`.
 fn counts<T>(row: &Row, names: &Vertices, below: Edges<T>) -> bool {
     let numbers: Vec<usize> = row.cells.iter().map_while(|it| it.parse().ok()).collect();
     let count = match numbers[..] {
         _ if numbers.len() < row.filled() => return false,
         [n, m] | [n, m, _] if m == below.len() && m + 1 >= numbers.len() => n,
         [n, m] if m > 2 && m.checked_mul(2) == Some(below.len()) => n, // Each is listed both ways.
-        [n, same, m] if m == below.len() && (n == same || names.is_bipartite()) => n.max(same),
+        [n, same, m] if m == below.len() && (n == same || m > 2 || names.is_bipartite()) => {
+            n.max(same)
+        }
         _ => return false,
     };
     let name = |names: &Vertices, index| Some(names.name(index)?.to_string());

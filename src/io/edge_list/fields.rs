@@ -52,9 +52,11 @@ impl Fields {
             }
             start += length;
             let is_empty = split.is_ok() && fields.ranges.iter().all(Range::is_empty);
-            let is_fence = line.text.starts_with(b"```") && fields.len() == 1;
+            // Markdown's fence, and the count below a query's result.
+            let is_frame = line.text.starts_with(b"```") && fields.len() == 1
+                || line.text.starts_with(b"(") && line.text.ends_with(b" rows)");
             let row = split.and(Ok(&fields));
-            if !(is_empty || is_fence || visit(line, row).map_err(|why| line.fault(why))?) {
+            if !(is_empty || is_frame || visit(line, row).map_err(|why| line.fault(why))?) {
                 break;
             }
         }

@@ -2,9 +2,9 @@
 
 use super::Hints;
 use super::fields::BLANKS;
-use super::sample::{Kind, Row};
-use super::titles::Pair;
-use crate::io::text::{Fault, Text};
+use super::sample::{Kind, Row, are_written_plainly};
+use super::titles::{Pair, has_word};
+use crate::io::text::{Fault, Line, Text};
 
 const DELIMITERS: [u8; 5] = [b';', b'|', b',', b'\t', BLANKS];
 const MOST_TITLE_ROWS: usize = 20;
@@ -30,31 +30,53 @@ impl Head {
         let titled = titled.next().filter(|_| hints.header != Some(false));
         let sample = titled.map_or_else(|| likeliest(&samples), |(sample, _)| Ok(sample))?;
         (head.delimiter, head.rows) = sample.clone();
-        let start = titled.map_or_else(|| title_rows(&head.rows), |(_, at)| at);
+        let start = titled.map_or_else(|| title_rows(&head.rows, head.delimiter), |(_, at)| at);
         head.titles = head.rows.drain(..start).collect();
         let has_header = titled.is_some() || hints.header.unwrap_or(heads_values(&head.rows));
         head.header = (has_header && !head.rows.is_empty()).then(|| head.rows.remove(0));
+        let is_rule =
+            |row: &Row| row.text.contains("---") && !row.text.contains(char::is_alphanumeric);
+        let rule = head
+            .rows
+            .first()
+            .is_some_and(is_rule)
+            .then(|| head.rows.remove(0));
         let Some(first) = head.rows.first() else {
-            text.skip_lines(head.first().map_or(0, |row| row.line), true)?;
+            text.skip_lines(
+                rule.as_ref().or(head.first()).map_or(0, |row| row.line),
+                true,
+            )?;
             return Ok(head);
         };
         text.skip_lines(first.line - 1, true)?;
-
-        let has_row_name =
-            first.text.starts_with("\"1\"") || first.cell(0) == "1" && first.kind(1) == Kind::Word;
-        match (&mut head.header, text.comments().last()) {
+        if let Some(header) = head
+            .header
+            .as_mut()
+            .filter(|it| it.width() + 1 == first.width())
+        {
             // R gives its row names no title.
-            (Some(header), _) if has_row_name && header.width() + 1 == first.width() => {
+            let is_quoted = header.text.starts_with('"') && first.text.starts_with('"');
+            let is_counted = (1..)
+                .zip(&head.rows)
+                .all(|(n, row)| row.cell(0).parse() == Ok(n));
+            let is_whole = first.kind(1) == Kind::Word || has_word(&header.text, "weight");
+            if first.kind(0) == Kind::Number && (is_quoted || is_counted && is_whole) {
                 header.cells.insert(0, String::new());
             }
-            // A header may stand behind the mark of a comment, as SNAP's does.
-            (None, Some(comment)) if hints.header.is_none() => {
-                let line = [&comment.text[1..], b"\n"].concat();
-                let row = Row::sample((comment.number - 1, &line), head.delimiter).pop();
-                let fits = |row: &Row| row.width() == first.width() && Pair::is_sure(&row.cells);
-                head.header = row.filter(fits);
-            }
-            _ => {}
+        } else if head.header.is_none()
+            && hints.header.is_none()
+            && !are_written_plainly(&head.rows)
+        {
+            // A header may stand behind the mark of a comment, as NumPy's does.
+            let split = |it: Line| {
+                Row::sample(
+                    (it.number - 1, &[&it.text[1..], b"\n"].concat()),
+                    head.delimiter,
+                )
+            };
+            let fits = |row: &Row| row.width() == first.width() && Pair::is_plain(&row.cells);
+            let nearby = text.comments().filter(|it| it.number + 10 > first.line);
+            head.header = nearby.flat_map(split).filter(fits).last();
         }
         Ok(head)
     }
@@ -83,7 +105,8 @@ fn has_known_titles((delimiter, rows): &(u8, Vec<Row>), at: usize, hints: &Hints
     let is_likely = |pair: Pair| {
         let is_like_edge =
             row.numbers(0..row.width()) > 0 || pair.ends.iter().any(|&at| recurs(row, at, below));
-        !(is_like_edge || is_below_edge || are_alike(&rows[at..]))
+        pair.merits[..2].contains(&true)
+            && !(is_like_edge || is_below_edge || are_alike(&rows[at..]))
     };
     // A sentence may hold `from` and `to`, but it has more words than a row.
     let is_sentence =
@@ -110,47 +133,50 @@ pub fn are_alike(rows: &[Row]) -> bool {
 
 /// The delimiter that splits the most rows, into the most fields.
 fn likeliest(samples: &[(u8, Vec<Row>)]) -> Result<&(u8, Vec<Row>), Fault> {
-    let score = |(delimiter, rows): &(u8, Vec<Row>)| {
+    let is_even = |rows: &[Row]| rows.iter().all(|row| row.width() == rows[0].width());
+    let is_numbered = |row: &Row| row.numbers(0..2) == 2 && !row.cells[..2].concat().contains(',');
+    let is_plain = |row: &Row| is_numbered(row) || row.cell(2).starts_with('{');
+    let score = |(delimiter, rows): &&(u8, Vec<Row>)| {
         // In `1,<tab>2` the tab is only padding.
         let is_split = |row: &&Row| row.filled() > 1 && !row.cell(0).ends_with([',', ';']);
-        let split: Vec<_> = rows.iter().filter(is_split).collect();
-        let has_comma = |row: &Row| row.cell(2).contains(',') && row.kind(2) == Kind::Number;
-        let is_plain = split
-            .iter()
-            .any(|row| row.numbers(0..2) == 2 || has_comma(row));
-        let (count, fields) = (split.len(), split.iter().map(|row| row.filled()).sum());
+        let split = rows.iter().filter(is_split);
+        let (count, fields) = (split.clone().count(), split.map(Row::filled).sum());
         match *delimiter {
-            BLANKS if is_plain && rows.iter().all(|row| row.width() == rows[0].width()) => {
-                (count, 3, fields)
-            }
+            BLANKS if is_even(rows) && rows.iter().any(is_plain) => (count, 3, fields),
             BLANKS => (rows.len().div_ceil(2), 0, 0),
             _ => (count, 1 + usize::from(*delimiter == b'\t'), fields),
         }
     };
-    let mut ranked: Vec<_> = samples.iter().map(|it| (score(it), it)).collect();
-    ranked.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
-    match ranked[..] {
-        [(score, (_, rows)), (same, _), ..] if score == same && score.0 > 0 => {
-            rows[0].doubt("could be split in two ways; say where (`--delimiter`)")
-        }
-        _ => Ok(ranked[0].1),
+    let mut ranked: Vec<_> = samples.iter().collect();
+    ranked.sort_by_key(score);
+    let ([.., rival, best @ (_, rows)], [.., blanks]) = (&ranked[..], samples) else {
+        return Ok(ranked[0]);
+    };
+    let is_weighted = |row: &Row| row.width() == 3 && row.kind(2) == Kind::Number;
+    let suits_blanks = !rows.is_empty() && blanks.1.iter().all(is_weighted);
+    match score(best) == score(rival) && score(best).0 > 0 {
+        _ if suits_blanks && best.0 == b'\t' && !is_even(rows) => Ok(blanks),
+        false if !(suits_blanks && rows[0].width() == 2) => Ok(best),
+        _ => rows[0].doubt("could be split in two ways; say where (`--delimiter`)"),
     }
 }
 
 /// How many rows of words, unlike those below, stand above a header or above numbered vertices.
-fn title_rows(rows: &[Row]) -> usize {
+fn title_rows(rows: &[Row], delimiter: u8) -> usize {
     let width = rows.get(rows.len() / 2).map_or(0, Row::width);
-    let is_title =
-        |row: &&Row| row.numbers(0..2) == 0 && (row.width() != width || row.filled() == 1);
+    let is_odd = |row: &Row| row.width() != width || row.filled() == 1;
+    let is_title = |row: &&Row| row.numbers(0..2) == 0 && is_odd(row);
     let (titles, table) = rows.split_at(rows.iter().take_while(is_title).count());
-    // R's header is one short, above rows that are counted.
-    let is_counted = (1..)
-        .zip(table)
-        .all(|(n, row)| row.cell(0).parse() == Ok(n));
-    let is_short = width > 2 && titles.last().is_some_and(|row| row.width() + 1 == width);
-    match table.iter().all(|row| row.numbers(0..2) == 2) || heads_values(table) {
-        true if !table.is_empty() => titles.len() - usize::from(is_short && is_counted),
-        _ => 0,
+    // The last could also be a header, with a title too few or with spaces in its titles.
+    let could_head =
+        |row: &Row| delimiter != BLANKS || row.width() + 1 == width || Pair::is_plain(&row.cells);
+    let may_be_header = titles
+        .last()
+        .is_some_and(|row| row.filled() > 1 && could_head(row));
+    match !table.is_empty() && table.iter().all(|row| row.numbers(0..2) == 2) {
+        _ if heads_values(table) => titles.len(),
+        true => titles.len() - usize::from(may_be_header),
+        false => 0,
     }
 }
 
@@ -162,8 +188,10 @@ fn heads_values(rows: &[Row]) -> bool {
     let heads = |at| matches!(Kind::of_column(below, at), Kind::Number | Kind::Date);
     let is_vertex = (0..2).any(|at| recurs(first, at, below));
     let is_title = |at: usize| (first.kind(at) == Kind::Word || at == 0) && heads(at);
-    let is_counted = (1..first.width()).all(|at| first.cell(at).parse() == Ok(at - 1));
-    first.cell(0).is_empty() && is_counted && heads(0)
+    let counts =
+        |from: usize| (from..first.width()).all(|at| first.cell(at).parse() == Ok(at - from));
+    first.cell(0).is_empty() && counts(1) && heads(0)
+        || counts(0) && !below.is_empty() && below.iter().all(|row| row.cell(0).ends_with(".0"))
         || first.numbers(0..first.width()) == 0
             && (2 * usize::from(is_vertex)..first.width()).any(is_title)
 }

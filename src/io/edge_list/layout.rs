@@ -44,7 +44,7 @@ impl<'a> Layout<'a> {
             .iter()
             .map(|at| at + 1)
             .fold(first.width(), usize::max);
-        let is_direction = |cell| has_word(cell, "directed undirected");
+        let is_direction = |cell| has_word(cell, "directed undirected mutual");
         let is_type =
             |&at: &usize| has_word(first.cell(at), "type") && head.values(at).any(is_direction);
         Self {
@@ -81,19 +81,27 @@ impl<'a> Layout<'a> {
         let mut unread = (self.widths[1]..row.len()).chain(self.spacers.iter().copied());
         if row.len() < self.widths[0] || unread.any(|at| !row.get(at).is_empty()) {
             let (row, first) = (quote(line.text), self.first.line);
-            let advice =
-                format!("put quotes around a name, or pass over a title (`--skip {first}`)");
-            return Err(format!("{row} lacks the columns of line {first}; {advice}"));
+            return Err(format!(
+                "{row} lacks the columns of line {first}; put quotes around names, and a title above each column, or `--skip` lines that are no edges"
+            ));
         }
         let (source, target) = (row.get(self.columns[0]), row.get(self.columns[1]));
         let weight = match self.columns.get(2).map(|&at| row.get(at)) {
             Some(text) if is_dictionary(text) => look_up(text, self.key),
             text => text,
         };
-        let is_units = || source.is_empty() && !line.text.iter().any(u8::is_ascii_digit);
-        if target.is_empty()
-            && (is_units() || has_word(&String::from_utf8_lossy(source), "total totals"))
-        {
+        let is_units = || !line.text.iter().any(u8::is_ascii_digit);
+        let is_total = |name: &[u8]| {
+            matches!(
+                &*name.to_ascii_lowercase(),
+                b"total" | b"totals" | b"grand total"
+            )
+        };
+        if match (source, target) {
+            ([], []) => is_units(),
+            ([], name) | (name, []) => is_total(name),
+            _ => false,
+        } {
             return Ok(None);
         }
         let ends = [self.name("source", source)?, self.name("target", target)?];
@@ -106,9 +114,8 @@ impl<'a> Layout<'a> {
                 format!("the weight {why}; mend the line, or choose other `--columns`")
             }),
         });
-        let is_undirected = self
-            .direction
-            .is_some_and(|at| row.get(at).eq_ignore_ascii_case(b"undirected"));
+        let is_mutual = |at| has_word(&String::from_utf8_lossy(row.get(at)), "undirected mutual");
+        let is_undirected = self.direction.is_some_and(is_mutual);
         Ok(Some(Edge {
             line: line.number,
             ends,

@@ -47,6 +47,13 @@ pub fn read<T: Parse>(
         (None, None) if is_plain => columns::plain(&head, first, T::IS_WEIGHT)?,
         (None, None) => (0..first.filled().clamp(2, 3)).collect(),
     };
+    if T::IS_WEIGHT && columns.len() > 2 && hints.titles().next().is_none() {
+        columns::check_keys(&head, first, columns[2])?;
+    }
+    // Words in one column and numbers in the other are no slip, unless there is a third.
+    let is_mixed = head.kind(columns[0]) != head.kind(columns[1])
+        && head.rows.len() > 2
+        && !(is_plain && columns.len() > 2);
     let layout = Layout::new(&head, first, columns, hints, is_plain);
 
     // An item is an edge, or the line of a comment that could be one.
@@ -69,7 +76,7 @@ pub fn read<T: Parse>(
     }
     let parse = |block: &Block, items: &mut Vec<_>| parse(block.rest(), items);
     parse_blocks(text, parse, |_, items| edges.add(items))?;
-    let mut file = edges.finish(hints.text_names)?;
+    let mut file = edges.finish(hints.text_names || is_mixed)?;
 
     let facts = &mut file.facts;
     if hints.header.is_none() && !declared.is_konect {

@@ -96,3 +96,9 @@ pub fn are_written_plainly(rows: &[Row]) -> bool {
     let is_plain = |row: &Row| row.text.contains('\t') && !ends(row).contains(&None);
     rows.iter().all(is_plain) && rows.is_sorted_by_key(ends)
 }
+
+/// Whether a number could be from 1990 to 2039: as `20240105`, or in seconds or milliseconds.
+pub fn is_time(cell: &str) -> bool {
+    let ranges = [1990e4..2040e4, 6.31e8..2.209e9, 6.31e11..2.209e12];
+    (cell.parse::<f64>()).is_ok_and(|time| ranges.iter().any(|range| range.contains(&time)))
+}

@@ -4,16 +4,15 @@
 const PARTNERS: &str = "source/target source/destination source/dest source/dst src/dst src/dest \
                         src/target src/tgt from/to origin/destination origin/dest \
                         sender/recipient sender/receiver payer/payee";
-/// Those that could also be vertices. One character needs more of a title, but for `u` and `v`.
-const WEAK_PARTNERS: &str = "start/end parent/child u/v 0/1 1/2 a/b";
+/// Those that could also be vertices. One character needs more of a title, but for `u` and `i`.
+const WEAK_PARTNERS: &str = "start/end parent/child row/col u/v i/j 0/1 1/2 a/b";
 const FILLERS: [&str; 4] = ["node", "vertex", "name", "id"];
 pub const SOURCES: &str = "source from src origin";
 pub const TARGETS: &str = "target to dst dest destination";
 pub const WEIGHTS: &str = "weight weights w wt cost distance dist length km miles minutes value \
-                           amount price count frequency strength rating score capacity flow sign";
+                           amount price count freq frequency strength rating score capacity flow sign";
 /// What only describes an edge.
-const ASIDES: &str = "unnamed index date datetime timestamp year month day label type kind note \
-                      notes comment";
+const ASIDES: &str = "unnamed date datetime timestamp label type kind note notes comment";
 /// What is rated or bought, and so is of another set than who does that.
 pub const ITEMS: &str = "item movie product book song track artist game post tag";
 
@@ -32,7 +31,10 @@ pub fn has_word(title: &str, list: &str) -> bool {
 }
 
 pub fn is_aside(title: &str) -> bool {
-    title.is_empty() || has_word(title, ASIDES)
+    matches!(
+        &*title.to_lowercase(),
+        "" | "index" | "year" | "month" | "day"
+    ) || has_word(title, ASIDES)
 }
 
 /// Two titles that differ only in a word for a source and its partner.
@@ -58,8 +60,14 @@ impl Pair {
             let rest = [before, after].concat();
             let strip = |rest: String, filler| rest.replace(filler, "");
             let core = FILLERS.into_iter().fold(rest.clone(), strip);
-            let merits = [is_strong, core.is_empty(), rest.is_empty()];
-            let is_telling = word.len() > 1 || word == "u" || before.contains(char::is_alphabetic);
+            let merits = [
+                is_strong,
+                matches!(&*core, "" | "v" | "var" | "user"),
+                rest.is_empty(),
+            ];
+            let is_telling = word.len() > 1
+                || "ui".contains(word) && rest.is_empty()
+                || before.contains(char::is_alphabetic);
             is_telling.then_some(Self { ends, merits })
         };
         let mut pairs = Vec::new();
@@ -70,6 +78,10 @@ impl Pair {
         }
         pairs.sort_by_key(|pair| pair.merits);
         pairs
+    }
+
+    pub fn is_plain(titles: &[String]) -> bool {
+        Self::all(titles).iter().any(|pair| pair.merits[1])
     }
 
     /// Whether the titles hold a pair that could be no vertices.

@@ -17,6 +17,9 @@ fn a_file_may_declare_its_edges_undirected() {
         "source;target;weight;type\n1;2;5;undirected\n2;1;5;undirected",
         "% sym weighted\n% 1 2 2\n1 2 5 1500000000",
         "# Undirected graph: ../../data/friends.txt\n1 2 5",
+        "Undirected graph\n1 2 5",
+        "# Roads\n# undirected\n1 2 5",
+        "Source,Target,Type,Weight\n1,2,Mutual,5",
         "c two towns\np edge 2 1\ne 1 2 5",
         "p edge 2 1\ne 1 2 5\ne 2 1 5",
     ];
@@ -47,6 +50,7 @@ fn numbered_vertices_need_no_edges() {
         ("a.gr", "c first\np tw 4 1\nc second\n1 3"),
         ("a.graph", "% note\n4 1\n3\n% between\n\n1\n\n"),
         ("a.GRAPH.gz", "4 1 11 2\n7 7 3 1\n8 8\n9 9 1 1\n6 6"),
+        ("a.graph", "4\t1\n3\n\n1"),
         ("a.metis", "4 1 100\n5 3\n5\n5 1\n5"),
     ];
     for (name, content) in files {
@@ -61,6 +65,7 @@ fn a_file_that_breaks_its_own_promise_is_refused() {
         ("a.gr", "p sp 3 2\na 1 2 5", 2, "promises 2 edges"),
         ("a.gr", "p sp 3 1\na 1 4 5", 2, "vertex `4` is out of range"),
         ("a.gr", "p min 3 1\na 1 2 0 9 5", 2, "expected"),
+        ("a.gr", "p hs 3 1\n1 2 3", 1, "no graph"),
         ("a.graph", "2 1\n2\n1\n1", 4, "promises 2 vertices"),
         ("a.graph", "3 1\n2\n3\n", 3, "promises 1 edges"),
         ("a.graph", "2 1 1\n2\n1 5", 2, "no weight"),

@@ -57,6 +57,12 @@ fn messy_files_read_as_clean_ones() {
             "1|20|0.5\n20|3|2",
             "1;20;0,5\n20;3;2",
             "1 20 0,5\n20 3 ２",
+            "from,to,cost per day\n1,20,$0.50\n20,3,2\n,Total,2.5",
+            "from to weight\n1 1 20 0.5\n2 20 3 2",
+            "\"from\" \"to\" \"km\"\n\"3\" 1 20 0.5\n\"7\" 20 3 2",
+            " src | dst | w\n-----+-----+---\n 1 | 20 | 0.5\n 20 | 3 | 2\n(2 rows)",
+            "| from | to | km |\n|---|---|--:|\n| 1 | 20 | 0.5 |\n| 20 | 3 | 2 |",
+            "# weight u v\n# ---\n0.5 1 20\n2 20 3",
             "1,20,\"0,5\"\n20,3,2",
             ",0,1,2\n0,1,20,0.5\n1,20,3,2",
             "Unnamed: 0,here,there,amount\n0,1,20,0.5\n1,20,3,2",
@@ -184,6 +190,30 @@ fn an_ambiguous_file_is_refused_with_the_way_out() {
         ("4 4 2\n1 2 5\n2 3 5", 1, "--skip 1"),
         ("a|b,c\nd|e,f", 1, "--delimiter"),
         ("(1, 2)\n(2, 3)", 1, "brackets"),
+        ("1 2;\n2 3;", 1, "stray marks"),
+        ("0 1 0\n1 0 1\n0 1 0", 1, "table"),
+        ("a b 1,5\nb c 2,5", 1, "--delimiter"),
+        ("ann\tbob 5\nbob\tcy 7", 1, "--delimiter"),
+        ("BRCA1,BRCA2\nTP53,MDM2\nMDM2,EGFR", 1, "header or an edge"),
+        (
+            "user,friend\n10,20,2020\n20,30,2021",
+            2,
+            "lacks the columns",
+        ),
+        ("user friend\n0 10 20\n1 20 30", 2, "lacks the columns"),
+        ("user,friend,from,to\na,b,2001,2004", 1, "--columns"),
+        ("from,to,trips_per_day\na,b,5", 1, "--columns 1,2,3"),
+        ("a b {'length': 10}", 1, "--columns 1,2,KEY"),
+        ("1,2,1289241911.728", 1, "may hold a time"),
+        ("2 4 3\n1 2 3.5\n2 4 1.5\n1 3 2", 1, "--skip 1"),
+        ("3 2\n1 2\n2 3\n0 0", 1, "--skip 1"),
+        ("0,1,2\n0.0,1.0,0.5", 1, "--columns"),
+        ("*Vertices 2\n*Edges\n1 2", 1, "Pajek"),
+        (
+            "from,to,amount\na,b,5\nTotal Oil,,3",
+            3,
+            "the target is missing",
+        ),
         ("2024-01-05,1,2", 1, "may hold a time"),
         ("1 2 1700000000", 1, "may hold a time"),
         ("a b\n1 10 20\n2 20 30", 2, "lacks the columns"),
@@ -380,6 +410,9 @@ fn a_first_row_that_is_plainly_an_edge_is_not_in_doubt() {
     assert_all_read_as("10>2:1 10>30:1 30>40:1", &["10 2\n10 30\n30 40"]);
     assert_all_read_as("start>end:1 end>bob:1", &["start,end\nend,bob"]);
     assert_all_read_as("source>sink:1 source>a:1", &["source sink\nsource a"]);
+    assert_all_read_as("555 1234>911:1", &["555 1234,911"]);
+    assert_all_read_as("a>b:1 b>c:2", &["a\t\tb\t1\nb\tc\t2", "a b 1\nb c\t2"]);
+    assert_all_read_as("a>1:1 a>2:1 b>3:1", &["pupil,course\na,1\na,2\nb,3"]);
     assert_all_read_as("c>d:1 p>c:1", &["c d\np c"]);
 }
 
@@ -409,6 +442,7 @@ fn written_edge_lists_open_whole() {
     assert_all_read_as("3>2:1 3>3:1 4>2:1", &["# Nodes: 3\n3\t2\n3\t3\n4\t2\n"]);
     assert_all_read_as("1>2:1700000000", &["1\t2\t1700000000\n"]);
     assert_all_read_as("1700000000>2:1.234", &["1700000000\t2\t1.234\n"]);
+    assert_all_read_as("1>2:2001", &["# to from year\n1\t2\t2001\n"]);
     assert_all_read_as("1>2:1", &["# sym unweighted\n1\t2\n"]);
     assert_all_read_as("1>2:-1", &["# FromNodeId\tToNodeId\tSign\n1\t2\t-1\n"]);
     assert_all_read_as(
