@@ -17,6 +17,7 @@ const ENTRIES_FOR_A_CHECK: u64 = 4;
 
 /// The same semiring with no overflow, and the checked way back from its sums.
 pub(crate) type Widened<L, R, O> = (Semiring<L, R, Wide>, Op<(Option<Wide>,), Option<O>>);
+pub(super) type Widen<L, R, O> = fn() -> Widened<L, R, O>;
 
 /// What is known of a semiring whose closures fail only by overflowing.
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ pub(super) struct Exact<L: Element, R: Element, O: Element> {
     /// The same semiring, where they do.
     pub unchecked: fn() -> Semiring<L, R, O>,
     /// `None` if any overflow is that of a result too.
-    pub widened: Option<fn() -> Widened<L, R, O>>,
+    pub widened: Option<Widen<L, R, O>>,
 }
 
 /// The factors of a product, in the order in which they are written.

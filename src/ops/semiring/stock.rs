@@ -1,6 +1,6 @@
 //! The stock semirings. On integers each gives the [exact](super::exact) result, or an overflow.
 
-use super::exact::{Exact, Widened};
+use super::exact::{Exact, Widen, Widened};
 use super::{Semiring, SemiringBuilder};
 use crate::element::{integer_range, is_float};
 use crate::ops::aggregate::greatest_magnitude;
@@ -94,7 +94,7 @@ impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
         self,
         fits: fn([u128; 2], u128) -> bool,
         unchecked: fn() -> Self,
-        widened: Option<fn() -> Widened<L, R, T>>,
+        widened: Option<Widen<L, R, T>>,
     ) -> Self {
         if is_float::<T>() {
             return unchecked();
@@ -170,8 +170,6 @@ fn holds<T: Number>(magnitude: u128) -> bool {
 }
 
 /// With no negative terms, a sum or a maximum is at least each step on the way to it.
-fn if_signed<L: Element, R: Element, T: Number>(
-    widened: fn() -> Widened<L, R, T>,
-) -> Option<fn() -> Widened<L, R, T>> {
+fn if_signed<L: Element, R: Element, T: Number>(widened: Widen<L, R, T>) -> Option<Widen<L, R, T>> {
     (T::min_value() < T::zero()).then_some(widened)
 }
