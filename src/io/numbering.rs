@@ -29,6 +29,8 @@ pub struct Edges<'a, T> {
     entries: [Vec<(usize, usize, T)>; 2],
     has_weights: bool,
     doubtful_comment: Option<u64>,
+    /// Whether a few words among numbers are names, rather than a slip.
+    pub may_mix: bool,
 }
 
 impl<'a, T: Parse> Edges<'a, T> {
@@ -39,6 +41,7 @@ impl<'a, T: Parse> Edges<'a, T> {
             entries: Default::default(),
             has_weights: false,
             doubtful_comment: None,
+            may_mix: false,
         }
     }
 
@@ -81,8 +84,8 @@ impl<'a, T: Parse> Edges<'a, T> {
                           comment, or quotes around a name";
             return Err(Fault::Line(line, reason.into()));
         }
-        let (mut vertices, rows) = sources.finish(verbatim)?;
-        let (targets, mut columns) = targets.finish(verbatim)?;
+        let (mut vertices, rows) = sources.finish(verbatim, self.may_mix)?;
+        let (targets, mut columns) = targets.finish(verbatim, self.may_mix)?;
         match self.declared.is_bipartite {
             true => vertices = vertices.with_columns(targets),
             false => columns.clone_from(&rows),
@@ -169,11 +172,11 @@ impl Numbering {
     ///
     /// Unless `verbatim` is set, `7` and `7.0` are one vertex in a file of numbers, and a few
     /// words among numbers are taken for a mistake.
-    fn finish(self, verbatim: bool) -> Result<(Vertices, Vec<usize>), Fault> {
+    fn finish(self, verbatim: bool, may_mix: bool) -> Result<(Vertices, Vec<usize>), Fault> {
         let is_numeric = !verbatim && self.words == 0;
         let stray = self
             .first_word
-            .filter(|_| 2 * self.words < self.indices.len());
+            .filter(|_| !may_mix && 2 * self.words < self.indices.len());
         let rounded = self.first_rounded.map(|at| {
             (
                 at,

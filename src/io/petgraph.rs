@@ -49,7 +49,7 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// The same as [`from_petgraph`](Self::from_petgraph), but parallel edges are combined, by a
-    /// closure that must be associative and commutative.
+    /// closure that meets them in the graph's order.
     pub fn from_petgraph_with<G>(
         ctx: &Context,
         graph: G,

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
 use super::number;
@@ -15,7 +16,7 @@ pub(super) enum Name {
     Negative(i64),
     Number(u64),
     /// Any other spelling, `007` too.
-    Text(Arc<str>),
+    Text(SmolStr),
 }
 
 /// Whether a name is a 64-bit whole number.
@@ -59,7 +60,7 @@ impl Name {
             .filter(|number| number.to_string() == text)
             .unwrap_or_else(|| match text.is_ascii() {
                 true => Self::Text(text.into()),
-                false => Self::Text(text.nfc().collect::<String>().into()),
+                false => Self::Text(text.nfc().collect()),
             })
     }
 

@@ -27,7 +27,10 @@ fn check<T: FileElement>(case: &Case) {
     let is_used = |index| edges.entries.iter().any(|e| e.0 == index || e.1 == index);
     let pattern = case.reader().read_pattern(file());
     // Only then is the file all that an edge list can say.
-    if pattern.is_ok_and(|file| file.is_edge_list) && !vertices.is_bipartite() && (0..vertices.len()).all(is_used) {
+    if pattern.is_ok_and(|file| file.is_edge_list)
+        && !vertices.is_bipartite()
+        && (0..vertices.len()).all(is_used)
+    {
         round_trip(&edges, &vertices);
     }
 }

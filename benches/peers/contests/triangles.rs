@@ -1,5 +1,5 @@
 //! Triangle counting. Both sides are given the undirected graph, and any reordering is timed.
-//! Ours is the call that trusts the matrix to be symmetric.
+//! Ours is the call for a symmetric matrix, which checks that by a hash.
 
 use graph::prelude::{global_triangle_count, relabel_graph};
 use sparsecl::Result;

@@ -23,9 +23,7 @@ pub fn given(head: &Head, first: &Row, given: &[String]) -> Result<Columns, Faul
         let key = (has_dictionaries && given.get(2) == Some(name)).then_some(2);
         match (&titled[..], numbered(name).or(key)) {
             (&[at], _) | ([], Some(at)) => Ok(at),
-            _ => first.doubt(format!(
-                "has no one column `{name}`; {CHOOSE}, from 1 to {width}"
-            )),
+            _ => first.doubt(format!("has no one column `{name}`; {CHOOSE}")),
         }
     };
     given.iter().map(find).collect()
@@ -42,27 +40,20 @@ pub fn plain(head: &Head, first: &Row, wants_weight: bool) -> Result<Columns, Fa
         has_remark || count(at, ['(', '[', '{']) != count(at, [')', ']', '}'])
     };
     let are_bits = |row: &Row| row.cells.iter().all(|cell| cell == "0" || cell == "1");
-    let is_numbered = |at: usize| head.kind(at) == Kind::Number;
+    let is_table = head.rows.len() == 3 && head.rows.iter().all(are_bits);
+    let is_word = |at: usize| head.kind(at) == Kind::Word;
+    let is_timed = |from, third| has_times(from) || has_times(third) && wants_weight;
     let why = match used[..] {
         [] | [_] | [_, _, _, _, ..] => "is not `source target` or `source target weight`",
         _ if are_written_plainly(&head.rows) => return Ok(used),
         [from, to, ..] if is_cut(from) || is_cut(to) => "has stray marks or brackets in a name",
-        [_, _, _] if head.rows.len() == 3 && head.rows.iter().all(are_bits) => "may start a table",
-        [from, to, third]
-            if head.kind(third) == Kind::Word && !(is_numbered(from) && is_numbered(to)) =>
-        {
-            "has a third field that is no weight"
-        }
-        [from, to, third]
-            if !has_times(to) && (has_times(from) || has_times(third) && wants_weight) =>
-        {
-            "may hold a time"
-        }
+        [_, _, _] if is_table => "may start a table with a column for each vertex",
+        [from, to, at] if is_word(at) && (is_word(from) || is_word(to)) => "ends in no weight",
+        [from, to, third] if is_timed(from, third) && !has_times(to) => "may hold a time",
         _ => return Ok(used),
     };
-    first.doubt(format!(
-        "{why}; {CHOOSE}, or give `--delimiter` or `--skip`"
-    ))
+    let advice = format!("{CHOOSE}, or give `--delimiter` or `--skip`");
+    first.doubt(format!("{why}; {advice}"))
 }
 
 /// Refuses dictionaries whose numbers are under other keys than `weight`.
@@ -70,8 +61,7 @@ pub fn check_keys(head: &Head, first: &Row, at: usize) -> Result<(), Fault> {
     let dictionaries = || head.values(at).filter(|cell| cell.starts_with('{'));
     let has_number = |cell: &str| cell.split(": ").any(|it| it.starts_with(char::is_numeric));
     match dictionaries().any(has_number) && !dictionaries().any(|cell| cell.contains("weight")) {
-        true => first
-            .doubt("has no `weight`; name its key (`--columns 1,2,KEY`), or give `--columns 1,2`"),
+        true => first.doubt("has no `weight`; give `--columns 1,2,KEY`, or `--columns 1,2`"),
         false => Ok(()),
     }
 }
@@ -82,21 +72,18 @@ pub fn titled_ends(head: &Head, header: &Row, is_bipartite: bool) -> Result<Colu
     let unclear = || header.doubt(format!("does not tell where the vertices are; {CHOOSE}"));
     let has = |at: usize, words| has_word(header.cell(at), words);
     let is_labelled = header.cell(0).is_empty() && head.kind(0) == Kind::Word;
+    // In `user,friend,from,to` the pair only describes the edge.
+    let is_late = |pair: &Pair| others.get(1).is_some_and(|&second| pair.ends[0] > second);
     let is_certain = |pair: &Pair| pair.merits[0] && !has(pair.ends[0], "from");
+    let are_numbers = |from, to| [from, to].map(|at| head.kind(at)) == [Kind::Number; 2];
     let ends = match (&Pair::all(&header.cells)[..], &others[..]) {
         ([.., rival, best], _) if rival.merits == best.merits => return unclear(),
-        // In `user,friend,from,to` the pair only describes the edge.
-        ([.., best], &[_, second, ..]) if best.ends[0] > second && !is_certain(best) => {
-            return unclear();
-        }
+        ([.., best], _) if is_late(best) && !is_certain(best) => return unclear(),
         ([.., best], _) => best.ends,
         // A table with a row and a column for each vertex has labels, and no title for them.
         ([], &[from, to]) if !(is_labelled || has(from, TARGETS) || has(to, SOURCES)) => {
-            let is_numbered = [from, to].map(|at| head.kind(at)) == [Kind::Number; 2];
-            if has(from, ITEMS) != has(to, ITEMS) && is_numbered && !is_bipartite {
-                return header.doubt(format!(
-                    "may number two separate sets; say so (`--bipartite`), or {CHOOSE}"
-                ));
+            if has(from, ITEMS) != has(to, ITEMS) && are_numbers(from, to) && !is_bipartite {
+                return header.doubt(format!("may number two sets (`--bipartite`); or {CHOOSE}"));
             }
             [from, to]
         }
@@ -117,23 +104,15 @@ pub fn titled_weight(head: &Head, header: &Row, ends: &[usize]) -> Result<Option
     let unknown = unknown(head, header);
     let exact = all(&|at| header.cell(at).eq_ignore_ascii_case("weight"));
     let known = all(&|at| is_weight(head, header, at) && head.kind(at) != Kind::Missing);
-    let numbers = all(&|at| {
-        unknown.binary_search(&at).is_ok()
-            && head.kind(at) == Kind::Number
-            && !has_word(header.cell(at), "id key")
-    });
+    let is_free = |at| unknown.binary_search(&at).is_ok() && !has_word(header.cell(at), "id key");
+    let numbers = all(&|at| is_free(at) && head.kind(at) == Kind::Number);
     match (&exact[..], &known[..], &numbers[..]) {
         (&[at], ..) | ([], &[at], _) => Ok(Some(at)),
         (_, &[at, ..], _) | (_, _, &[at, ..]) => {
             let title = quote(header.cell(at).as_bytes());
             let ends = format!("--columns {},{}", ends[0] + 1, ends[1] + 1);
-            let advice = format!(
-                "say that it is (`{ends},{}`), or that none is (`{ends}`)",
-                at + 1
-            );
-            header.doubt(format!(
-                "does not tell whether {title} is the weight; {advice}"
-            ))
+            let advice = format!("give `{ends},{}`, or `{ends}` for none", at + 1);
+            header.doubt(format!("leaves open if {title} is the weight; {advice}"))
         }
         _ => Ok(None),
     }

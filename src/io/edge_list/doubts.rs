@@ -26,9 +26,8 @@ pub fn settle<T>(
         !ends.contains(&None) && edges.iter().any(|it| [Some(it.0), Some(it.1)] == ends)
     };
     let or_edge = |row: &Row, what: &str, option: &str| {
-        row.doubt(format!(
-            "could be {what} or an edge; say which (`{option}` or `--no-header`)"
-        ))
+        let option = format!("`{option}` or `--no-header`");
+        row.doubt(format!("could be {what} or an edge; give {option}"))
     };
     let is_like_edge = |title: &&Row| title.filled() == first.filled();
     let like_edges: Vec<_> = head.titles.iter().filter(is_like_edge).collect();
@@ -47,16 +46,13 @@ pub fn settle<T>(
         };
     }
     if is_edge(find("source", "target")) {
-        return first.doubt(
-            "stands above `source,target`; move that up, or give `--no-header` if it is an edge",
-        );
+        return first.doubt("stands above `source,target`; move that up, or give `--no-header`");
     }
     // A last row such as `0 0` may only mark the end.
     let unmarked = below.split_last().filter(|(last, _)| last.0 == last.1);
     let mut lists = unmarked.map(|(_, rest)| rest).into_iter().chain([below]);
-    if lists.any(|list| !list.is_empty() && counts(first, names, list))
-        && !are_written_plainly(&head.rows)
-    {
+    let is_counted = lists.any(|list| !list.is_empty() && counts(first, names, list));
+    if is_counted && !are_written_plainly(&head.rows) {
         let skip = format!("--skip {}", first.line);
         return or_edge(first, "the numbers of vertices and edges,", &skip);
     }
@@ -86,9 +82,7 @@ fn counts<T>(row: &Row, names: &Vertices, below: Edges<T>) -> bool {
         _ if numbers.len() < row.filled() => return false,
         [n, m] | [n, m, _] if m == below.len() && m + 1 >= numbers.len() => n,
         [n, m] if m > 2 && m.checked_mul(2) == Some(below.len()) => n, // Each is listed both ways.
-        [n, same, m] if m == below.len() && (n == same || m > 2 || names.is_bipartite()) => {
-            n.max(same)
-        }
+        [n, k, m] if m == below.len() && (n == k || m > 2 || names.is_bipartite()) => n.max(k),
         _ => return false,
     };
     let name = |names: &Vertices, index| Some(names.name(index)?.to_string());

@@ -4,7 +4,7 @@ use super::Hints;
 use super::fields::BLANKS;
 use super::sample::{Kind, Row, are_written_plainly};
 use super::titles::{Pair, has_word};
-use crate::io::text::{Fault, Line, Text};
+use crate::io::text::{Fault, Text};
 
 const DELIMITERS: [u8; 5] = [b';', b'|', b',', b'\t', BLANKS];
 const MOST_TITLE_ROWS: usize = 20;
@@ -34,51 +34,28 @@ impl Head {
         head.titles = head.rows.drain(..start).collect();
         let has_header = titled.is_some() || hints.header.unwrap_or(heads_values(&head.rows));
         head.header = (has_header && !head.rows.is_empty()).then(|| head.rows.remove(0));
-        let is_rule =
-            |row: &Row| row.text.contains("---") && !row.text.contains(char::is_alphanumeric);
         let rule = head
             .rows
-            .first()
-            .is_some_and(is_rule)
-            .then(|| head.rows.remove(0));
-        let Some(first) = head.rows.first() else {
-            text.skip_lines(
-                rule.as_ref().or(head.first()).map_or(0, |row| row.line),
-                true,
-            )?;
-            return Ok(head);
-        };
-        text.skip_lines(first.line - 1, true)?;
-        if let Some(header) = head
-            .header
-            .as_mut()
-            .filter(|it| it.width() + 1 == first.width())
-        {
-            // R gives its row names no title.
-            let is_quoted = header.text.starts_with('"') && first.text.starts_with('"');
-            let is_counted = (1..)
-                .zip(&head.rows)
-                .all(|(n, row)| row.cell(0).parse() == Ok(n));
-            let is_whole = first.kind(1) == Kind::Word || has_word(&header.text, "weight");
-            if first.kind(0) == Kind::Number && (is_quoted || is_counted && is_whole) {
-                header.cells.insert(0, String::new());
-            }
-        } else if head.header.is_none()
-            && hints.header.is_none()
-            && !are_written_plainly(&head.rows)
-        {
-            // A header may stand behind the mark of a comment, as NumPy's does.
-            let split = |it: Line| {
-                Row::sample(
-                    (it.number - 1, &[&it.text[1..], b"\n"].concat()),
-                    head.delimiter,
-                )
-            };
-            let fits = |row: &Row| row.width() == first.width() && Pair::is_plain(&row.cells);
-            let nearby = text.comments().filter(|it| it.number + 10 > first.line);
-            head.header = nearby.flat_map(split).filter(fits).last();
+            .extract_if(..head.rows.len().min(1), |row| row.is_rule())
+            .last();
+        let last = rule.as_ref().or(head.first()).map_or(0, |row| row.line);
+        text.skip_lines(head.rows.first().map_or(last, |row| row.line - 1), true)?;
+        match &mut head.header {
+            Some(header) if has_row_names(header, &head.rows) => header.cells.insert(0, "".into()),
+            None if hints.header.is_none() => head.header = head.commented_header(text),
+            _ => {}
         }
         Ok(head)
+    }
+
+    /// A header behind the mark of a comment, as NumPy writes it.
+    fn commented_header(&self, text: &Text) -> Option<Row> {
+        let first = self.first().filter(|_| !are_written_plainly(&self.rows))?;
+        let nearby = text.comments().filter(|it| it.number + 10 > first.line);
+        let lines = nearby.map(|it| (it.number - 1, [&it.text[1..], b"\n"].concat()));
+        let rows = lines.flat_map(|(before, line)| Row::sample((before, &line), self.delimiter));
+        let fits = |row: &Row| row.width() == first.width() && Pair::is_plain(&row.cells);
+        rows.filter(fits).last()
     }
 
     /// The header, or else the first row.
@@ -95,6 +72,16 @@ impl Head {
     }
 }
 
+/// Whether the rows start with R's row names, which have no title.
+fn has_row_names(header: &Row, rows: &[Row]) -> bool {
+    let [first, ..] = rows else { return false };
+    let is_quoted = header.text.starts_with('"') && first.text.starts_with('"');
+    let is_counted = (1..).zip(rows).all(|(n, row)| row.cell(0).parse() == Ok(n));
+    let is_whole = first.kind(1) == Kind::Word || has_word(&header.text, "weight");
+    let has_number = header.width() + 1 == first.width() && first.kind(0) == Kind::Number;
+    has_number && (is_quoted || is_counted && is_whole)
+}
+
 /// Whether a row has titles that the caller gave, or known ones, with only words above it.
 fn has_known_titles((delimiter, rows): &(u8, Vec<Row>), at: usize, hints: &Hints) -> bool {
     let Some((above, [row, below @ ..])) = rows.split_at_checked(at) else {
@@ -102,12 +89,9 @@ fn has_known_titles((delimiter, rows): &(u8, Vec<Row>), at: usize, hints: &Hints
     };
     let is_given = |cell: &String| hints.titles().any(|title| title.eq_ignore_ascii_case(cell));
     let is_below_edge = above.iter().any(|it| it.filled() == row.filled());
-    let is_likely = |pair: Pair| {
-        let is_like_edge =
-            row.numbers(0..row.width()) > 0 || pair.ends.iter().any(|&at| recurs(row, at, below));
-        pair.merits[..2].contains(&true)
-            && !(is_like_edge || is_below_edge || are_alike(&rows[at..]))
-    };
+    let is_like_edge = is_below_edge || row.numbers(0..row.width()) > 0 || are_alike(&rows[at..]);
+    let is_new = |pair: &Pair| !pair.ends.iter().any(|&at| row.recurs(at, below));
+    let is_likely = |pair: Pair| pair.merits[..2].contains(&true) && is_new(&pair) && !is_like_edge;
     // A sentence may hold `from` and `to`, but it has more words than a row.
     let is_sentence =
         *delimiter == BLANKS && below.first().is_some_and(|it| it.width() < row.width());
@@ -116,12 +100,6 @@ fn has_known_titles((delimiter, rows): &(u8, Vec<Row>), at: usize, hints: &Hints
         || Pair::all(&row.cells).pop().is_some_and(is_likely);
     let is_passed = is_below_edge && hints.header.is_some();
     is_known && !is_sentence && !is_passed && above.iter().all(|title| title.numbers(0..2) < 2)
-}
-
-/// Whether a cell's text occurs again, as a vertex does and a title does not.
-fn recurs(row: &Row, at: usize, below: &[Row]) -> bool {
-    let mut cells = below.iter().flat_map(|other| &other.cells);
-    cells.any(|cell| !cell.is_empty() && cell == row.cell(at))
 }
 
 /// Whether the first two rows are of one kind, as `node1 node2` and `node7 node3` are.
@@ -170,9 +148,7 @@ fn title_rows(rows: &[Row], delimiter: u8) -> usize {
     // The last could also be a header, with a title too few or with spaces in its titles.
     let could_head =
         |row: &Row| delimiter != BLANKS || row.width() + 1 == width || Pair::is_plain(&row.cells);
-    let may_be_header = titles
-        .last()
-        .is_some_and(|row| row.filled() > 1 && could_head(row));
+    let may_be_header = matches!(titles, [.., row] if row.filled() > 1 && could_head(row));
     match !table.is_empty() && table.iter().all(|row| row.numbers(0..2) == 2) {
         _ if heads_values(table) => titles.len(),
         true => titles.len() - usize::from(may_be_header),
@@ -186,10 +162,9 @@ fn heads_values(rows: &[Row]) -> bool {
         return false;
     };
     let heads = |at| matches!(Kind::of_column(below, at), Kind::Number | Kind::Date);
-    let is_vertex = (0..2).any(|at| recurs(first, at, below));
+    let is_vertex = (0..2).any(|at| first.recurs(at, below));
     let is_title = |at: usize| (first.kind(at) == Kind::Word || at == 0) && heads(at);
-    let counts =
-        |from: usize| (from..first.width()).all(|at| first.cell(at).parse() == Ok(at - from));
+    let counts = |from| (from..first.width()).all(|at| first.cell(at).parse() == Ok(at - from));
     first.cell(0).is_empty() && counts(1) && heads(0)
         || counts(0) && !below.is_empty() && below.iter().all(|row| row.cell(0).ends_with(".0"))
         || first.numbers(0..first.width()) == 0

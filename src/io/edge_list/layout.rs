@@ -15,6 +15,9 @@ use crate::io::vertices::Name;
 /// What a failed formula leaves in a cell. At the start of a row it looks like a comment.
 const SPREADSHEET_ERRORS: &str = "#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM! #NULL!";
 
+const TOTALS: [&[u8]; 3] = [b"total", b"totals", b"grand total"];
+const EVEN: &str = "quote the names, title each column, or `--skip` lines that are no edges";
+
 /// Where each row keeps its edge.
 pub struct Layout<'a> {
     pub columns: Columns,
@@ -29,6 +32,8 @@ pub struct Layout<'a> {
     /// The weight's name in NetworkX's dictionaries.
     key: &'a str,
     is_transcoded: bool,
+    /// Under a quoted `"source"`, a `'` keeps a name from being a spreadsheet's formula.
+    has_escapes: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -40,39 +45,32 @@ impl<'a> Layout<'a> {
         is_plain: bool,
     ) -> Self {
         let weights = columns[2..].iter().flat_map(|&at| head.values(at));
-        let width = columns
-            .iter()
-            .map(|at| at + 1)
-            .fold(first.width(), usize::max);
+        let width = columns.iter().fold(first.width(), |it, at| it.max(at + 1));
+        let is_spacer = |at: &usize| is_plain && !columns.contains(at);
         let is_direction = |cell| has_word(cell, "directed undirected mutual");
         let is_type =
             |&at: &usize| has_word(first.cell(at), "type") && head.values(at).any(is_direction);
         Self {
             direction: (0..width).find(is_type),
-            spacers: (0..width)
-                .filter(|at| is_plain && !columns.contains(at))
-                .collect(),
+            spacers: (0..width).filter(is_spacer).collect(),
             widths: [if head.delimiter == BLANKS { width } else { 2 }, width],
             first,
             decimals: Decimals::new(hints.decimal, head.delimiter, weights),
             key: hints.titles().last().unwrap_or("weight"),
             is_transcoded: hints.encoding.is_some(),
+            has_escapes: first.text.starts_with("\"source\""),
             columns,
         }
     }
 
     /// Whether a comment would be an edge, if `#` or `%` could start a name.
-    pub fn is_doubtful<T: Parse>(
-        &self,
-        comment: Line,
-        row: Result<&Fields, &str>,
-    ) -> Result<bool, String> {
-        let is_start = |error: &&str| comment.text.starts_with(error.as_bytes());
+    pub fn is_doubtful<T: Parse>(&self, line: Line, row: Option<&Fields>) -> Result<bool, String> {
+        let is_start = |error: &&str| line.text.starts_with(error.as_bytes());
         if let Some(error) = SPREADSHEET_ERRORS.split(' ').find(is_start) {
             return Err(format!("`{error}` is a spreadsheet's error, not a vertex"));
         }
-        let is_name = !matches!(comment.text, [_] | [_, b' ' | b'\t' | b'#' | b'%', ..]);
-        Ok(is_name && row.is_ok_and(|row| self.edge::<T>(comment, row).is_ok()))
+        let is_name = !matches!(line.text, [_] | [_, b' ' | b'\t' | b'#' | b'%', ..]);
+        Ok(is_name && row.is_some_and(|row| self.edge::<T>(line, row).is_ok()))
     }
 
     /// A row's edge. A row of units or of totals has none.
@@ -81,38 +79,24 @@ impl<'a> Layout<'a> {
         let mut unread = (self.widths[1]..row.len()).chain(self.spacers.iter().copied());
         if row.len() < self.widths[0] || unread.any(|at| !row.get(at).is_empty()) {
             let (row, first) = (quote(line.text), self.first.line);
-            return Err(format!(
-                "{row} lacks the columns of line {first}; put quotes around names, and a title above each column, or `--skip` lines that are no edges"
-            ));
+            return Err(format!("{row} lacks the columns of line {first}; {EVEN}"));
         }
         let (source, target) = (row.get(self.columns[0]), row.get(self.columns[1]));
         let weight = match self.columns.get(2).map(|&at| row.get(at)) {
             Some(text) if is_dictionary(text) => look_up(text, self.key),
             text => text,
         };
-        let is_units = || !line.text.iter().any(u8::is_ascii_digit);
-        let is_total = |name: &[u8]| {
-            matches!(
-                &*name.to_ascii_lowercase(),
-                b"total" | b"totals" | b"grand total"
-            )
-        };
-        if match (source, target) {
-            ([], []) => is_units(),
-            ([], name) | (name, []) => is_total(name),
-            _ => false,
-        } {
-            return Ok(None);
+        match (source, target) {
+            ([], []) if !line.text.iter().any(u8::is_ascii_digit) => return Ok(None),
+            ([], it) | (it, []) if TOTALS.contains(&&*it.to_ascii_lowercase()) => return Ok(None),
+            _ => {}
         }
         let ends = [self.name("source", source)?, self.name("target", target)?];
+        let is_true = |text: &[u8]| u8::from(!text.eq_ignore_ascii_case(b"false"));
         let weight = weight.map(|text| match self.decimals.parse(text) {
             // A label or a gap is in the way only if weights are wanted.
-            Err(_) if !T::IS_WEIGHT => {
-                Ok(T::from_small((!text.eq_ignore_ascii_case(b"false")).into()))
-            }
-            weight => weight.map_err(|why| {
-                format!("the weight {why}; mend the line, or choose other `--columns`")
-            }),
+            Err(_) if !T::IS_WEIGHT => Ok(T::from_small(is_true(text))),
+            weight => weight.map_err(|why| format!("the weight {why} (or choose `--columns`)")),
         });
         let is_mutual = |at| has_word(&String::from_utf8_lossy(row.get(at)), "undirected mutual");
         let is_undirected = self.direction.is_some_and(is_mutual);
@@ -126,12 +110,9 @@ impl<'a> Layout<'a> {
 
     #[inline]
     fn name(&self, end: &str, field: &[u8]) -> Result<Name, String> {
-        // Under a quoted `"source"`, a `'` keeps a name from being a spreadsheet's formula.
-        let is_escaped = |text: &&[u8]| {
-            let start = text.iter().find(|&&byte| byte != b'\'');
-            start.is_some_and(|byte| b"=+-@".contains(byte))
-                && self.first.text.starts_with("\"source\"")
-        };
+        let is_sign = |byte: &u8| b"=+-@".contains(byte);
+        let is_formula = |text: &&[u8]| text.iter().find(|&&it| it != b'\'').is_some_and(is_sign);
+        let is_escaped = |text: &&[u8]| self.has_escapes && is_formula(text);
         let field = field.strip_prefix(b"'").filter(is_escaped).unwrap_or(field);
         Name::read(field, self.is_transcoded).map_err(|why| format!("the {end} {why}"))
     }

@@ -39,10 +39,10 @@ pub fn read<T: Parse>(
         (Some(given), _) => columns::given(&head, first, given)?,
         (None, Some(header)) => {
             let ends = columns::titled_ends(&head, header, declared.is_bipartite)?;
-            let weight = columns::titled_weight(&head, header, &ends);
-            let weight =
-                weight.or_else(|doubt| if T::IS_WEIGHT { Err(doubt) } else { Ok(None) })?;
-            ends.into_iter().chain(weight).collect()
+            match columns::titled_weight(&head, header, &ends) {
+                Err(doubt) if T::IS_WEIGHT => return Err(doubt),
+                weight => ends.into_iter().chain(weight.unwrap_or(None)).collect(),
+            }
         }
         (None, None) if is_plain => columns::plain(&head, first, T::IS_WEIGHT)?,
         (None, None) => (0..first.filled().clamp(2, 3)).collect(),
@@ -51,20 +51,18 @@ pub fn read<T: Parse>(
         columns::check_keys(&head, first, columns[2])?;
     }
     // Words in one column and numbers in the other are no slip, unless there is a third.
-    let is_mixed = head.kind(columns[0]) != head.kind(columns[1])
-        && head.rows.len() > 2
-        && !(is_plain && columns.len() > 2);
+    let differ = head.kind(columns[0]) != head.kind(columns[1]) && head.rows.len() > 2;
+    edges.may_mix = differ && !(is_plain && columns.len() > 2);
     let layout = Layout::new(&head, first, columns, hints, is_plain);
 
     // An item is an edge, or the line of a comment that could be one.
     let parse = |lines: Lines, items: &mut Vec<_>| {
         Fields::each_row(lines, head.delimiter, |line, row| {
-            items.extend(match line.is_comment() {
-                true => layout
-                    .is_doubtful::<T>(line, row)?
-                    .then_some(Err(line.number)),
-                false => layout.edge(line, row?)?.map(Ok),
-            });
+            match line.is_comment() {
+                true if layout.is_doubtful::<T>(line, row.ok())? => items.push(Err(line.number)),
+                true => {}
+                false => items.extend(layout.edge(line, row?)?.map(Ok)),
+            }
             Ok(true)
         })
     };
@@ -76,7 +74,7 @@ pub fn read<T: Parse>(
     }
     let parse = |block: &Block, items: &mut Vec<_>| parse(block.rest(), items);
     parse_blocks(text, parse, |_, items| edges.add(items))?;
-    let mut file = edges.finish(hints.text_names || is_mixed)?;
+    let mut file = edges.finish(hints.text_names)?;
 
     let facts = &mut file.facts;
     if hints.header.is_none() && !declared.is_konect {

@@ -83,6 +83,16 @@ impl Row {
         columns.into_iter().filter(is_number).count()
     }
 
+    /// Whether a cell's text occurs again, as a vertex does and a title does not.
+    pub fn recurs(&self, at: usize, below: &[Self]) -> bool {
+        !self.cell(at).is_empty() && below.iter().any(|it| it.cells.contains(&self.cells[at]))
+    }
+
+    /// Whether it only underlines a header.
+    pub fn is_rule(&self) -> bool {
+        self.text.contains("---") && !self.text.contains(char::is_alphanumeric)
+    }
+
     /// The fault that shows the row, and then says what is in doubt about it.
     pub fn doubt<T>(&self, why: impl Display) -> Result<T, Fault> {
         let row = quote(self.text.as_bytes());
@@ -97,8 +107,9 @@ pub fn are_written_plainly(rows: &[Row]) -> bool {
     rows.iter().all(is_plain) && rows.is_sorted_by_key(ends)
 }
 
-/// Whether a number could be from 1990 to 2039: as `20240105`, or in seconds or milliseconds.
+/// Whether a number could be a time since 1990: as `20240105`, or in seconds or milliseconds.
 pub fn is_time(cell: &str) -> bool {
-    let ranges = [1990e4..2040e4, 6.31e8..2.209e9, 6.31e11..2.209e12];
-    (cell.parse::<f64>()).is_ok_and(|time| ranges.iter().any(|range| range.contains(&time)))
+    let ranges = [1990e4..2040e4, 6.31e8..2.1e9, 6.31e11..2.1e12];
+    let is_within = |time: f64| ranges.iter().any(|range| range.contains(&time));
+    cell.parse().is_ok_and(is_within) && !cell.ends_with("000000000")
 }

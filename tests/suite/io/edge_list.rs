@@ -410,6 +410,7 @@ fn a_first_row_that_is_plainly_an_edge_is_not_in_doubt() {
     assert_all_read_as("10>2:1 10>30:1 30>40:1", &["10 2\n10 30\n30 40"]);
     assert_all_read_as("start>end:1 end>bob:1", &["start,end\nend,bob"]);
     assert_all_read_as("source>sink:1 source>a:1", &["source sink\nsource a"]);
+    assert_all_read_as("1>2:2000000000", &["1 2 2000000000"]);
     assert_all_read_as("555 1234>911:1", &["555 1234,911"]);
     assert_all_read_as("a>b:1 b>c:2", &["a\t\tb\t1\nb\tc\t2", "a b 1\nb c\t2"]);
     assert_all_read_as("a>1:1 a>2:1 b>3:1", &["pupil,course\na,1\na,2\nb,3"]);
