@@ -93,8 +93,8 @@ pub mod __private {
     pub use crate::device::host_memory::ExitWhenFull;
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
     pub use crate::device::{assume_compute_units, pin_pocl_workers};
+    pub use crate::io::file_name::{check_text_name, ending};
     pub use crate::io::replace::write_file;
-    pub use crate::io::text::{check_text_name, ending};
 }
 
 #[cfg(doctest)]

@@ -52,6 +52,7 @@ pub struct Code {
     /// For each parameter, whether its value can matter.
     pub reads: Vec<bool>,
     pub is_associative: OnceLock<bool>,
+    pub counterexample: OnceLock<Option<[u8; 3]>>,
     /// One for each combination of present and absent parameters.
     outcomes: Vec<OnceLock<Outcome>>,
 }
@@ -115,6 +116,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
             false => reads.collect(),
         },
         is_associative: OnceLock::new(),
+        counterexample: OnceLock::new(),
         outcomes: vec![OnceLock::new(); 1 << source.parameters.len()],
         source,
     };

@@ -8,6 +8,7 @@ mod associative;
 mod budget;
 mod code;
 mod compose;
+mod counterexample;
 mod emit;
 mod fault;
 mod graph;
@@ -135,6 +136,19 @@ impl Closure {
     pub fn is_associative(&self) -> bool {
         let prove = || associative::is_associative(&self.code.source);
         *self.code.is_associative.get_or_init(prove)
+    }
+
+    /// Fails if, on two present values, it is known not to be associative.
+    pub fn ensure_may_regroup(&self, name: &'static str) -> crate::Result<()> {
+        let search = || counterexample::find(&self.code.source);
+        let Some([a, b, c]) = self.code.counterexample.get_or_init(search) else {
+            return Ok(());
+        };
+        let reason = format!(
+            "it runs in parallel, so it must be associative, but f(f({a}, {b}), {c}) is not \
+             f({a}, f({b}, {c})); `map` the entries first, and then combine them"
+        );
+        Err(crate::Error::InvalidArgument { name, reason })
     }
 
     /// What the closure does when each `Option` parameter is present or absent as given,

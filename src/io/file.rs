@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::element::Parse;
+use super::file_name::ending;
 use super::matrix_market::{self, Banner, Field, Header, Symmetry};
 use super::options::Hints;
-use super::text::{Fault, Line, Text, ending, words};
+use super::text::{Fault, Line, Text, words};
 use super::{GraphReader, Triplets, Vertices, dimacs, edge_list, metis};
 
 /// A file whose entries come next.

@@ -8,6 +8,7 @@ mod edge_list;
 mod element;
 mod exact;
 mod file;
+pub(crate) mod file_name;
 pub mod generate;
 mod graph;
 mod input;
@@ -24,7 +25,7 @@ mod petgraph;
 pub(crate) mod replace;
 mod snapshot;
 mod sprs;
-pub(crate) mod text;
+mod text;
 mod triplets;
 mod vertices;
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::text::{Fault, has_extension};
+use super::file_name::has_extension;
+use super::text::Fault;
 use crate::Result;
 use crate::device::Draft;
 

@@ -135,3 +135,23 @@ mod kernels {
         );
     }
 }
+
+#[test]
+fn a_sum_that_plainly_depends_on_its_grouping_is_refused() {
+    let counting = op!(|count: u32, _| count + 1);
+    let semiring = Semiring::multiply(op!(|l: u32, r: u32| l * r)).reduce(counting.clone());
+    for ctx in contexts() {
+        let a = ClMatrix::from_dense(&ctx, (2, 2), &[1, 2, 3, 4]).unwrap();
+        let x = ClVector::from_dense(&ctx, &[1, 2]).unwrap();
+        let errors = [
+            x.reduce(&counting).unwrap_err(),
+            a.columns().absent_as_zero().reduce(&counting).unwrap_err(),
+            a.spmv(&x, &semiring).unwrap_err(),
+            x.spmspv(&a, &semiring).unwrap_err(),
+            a.spgemm(&a, &semiring).unwrap_err(),
+        ];
+        for error in errors.map(|error| error.to_string()) {
+            assert!(error.contains("must be associative"), "{error}");
+        }
+    }
+}

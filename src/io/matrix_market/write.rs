@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::value::PATTERN;
+use crate::io::file_name::check_text_name;
 use crate::io::replace::write_file;
-use crate::io::text::check_text_name;
 use crate::io::{FileElement, Triplets};
 use crate::{ClMatrix, Error, Result};
 

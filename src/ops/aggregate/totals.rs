@@ -24,7 +24,8 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
     }
 
     /// Combines the entries in their order, with a closure that must be associative and need not
-    /// be commutative.
+    /// be commutative. One that plainly is not associative, such as `|count, _| count + 1`, is an
+    /// error.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -36,6 +37,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn reduce(&self, f: &Op<(T, T), T>) -> Result<S::Of<T>> {
+        f.closure().ensure_may_regroup("closure")?;
         if !self.has_zeros() {
             return self.run(&Fold::new(&op!(|value: T| value), f).ordered());
         }

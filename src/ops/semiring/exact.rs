@@ -51,6 +51,7 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
         rerun: impl FnOnce(&Widened<L, R, O>) -> Result<V>,
     ) -> Result<V> {
         let Some(exact) = &self.exact else {
+            self.add.closure().ensure_may_regroup("sum")?;
             return run(self);
         };
         if self.cannot_overflow(exact, operands)? {

@@ -3,6 +3,7 @@
 mod contents;
 mod described;
 mod display;
+mod doubts;
 mod edge_list;
 mod generate;
 mod graph;
