@@ -78,16 +78,16 @@ pub fn settle<T>(
 /// Whether a row counts the vertices and the edges below it, as `n m` or as `rows columns m`.
 fn counts<T>(row: &Row, names: &Vertices, below: Edges<T>) -> bool {
     let numbers: Vec<usize> = row.cells.iter().map_while(|it| it.parse().ok()).collect();
-    let count = match numbers[..] {
+    let bounds = match numbers[..] {
         _ if numbers.len() < row.filled() => return false,
-        [n, m] | [n, m, _] if m == below.len() && m + 1 >= numbers.len() => n,
-        [n, m] if m > 2 && m.checked_mul(2) == Some(below.len()) => n, // Each is listed both ways.
-        [n, k, m] if m == below.len() && (n == k || m > 2 || names.is_bipartite()) => n.max(k),
+        [n, m] | [n, m, _] if m == below.len() && m + 1 >= numbers.len() => [n, n],
+        [n, m] if m > 2 && m.checked_mul(2) == Some(below.len()) => [n, n], // Listed both ways.
+        [n, k, m] if m == below.len() && (n == k || m > 2 || names.is_bipartite()) => [n, k],
         _ => return false,
     };
-    let name = |names: &Vertices, index| Some(names.name(index)?.to_string());
-    let ends = |it: &(usize, usize, T)| [name(names, it.0), name(names.columns(), it.1)];
-    let used: BTreeSet<_> = below.iter().flat_map(ends).flatten().collect();
-    let is_counted = |name: &String| name.parse().is_ok_and(|number: usize| number <= count);
-    used.len() == count || used.iter().all(is_counted)
+    let number = |names: &Vertices, index| names.name(index)?.to_string().parse::<usize>().ok();
+    let ends = |it: &(usize, usize, T)| [number(names, it.0), number(names.columns(), it.1)];
+    let is_within = |it| (0..2).all(|side| ends(it)[side].is_some_and(|end| end <= bounds[side]));
+    let used: BTreeSet<_> = below.iter().flat_map(|it| [it.0, it.1]).collect();
+    bounds == [used.len(); 2] || below.iter().all(is_within)
 }
