@@ -27,6 +27,12 @@ fn report_for<T: Integer>([large, small]: &[Input; 2]) -> Result<()> {
     compare("SpMV", large, |side| {
         Ok(a.spmv(&x, &semirings[side])?.into())
     })?;
+    // The bounds now allow an overflow, though there is none.
+    let mut uneven = x.clone();
+    uneven.set(0, Some(T::max_value() >> 7))?;
+    compare("SpMV, one huge entry", large, |side| {
+        Ok(a.spmv(&uneven, &semirings[side])?.into())
+    })?;
     compare("SpGeMM A·A", small, |side| b.spgemm(&b, &semirings[side]))?;
     compare("column sums of CSR", large, |side| match side {
         0 => Ok(a.columns().sum()?.into()),
