@@ -6,6 +6,7 @@ use std::ops::Range;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter};
 
+use crate::io::number::leading_digits;
 use crate::io::text::{Fault, Line, Lines};
 
 /// As a delimiter, any run of spaces and tabs.
@@ -52,11 +53,13 @@ impl Fields {
             }
             start += length;
             let is_empty = split.is_ok() && fields.ranges.iter().all(Range::is_empty);
-            // Markdown's fence, and the count below a query's result.
-            let is_frame = line.text.starts_with(b"```") && fields.len() == 1
-                || line.text.starts_with(b"(") && line.text.ends_with(b" rows)");
+            let is_fence = line.text.starts_with(b"```") && fields.len() == 1;
             let row = split.and(Ok(&fields));
-            if !(is_empty || is_frame || visit(line, row).map_err(|why| line.fault(why))?) {
+            if !(is_empty
+                || is_fence
+                || is_footer(line)
+                || visit(line, row).map_err(|why| line.fault(why))?)
+            {
                 break;
             }
         }
@@ -115,6 +118,11 @@ impl Fields {
         let range = self.ranges.get(column).cloned();
         self.bytes[range.unwrap_or_default()].trim_ascii()
     }
+}
+
+/// Whether a line only counts a query's rows, as `(12 rows)` does.
+fn is_footer(line: Line) -> bool {
+    matches!(line.text, [b'(', rest @ ..] if leading_digits(rest).1 == b" rows)")
 }
 
 /// Whether a field starts as NetworkX's `{'weight': 4}` does.

@@ -34,10 +34,9 @@ impl Head {
         head.titles = head.rows.drain(..start).collect();
         let has_header = titled.is_some() || hints.header.unwrap_or(heads_values(&head.rows));
         head.header = (has_header && !head.rows.is_empty()).then(|| head.rows.remove(0));
-        let rule = head
-            .rows
-            .extract_if(..head.rows.len().min(1), |row| row.is_rule())
-            .last();
+        let is_ruled =
+            matches!((&head.header, &head.rows[..]), (Some(it), [row, ..]) if row.underlines(it));
+        let rule = is_ruled.then(|| head.rows.remove(0));
         let last = rule.as_ref().or(head.first()).map_or(0, |row| row.line);
         text.skip_lines(head.rows.first().map_or(last, |row| row.line - 1), true)?;
         match &mut head.header {

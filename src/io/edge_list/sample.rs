@@ -88,9 +88,10 @@ impl Row {
         !self.cell(at).is_empty() && below.iter().any(|it| it.cells.contains(&self.cells[at]))
     }
 
-    /// Whether it only underlines a header.
-    pub fn is_rule(&self) -> bool {
-        self.text.contains("---") && !self.text.contains(char::is_alphanumeric)
+    /// Whether it only underlines a header, as wide as that or in Markdown's way.
+    pub fn underlines(&self, header: &Self) -> bool {
+        let fits = self.text.len() >= header.text.len() || self.text.starts_with('|');
+        fits && self.text.contains("---") && !self.text.contains(char::is_alphanumeric)
     }
 
     /// The fault that shows the row, and then says what is in doubt about it.

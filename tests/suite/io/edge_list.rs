@@ -279,6 +279,10 @@ fn written_edge_lists_open_whole() {
     assert_all_read_as("3>2:1 3>3:1 4>2:1", &["# Nodes: 3\n3\t2\n3\t3\n4\t2\n"]);
     assert_all_read_as("1>2:1700000000", &["1\t2\t1700000000\n"]);
     assert_all_read_as("1700000000>2:1.234", &["1700000000\t2\t1.234\n"]);
+    assert_all_read_as(
+        "--->---:1 (2 rows)>(2 rows):1",
+        &["source,target\n---,---\n(2 rows),(2 rows)\n"],
+    );
     assert_all_read_as("1>2:2001", &["# to from year\n1\t2\t2001\n"]);
     assert_all_read_as("1>2:1", &["# sym unweighted\n1\t2\n"]);
     assert_all_read_as("1>2:-1", &["# FromNodeId\tToNodeId\tSign\n1\t2\t-1\n"]);
