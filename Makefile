@@ -1,11 +1,8 @@
-# The folder of real graphs and matrices for `make test-data`.
-export SPARSECL_DATA ?= ../shared/data
-
 # The tests are built with the command line, or the library would be built once for each.
 ENSURE_OPENCL = scripts/ensure-opencl --workspace --all-features --tests
 
-.PHONY: demo test test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench growth \
-	gpu-kit lint check-api check-package
+.PHONY: demo test test-quick test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench \
+	growth gpu-kit lint check-api check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -16,6 +13,11 @@ test:
 	@$(ENSURE_OPENCL)
 	cargo test --workspace --all-features --lib --bins
 	scripts/suite
+
+# Every operation on both schedules, against the host model and its record of launches and waits.
+test-quick:
+	@scripts/ensure-opencl --workspace --all-features --test suite
+	BATCH=1 scripts/suite catalogue::kernels:: catalogue::cost::
 
 # The suite with work-groups of 64. It otherwise has 16, and either way 16 KiB of local memory.
 test-64:
@@ -38,7 +40,10 @@ test-slow:
 	@$(ENSURE_OPENCL)
 	BATCH=2 scripts/suite --ignored --skip data:: --skip simulator::
 
+# Real graphs and matrices, from the folder in SPARSECL_DATA.
 test-data:
+	@test -d "$$SPARSECL_DATA" || { \
+	    echo "Set SPARSECL_DATA to the folder of real graphs; see docs/performance.md." >&2; exit 1; }
 	@$(ENSURE_OPENCL)
 	cargo test --workspace --all-features --test suite -- --ignored data::
 
@@ -85,4 +90,5 @@ lint: .fuzz/Cargo.lock
 	cargo clippy --manifest-path .fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
 	cargo check --workspace
 	cargo check --no-default-features --lib --tests
+	cargo check --no-default-features --features selftest --test suite
 	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --all-features --no-deps

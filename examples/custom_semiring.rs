@@ -10,10 +10,8 @@ struct Paths {
 }
 
 fn main() -> sparsecl::Result<()> {
-    let extend = op!(|paths: Paths, road: u32| Paths {
-        length: paths.length.saturating_add(road),
-        ..paths
-    });
+    let extend =
+        op!(|paths: Paths, road: u32| Paths { length: paths.length.saturating_add(road), ..paths });
     // A sum must be associative and commutative. It needs no zero: that is an absent entry.
     let shortest = op!(|mut p: Paths, q: Paths| {
         if p.length == q.length {

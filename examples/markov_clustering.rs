@@ -15,9 +15,7 @@ fn main() -> Result<()> {
     let ctx = Context::new()?;
     // Two triangles, and a bridge from 2 to 3.
     let edges = [(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (4, 5)];
-    let both_ways = edges
-        .into_iter()
-        .flat_map(|(i, j)| [(i, j, 1.0), (j, i, 1.0)]);
+    let both_ways = edges.into_iter().flat_map(|(i, j)| [(i, j, 1.0), (j, i, 1.0)]);
     let self_loops = (0..6).map(|i| (i, i, 1.0));
     let graph = ClMatrix::from_triplets(&ctx, (6, 6), both_ways.chain(self_loops))?;
 

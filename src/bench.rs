@@ -84,10 +84,7 @@ impl Default for Bench {
 impl Bench {
     /// Three warm-ups and eleven repeats.
     pub fn new() -> Self {
-        Self {
-            warmups: 3,
-            repeats: 11,
-        }
+        Self { warmups: 3, repeats: 11 }
     }
 
     /// The calls between the cold one and the repeats.
@@ -130,10 +127,7 @@ impl Bench {
 
     fn measure(&self, ctx: &Context, reset: &mut dyn FnMut(), call: Timed) -> Result<Measurement> {
         if self.repeats == 0 {
-            return Err(Error::InvalidArgument {
-                name: "repeats",
-                reason: "a measurement needs at least one".into(),
-            });
+            return Err(Error::invalid("repeats", "a measurement needs at least one"));
         }
         let before = ctx.stats();
         let mut cold_call = || {

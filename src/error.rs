@@ -224,3 +224,9 @@ pub enum Error {
         reason: String,
     },
 }
+
+impl Error {
+    pub(crate) fn invalid(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::InvalidArgument { name, reason: reason.into() }
+    }
+}

@@ -10,6 +10,7 @@ extern crate self as sparsecl;
 
 pub mod algorithm;
 pub mod bench;
+mod cl;
 mod closure;
 mod device;
 mod element;
@@ -17,6 +18,9 @@ mod error;
 pub mod io;
 mod ops;
 mod primitive;
+#[cfg(feature = "selftest")]
+#[doc(hidden)]
+pub mod selftest;
 mod storage;
 mod view;
 
@@ -28,8 +32,8 @@ pub use device::{
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
 pub use ops::{
-    Aggregate, EachLine, Extremum, Mask, MatrixEntries, Propagated, Propagation, Scope, Semiring,
-    SemiringBuilder, SortOrder, VectorEntries,
+    Aggregate, Container, EachLine, Mask, MatrixEntries, ProductPlan, Propagated, Propagation,
+    Scope, Semiring, SemiringBuilder, SortOrder, Times, VectorEntries,
 };
 /// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
 ///
@@ -72,7 +76,7 @@ pub use sparsecl_macros::op;
 pub use storage::{
     ClMatrix, ClVector, Compressed, Coo, DenseMatrix, DenseVector, Format, SparseVector,
 };
-pub use view::{Indices, Margin, View};
+pub use view::{Extremum, Indices, Margin, View};
 
 // The crates whose types are in signatures.
 #[cfg(feature = "petgraph")]
@@ -91,9 +95,11 @@ pub mod prelude {
 pub mod __private {
     pub use crate::closure::{site::*, tree};
     pub use crate::device::host_memory::ExitWhenFull;
+    #[cfg(debug_assertions)]
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
     pub use crate::device::{assume_compute_units, pin_pocl_workers};
-    pub use crate::io::file_name::{check_text_name, ending};
+    pub use crate::io::edge_list::starts_as_formula;
+    pub use crate::io::file_name::{check_text_name, ending, has_extension};
     pub use crate::io::replace::write_file;
 }
 

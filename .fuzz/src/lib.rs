@@ -22,12 +22,7 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(data: &'a [u8]) -> Option<Self> {
         let (file, &[element, flags, cut]) = data.split_last_chunk()?;
-        Some(Self {
-            file,
-            element,
-            flags,
-            cut,
-        })
+        Some(Self { file, element, flags, cut })
     }
 
     pub fn reader(&self) -> GraphReader {
@@ -37,11 +32,7 @@ impl<'a> Case<'a> {
             .rectangular(flag(1))
             .text_names(flag(2))
             .default_merge(Merge::Sum);
-        if flag(3) {
-            reader.header(flag(4))
-        } else {
-            reader
-        }
+        if flag(3) { reader.header(flag(4)) } else { reader }
     }
 
     /// The lines, if the file is plain text.

@@ -98,10 +98,7 @@ fn poisson(mean: f64, random: &mut Pcg64Mcg) -> usize {
 
 /// The results of `work` on each core's share of `0..len`, in order.
 pub fn in_parallel<R: Send>(len: usize, work: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
-    let (cores, work) = (
-        thread::available_parallelism().map_or(1, usize::from),
-        &work,
-    );
+    let (cores, work) = (thread::available_parallelism().map_or(1, usize::from), &work);
     thread::scope(|scope| {
         let start = |core| scope.spawn(move || work(len * core / cores..len * (core + 1) / cores));
         let threads: Vec<_> = (0..cores).map(start).collect();
@@ -127,11 +124,7 @@ impl Generated {
             }
             part
         });
-        let mut whole = Self {
-            size,
-            offsets: vec![0],
-            ..Self::default()
-        };
+        let mut whole = Self { size, offsets: vec![0], ..Self::default() };
         for part in parts {
             let start = whole.columns.len();
             (whole.offsets).extend(part.offsets.iter().map(|end| start + end));

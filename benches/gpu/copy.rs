@@ -21,10 +21,7 @@ pub fn bandwidth(info: &DeviceInfo, entries: usize) -> Result<f64> {
     let ids = get_platforms()?.into_iter();
     let ids = ids.flat_map(|platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
     let is_it = |device: &Device| device.name().is_ok_and(|name| name.trim() == info.name);
-    let device = ids
-        .map(Device::new)
-        .find(is_it)
-        .ok_or("the device is gone")?;
+    let device = ids.map(Device::new).find(is_it).ok_or("the device is gone")?;
     let context = Context::from_device(&device)?;
     let queue = CommandQueue::create_default(&context, 0)?;
 

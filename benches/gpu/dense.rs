@@ -46,8 +46,6 @@ pub fn report(table: &mut Table, entries: usize) -> Result {
         let first_greatest = (0..side).rev().max_by_key(|&i| at(i, j) as u32);
         term(j, 0, first_greatest.unwrap_or(0) as f32)
     });
-    table.row("column argmax", argmax, expected, |y| {
-        Ok((of_vector(y)?, bytes(1)))
-    });
+    table.row("column argmax", argmax, expected, |y| Ok((of_vector(y)?, bytes(1))));
     Ok(())
 }

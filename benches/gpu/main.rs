@@ -60,11 +60,7 @@ fn describe(ctx: &Context) {
     let device = ctx.device();
     println!(
         "{} {}: {} {}, {} compute units, {:.1} GiB, {} schedule",
-        if device.kind == DeviceKind::Gpu {
-            "GPU"
-        } else {
-            "Non-GPU"
-        },
+        if device.kind == DeviceKind::Gpu { "GPU" } else { "Non-GPU" },
         device.name,
         device.platform,
         device.driver,

@@ -103,9 +103,7 @@ fn with_the_transpose(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) ->
         Ok(a.to_format(Format::Csc)?.t())
     };
     let transposed = host.sum(|i, j, v| term(j, i, v));
-    table.row("CSR to CSC", transpose, transposed, |c| {
-        Ok((of_matrix(c)?, Target::None))
-    });
+    table.row("CSR to CSC", transpose, transposed, |c| Ok((of_matrix(c)?, Target::None)));
 
     let b = transpose()?;
     let plus = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
@@ -121,9 +119,7 @@ fn with_the_transpose(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) ->
     let intersection = || a.map2(&b, &op!(|l, r| Some(l? * r?)));
     let expected = host.sum(|i, j, v| {
         let mirror = host.columns[host.span(j)].binary_search(&i);
-        mirror.map_or(Wrapping(0), |k| {
-            term(i, j, v * host.values[host.offsets[j] + k])
-        })
+        mirror.map_or(Wrapping(0), |k| term(i, j, v * host.values[host.offsets[j] + k]))
     });
     table.row("map2, A ∘ Aᵀ", intersection, expected, |c| {
         // Only the values that meet need to be read.

@@ -34,11 +34,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(ctx: &Context) -> Self {
-        Self {
-            ctx: ctx.clone(),
-            bandwidth: f64::NAN,
-            failures: 0,
-        }
+        Self { ctx: ctx.clone(), bandwidth: f64::NAN, failures: 0 }
     }
 
     pub fn measure_bandwidth(&mut self, entries: usize) -> Result {

@@ -90,10 +90,7 @@ impl Reading {
 
     fn gain_over(self, first: Self) -> Option<&'static str> {
         let gains = [
-            (
-                "resident memory",
-                self.resident > first.resident + RESIDENT_SLACK,
-            ),
+            ("resident memory", self.resident > first.resident + RESIDENT_SLACK),
             ("device memory in use", self.in_use > first.in_use),
             ("the pool", self.pooled > first.pooled),
             ("the number of programs", self.builds > first.builds),

@@ -154,9 +154,7 @@ fn most(run: &mut Run) -> Result<()> {
     algorithms(run)?;
     run.a = run.a.tril(-1)?;
     let (job, semiring) = (products(&run.a)?, plus_times());
-    run.add("masked spgemm", job, |l| {
-        Ok(l.spgemm_masked(l, &semiring, Mask::of(l))?.nnz())
-    })
+    run.add("masked spgemm", job, |l| Ok(l.spgemm_masked(l, &semiring, Mask::of(l))?.nnz()))
 }
 
 fn vector_products(run: &mut Run) -> Result<()> {
@@ -165,21 +163,15 @@ fn vector_products(run: &mut Run) -> Result<()> {
         let x = run.random_vector(density, 1)?.to_dense()?;
         run.add(name, Job::Entries, |a| Ok(a.spmv(&x, &semiring)?.nnz()))?;
     }
-    let (visited, lengths) = (
-        run.random_vector(0.5, 2)?.to_dense()?,
-        run.a.rows().count()?,
-    );
-    for (plain, masked, density) in [
-        ("spmspv 1%", "spmspv 1%, masked", 0.01),
-        ("spmspv 10%", "spmspv 10%, masked", 0.1),
-    ] {
+    let (visited, lengths) = (run.random_vector(0.5, 2)?.to_dense()?, run.a.rows().count()?);
+    for (plain, masked, density) in
+        [("spmspv 1%", "spmspv 1%, masked", 0.01), ("spmspv 10%", "spmspv 10%, masked", 0.1)]
+    {
         let x = run.random_vector(density, 3)?;
         let each = x.map2(&lengths, &op!(|x, length| x.and(Some(length? as u64))))?;
         let job = Job::Products(each.sum()?.unwrap_or(0));
         run.add(plain, job, |a| Ok(x.spmspv(a, &semiring)?.nnz()))?;
-        run.add(masked, job, |a| {
-            Ok(x.spmspv_masked(a, &semiring, Mask::not(&visited))?.nnz())
-        })?;
+        run.add(masked, job, |a| Ok(x.spmspv_masked(a, &semiring, Mask::not(&visited))?.nnz()))?;
     }
     Ok(())
 }
@@ -193,12 +185,8 @@ fn union(a: &ClMatrix<f32>, b: &ClMatrix<f32>) -> Result<ClMatrix<f32>> {
 }
 
 fn element_wise(run: &mut Run) -> Result<()> {
-    run.add("map, keeping", Job::Entries, |a| {
-        Ok(a.map(&op!(|v| Some(2.0 * v?)))?.nnz())
-    })?;
-    run.add("map, dropping", Job::Entries, |a| {
-        Ok(a.map(&op!(|v| v.filter(|v| *v > 2.0)))?.nnz())
-    })?;
+    run.add("map, keeping", Job::Entries, |a| Ok(a.map(&op!(|v| Some(2.0 * v?)))?.nnz()))?;
+    run.add("map, dropping", Job::Entries, |a| Ok(a.map(&op!(|v| v.filter(|v| *v > 2.0)))?.nnz()))?;
     let b = run.a.to_format(Format::Csc)?.t();
     run.add("map2, union", Job::Entries, |a| Ok(union(a, &b)?.nnz()))?;
     run.add("map2, intersection", Job::Entries, |a| {
@@ -217,13 +205,9 @@ fn by_lines(run: &mut Run) -> Result<()> {
     })?;
     let chosen = (run.random_vector(0.01, 4)?).map_indexed(&op!(|i, _| Some(i)))?;
     let chosen = chosen.values()?;
-    run.add("extract 1% of rows", Job::Output, |a| {
-        Ok(a.extract_rows(&chosen)?.nnz())
-    })?;
+    run.add("extract 1% of rows", Job::Output, |a| Ok(a.extract_rows(&chosen)?.nnz()))?;
     let view = run.a.view().rows(&chosen);
-    run.add("view of 1% of rows", Job::Output, |_| {
-        Ok(view.eval()?.nnz())
-    })
+    run.add("view of 1% of rows", Job::Output, |_| Ok(view.eval()?.nnz()))
 }
 
 /// A search earns the other orientation after some calls, which only the smaller input would get.
@@ -233,9 +217,7 @@ fn both_ways(a: &ClMatrix<f32>) -> Result<&ClMatrix<f32>> {
 }
 
 fn algorithms(run: &mut Run) -> Result<()> {
-    run.add("components", Job::Entries, |a| {
-        Ok(components(both_ways(a)?)?.nnz())
-    })?;
+    run.add("components", Job::Entries, |a| Ok(components(both_ways(a)?)?.nnz()))?;
     run.add("pagerank, 5 iterations", Job::Entries, |a| {
         Ok(PageRank::new().iterations(5).run::<f32>(a)?.nnz())
     })?;
@@ -247,20 +229,14 @@ fn algorithms(run: &mut Run) -> Result<()> {
     });
     let undirected = union(&run.a, &run.a.t())?.map_indexed(&weight)?;
     let (directed, source) = (std::mem::replace(&mut run.a, undirected), run.source);
-    run.add("bfs", Job::Entries, |a| {
-        Ok(bfs(both_ways(a)?, source)?.nnz())
-    })?;
-    run.add("shortest paths", Job::Entries, |a| {
-        Ok(shortest_paths(a, source)?.nnz())
-    })?;
+    run.add("bfs", Job::Entries, |a| Ok(bfs(both_ways(a)?, source)?.nnz()))?;
+    run.add("shortest paths", Job::Entries, |a| Ok(shortest_paths(a, source)?.nnz()))?;
 
     // The job is the paths of two edges, where each leads to a higher degree.
     let degree = run.a.rows().count()?.lookup();
     let rising = op!(|i: u32, j: u32, w: f32| ((degree(i), j) < (degree(j), i)).then_some(w));
     let job = products(&run.a.map_indexed(&rising)?)?;
-    run.add("triangle count", job, |a| {
-        triangle_count_symmetric(a).map(|_| 1)
-    })?;
+    run.add("triangle count", job, |a| triangle_count_symmetric(a).map(|_| 1))?;
     run.a = directed;
     Ok(())
 }
@@ -268,9 +244,7 @@ fn algorithms(run: &mut Run) -> Result<()> {
 fn kronecker(run: &mut Run) -> Result<()> {
     let chessboard = (0..32).map(|k| (k / 4, 2 * (k % 4) + k / 4 % 2, k as f32));
     let b = ClMatrix::from_triplets(run.a.context(), (8, 8), chessboard)?.to_format(Format::Csr)?;
-    run.add("kronecker", Job::Output, |a| {
-        Ok(a.kronecker(&b, &op!(|l, r| Some(l? * r?)))?.nnz())
-    })
+    run.add("kronecker", Job::Output, |a| Ok(a.kronecker(&b, &op!(|l, r| Some(l? * r?)))?.nnz()))
 }
 
 fn square(run: &mut Run) -> Result<()> {

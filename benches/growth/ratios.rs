@@ -36,10 +36,7 @@ pub fn print_row(operation: &str, input: &str, job: &str, [small, large]: [&Samp
     let ratio = |of: fn(&Sample) -> u64| of(large) as f64 / of(small) as f64;
     let (work, time) = (ratio(|s| s.job), large.time.div_duration_f64(small.time));
     let (entries, peak) = (ratio(|s| s.entries), ratio(|s| s.peak.max(LEAST_PEAK)));
-    let verdict = match (
-        time <= TIME_TOLERANCE * work,
-        peak <= MEMORY_TOLERANCE * entries,
-    ) {
+    let verdict = match (time <= TIME_TOLERANCE * work, peak <= MEMORY_TOLERANCE * entries) {
         (true, true) => "met",
         (false, true) => "MISSED in time",
         (true, false) => "MISSED in memory",

@@ -77,16 +77,12 @@ fn argmax(ctx: &Context) -> Result<()> {
     for (rows, columns) in [(6000, 8000), (CELLS / 3, 3)] {
         for by_rows in [true, false] {
             let (a, order, steps) = match by_rows {
-                true => (
-                    ClMatrix::from_dense(ctx, (rows, columns), &values)?,
-                    "rows",
-                    (columns, 1),
-                ),
-                false => (
-                    ClMatrix::from_dense(ctx, (columns, rows), &values)?.t(),
-                    "columns",
-                    (1, rows),
-                ),
+                true => {
+                    (ClMatrix::from_dense(ctx, (rows, columns), &values)?, "rows", (columns, 1))
+                }
+                false => {
+                    (ClMatrix::from_dense(ctx, (columns, rows), &values)?.t(), "columns", (1, rows))
+                }
             };
             let expected = (0..columns).map(|j| {
                 // Values are not negative, so their bits are in their order. The last maximum wins.
@@ -109,9 +105,7 @@ fn argmax(ctx: &Context) -> Result<()> {
 
 fn pmax(ctx: &Context) -> Result<()> {
     let values = [1, 2, 3].map(random_values);
-    let [a, b, c] = values
-        .each_ref()
-        .map(|values| ClMatrix::from_dense(ctx, (6000, 8000), values));
+    let [a, b, c] = values.each_ref().map(|values| ClMatrix::from_dense(ctx, (6000, 8000), values));
     let (a, b, c) = (a?, b?, c?);
     let mut target = vec![0.0; CELLS];
     for (operands, name) in [(1, "three scalars"), (3, "three matrices and a scalar")] {
@@ -119,11 +113,7 @@ fn pmax(ctx: &Context) -> Result<()> {
             1 => a.pmax().scalars([0.1, 0.5, 0.3]),
             _ => a.pmax().scalar(0.5).with(&b).with(&c),
         };
-        let at = |k: usize| {
-            values[..operands]
-                .iter()
-                .fold(0.5, |best, v| v[k].max(best))
-        };
+        let at = |k: usize| values[..operands].iter().fold(0.5, |best, v| v[k].max(best));
         assert!((0..CELLS).map(at).map(Some).eq(pmax.eval()?.to_options()?));
 
         let mut plain = vec![on_device(ctx, || a.map(&op!(|value| Some(-value?))))];

@@ -30,9 +30,7 @@ impl Bar {
 }
 
 pub fn draw(device: &str, bars: &[Bar]) -> String {
-    let shown = bars
-        .iter()
-        .flat_map(|bar| bar.ratios.iter().chain([&bar.target]));
+    let shown = bars.iter().flat_map(|bar| bar.ratios.iter().chain([&bar.target]));
     let (low, high) = shown.fold((-1.0_f64, 1.0_f64), |(low, high), ratio| {
         (low.min(ratio.log2().floor()), high.max(ratio.log2().ceil()))
     });
@@ -58,11 +56,7 @@ pub fn draw(device: &str, bars: &[Bar]) -> String {
         let (at, times) = (x(2_f64.powi(power)), 1_u64 << power.abs());
         let label = format!("{}{times}×", if power < 0 { "1/" } else { "" });
         let colour = if power == 0 { "#59636e" } else { "#dde2e7" };
-        parts.push(rectangle(
-            (at - 0.5, at + 0.5),
-            (TOP - 2.0, bottom + 2.0),
-            colour,
-        ));
+        parts.push(rectangle((at - 0.5, at + 0.5), (TOP - 2.0, bottom + 2.0), colour));
         parts.extend([TOP - 12.0, bottom + 14.0].map(|y| text((at, y), "middle", "note", &label)));
     }
     for (row, bar) in bars.iter().enumerate() {
@@ -70,11 +64,7 @@ pub fn draw(device: &str, bars: &[Bar]) -> String {
         let (colour, target) = (if mean < 1.0 { SLOWER } else { FASTER }, x(bar.target));
         parts.extend([
             text((PLOT.0 - 12.0, y), "end", "label", bar.operation),
-            rectangle(
-                (x(mean.min(1.0)), x(mean.max(1.0))),
-                (y - 7.0, y + 7.0),
-                colour,
-            ),
+            rectangle((x(mean.min(1.0)), x(mean.max(1.0))), (y - 7.0, y + 7.0), colour),
             rectangle((target - 1.0, target + 1.0), (y - 9.0, y + 9.0), "#cf222e"),
             text((MEAN_END, y), "end", "label", &format!("{mean:.2}×")),
             text((PEER_START, y), "start", "note", &bar.peer),

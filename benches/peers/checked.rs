@@ -24,15 +24,11 @@ fn report_for<T: Integer>([large, small]: &[Input; 2]) -> Result<()> {
     let wrapping = Semiring::multiply(op!(|l: T, r: T| l * r)).reduce(plus.clone());
     let semirings = [Semiring::plus_times(), wrapping];
 
-    compare("SpMV", large, |side| {
-        Ok(a.spmv(&x, &semirings[side])?.into())
-    })?;
+    compare("SpMV", large, |side| Ok(a.spmv(&x, &semirings[side])?.into()))?;
     // The bounds now allow an overflow, though there is none.
     let mut uneven = x.clone();
     uneven.set(0, Some(T::max_value() >> 7))?;
-    compare("SpMV, one huge entry", large, |side| {
-        Ok(a.spmv(&uneven, &semirings[side])?.into())
-    })?;
+    compare("SpMV, one huge entry", large, |side| Ok(a.spmv(&uneven, &semirings[side])?.into()))?;
     compare("SpGeMM A·A", small, |side| b.spgemm(&b, &semirings[side]))?;
     compare("column sums of CSR", large, |side| match side {
         0 => Ok(a.columns().sum()?.into()),
@@ -48,9 +44,7 @@ fn compare<T: Integer>(
 ) -> Result<()> {
     assert!(run(0)?.equals(&run(1)?)?, "the results differ");
     let (ctx, run) = (input.ours.context(), &run);
-    let times = medians_in_turns(Vec::from(
-        [0, 1].map(|side| on_device(ctx, move || run(side))),
-    ));
+    let times = medians_in_turns(Vec::from([0, 1].map(|side| on_device(ctx, move || run(side)))));
     println!(
         "| {operation} | {} | {} | {:.2} | {:.2} | {:.2} |",
         input.name,

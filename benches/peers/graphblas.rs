@@ -64,12 +64,7 @@ pub struct Object(pub Handle);
 impl Object {
     pub fn matrix((rows, columns): (usize, usize)) -> Self {
         let mut handle = NONE;
-        call!(GrB_Matrix_new(
-            &raw mut handle,
-            builtin("GrB_FP32"),
-            rows,
-            columns
-        ));
+        call!(GrB_Matrix_new(&raw mut handle, builtin("GrB_FP32"), rows, columns));
         Self(handle)
     }
 
@@ -90,11 +85,7 @@ impl Object {
     }
 
     pub fn hold_as(&self, storage: Storage) {
-        call!(GrB_Vector_set_INT32(
-            self.0,
-            storage as i32,
-            SPARSITY_CONTROL
-        ));
+        call!(GrB_Vector_set_INT32(self.0, storage as i32, SPARSITY_CONTROL));
     }
 
     fn filled(self, triplets: impl Iterator<Item = (usize, usize, f32)>) -> Self {
@@ -116,16 +107,8 @@ impl Object {
         let (mut rows, mut columns) = (vec![0_usize; count], vec![0_usize; count]);
         let mut values = vec![0_f32; count];
         let (i, j, x) = (rows.as_mut_ptr(), columns.as_mut_ptr(), values.as_mut_ptr());
-        call!(GrB_Matrix_extractTuples_FP32(
-            i,
-            j,
-            x,
-            &raw mut count,
-            self.0
-        ));
-        (0..count)
-            .map(|k| (rows[k], columns[k], values[k]))
-            .collect()
+        call!(GrB_Matrix_extractTuples_FP32(i, j, x, &raw mut count, self.0));
+        (0..count).map(|k| (rows[k], columns[k], values[k])).collect()
     }
 }
 

@@ -15,12 +15,8 @@ use sparsecl::prelude::*;
 use crate::graphblas::Object;
 
 const GENERATED: [&str; 3] = ["rmat-18", "grid-1000", "uniform"];
-const FILES: [&str; 4] = [
-    "soc-Slashdot0902.txt.gz",
-    "email-Enron.txt.gz",
-    "florida-roads.mtx.gz",
-    "usroads.mtx",
-];
+const FILES: [&str; 4] =
+    ["soc-Slashdot0902.txt.gz", "email-Enron.txt.gz", "florida-roads.mtx.gz", "usroads.mtx"];
 
 /// How many inputs a full run has.
 pub const COUNT: usize = GENERATED.len() + FILES.len();
@@ -38,9 +34,7 @@ pub struct Input {
 }
 
 fn graph_file(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(std::env::var_os("SPARSECL_DATA")?)
-        .join("graphs")
-        .join(name);
+    let path = PathBuf::from(std::env::var_os("SPARSECL_DATA")?).join("graphs").join(name);
     path.exists().then_some(path)
 }
 
@@ -48,16 +42,17 @@ fn graph_file(name: &str) -> Option<PathBuf> {
 pub fn names() -> Vec<&'static str> {
     let (found, missing): (Vec<_>, Vec<_>) = FILES.iter().partition(|f| graph_file(f).is_some());
     if !missing.is_empty() {
-        eprintln!("Left out, since SPARSECL_DATA/graphs lacks them: {missing:?}");
+        eprintln!(
+            "Left out, since SPARSECL_DATA names no folder with them in graphs/: {missing:?}"
+        );
+        eprintln!("docs/performance.md says where they are published.");
     }
     GENERATED.into_iter().chain(found).collect()
 }
 
 impl Input {
     pub fn load(ctx: &Context, name: &'static str) -> Result<Self> {
-        let Triplets {
-            shape, mut entries, ..
-        }: Triplets<f32> = match graph_file(name) {
+        let Triplets { shape, mut entries, .. }: Triplets<f32> = match graph_file(name) {
             Some(path) => GraphReader::new().read_edges(path)?.0,
             None if name == "rmat-18" => generate::rmat(18, 16, 1)?,
             None if name == "rmat-15" => generate::rmat(15, 16, 1)?,
@@ -66,9 +61,7 @@ impl Input {
         };
         entries.sort_by_key(|&(row, column, _)| (row, column));
         let mut random = Pcg64::seed_from_u64(2);
-        entries
-            .iter_mut()
-            .for_each(|entry| entry.2 = random.random_range(0.5..1.5));
+        entries.iter_mut().for_each(|entry| entry.2 = random.random_range(0.5..1.5));
         Self::of(ctx, name.split('.').next().unwrap_or(name), shape, &entries)
     }
 
@@ -79,9 +72,7 @@ impl Input {
         entries: &[(usize, usize, f32)],
     ) -> Result<Self> {
         let mut host = sprs::TriMatI::new(shape);
-        entries
-            .iter()
-            .for_each(|&(i, j, value)| host.add_triplet(i, j, value));
+        entries.iter().for_each(|&(i, j, value)| host.add_triplet(i, j, value));
         let sprs = host.to_csr();
         let start = Instant::now();
         let ours = ClMatrix::from_sprs(ctx, &sprs)?;
@@ -137,30 +128,21 @@ impl Input {
         let edges = self.sprs.iter().map(|(&w, (i, j))| (i, j, value(w)));
         let builder = GraphBuilder::new().csr_layout(CsrLayout::Sorted);
         let vertices = vec![(); self.size];
-        builder
-            .edges_with_values(edges)
-            .node_values(vertices)
-            .build()
+        builder.edges_with_values(edges).node_values(vertices).build()
     }
 
     /// For the `graph` crate, with no self-loops, and no edge twice.
     pub fn undirected_graph(&self) -> UndirectedCsrGraph<u32> {
         let edges = self.sprs.iter().map(|(_, edge)| edge);
         let builder = GraphBuilder::new().csr_layout(CsrLayout::Deduplicated);
-        builder
-            .edges(edges)
-            .node_values(vec![(); self.size])
-            .build()
+        builder.edges(edges).node_values(vec![(); self.size]).build()
     }
 
     /// The entries of a vector in which each position is present with the given chance.
     pub fn random_pairs(&self, density: f64, seed: u64) -> Vec<(usize, f32)> {
         let mut random = Pcg64::seed_from_u64(seed);
-        let mut draw = |index| {
-            random
-                .random_bool(density)
-                .then(|| (index, random.random_range(0.5..1.5)))
-        };
+        let mut draw =
+            |index| random.random_bool(density).then(|| (index, random.random_range(0.5..1.5)));
         (0..self.size).filter_map(&mut draw).collect()
     }
 }

@@ -7,6 +7,7 @@ mod checked;
 mod contests;
 mod graphblas;
 mod inputs;
+mod kept_plan;
 mod own_semiring;
 mod reading;
 mod timing;
@@ -27,11 +28,7 @@ const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/benchmark.svg");
 fn select<T: Copy>(items: &[T], name: impl Fn(T) -> &'static str, words: &[String]) -> Vec<T> {
     let is_named = |item: &T| words.iter().any(|word| name(*item).contains(word));
     let named: Vec<_> = items.iter().copied().filter(is_named).collect();
-    if named.is_empty() {
-        items.to_vec()
-    } else {
-        named
-    }
+    if named.is_empty() { items.to_vec() } else { named }
 }
 
 fn main() -> Result<()> {
@@ -44,12 +41,7 @@ fn main() -> Result<()> {
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
         .chain(bandwidth::OPERATIONS)
-        .chain([
-            own_semiring::NAME,
-            checked::NAME,
-            reading::NAME,
-            views::NAME,
-        ])
+        .chain([own_semiring::NAME, checked::NAME, kept_plan::NAME, reading::NAME, views::NAME])
         .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
@@ -57,10 +49,7 @@ fn main() -> Result<()> {
     if !operations.is_empty() {
         compare_with_peers(&ctx, &operations, &words)?;
     }
-    if bandwidth::OPERATIONS
-        .iter()
-        .any(|name| wanted.contains(name))
-    {
+    if bandwidth::OPERATIONS.iter().any(|name| wanted.contains(name)) {
         bandwidth::report(&ctx, &wanted)?;
     }
     if wanted.contains(&own_semiring::NAME) {
@@ -68,6 +57,9 @@ fn main() -> Result<()> {
     }
     if wanted.contains(&checked::NAME) {
         checked::report(&ctx)?;
+    }
+    if wanted.contains(&kept_plan::NAME) {
+        kept_plan::report(&ctx, &select(&inputs::names(), |name| name, &words))?;
     }
     if wanted.contains(&reading::NAME) {
         reading::report()?;
@@ -92,10 +84,7 @@ fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     for input in &inputs {
         let (rows, entries, upload) = (input.size, input.ours.nnz(), input.upload);
-        println!(
-            "{}: {rows} rows, {entries} entries, uploaded in {upload:.1?}",
-            input.name
-        );
+        println!("{}: {rows} rows, {entries} entries, uploaded in {upload:.1?}", input.name);
     }
 
     println!("A call on one entry takes {:.3} ms.", round_trip(ctx)?);
@@ -162,12 +151,8 @@ fn report(operation: &Operation, inputs: &[Input]) -> Result<Option<Bar>> {
     if ratios.is_empty() {
         return Ok(None);
     }
-    let bar = Bar {
-        operation: operation.name,
-        peer: peers.join(", "),
-        target: operation.target,
-        ratios,
-    };
+    let bar =
+        Bar { operation: operation.name, peer: peers.join(", "), target: operation.target, ratios };
     let (mean, target) = (bar.geometric_mean(), bar.target);
     let is_met = mean >= target && bar.ratios.iter().all(|&ratio| ratio >= target / 2.0);
     let verdict = format!("target {target}: {}", if is_met { "met" } else { "MISSED" });

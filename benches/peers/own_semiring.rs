@@ -16,10 +16,7 @@ pub fn report(ctx: &Context) -> Result<()> {
     let own = Semiring::multiply(op!(|d: f32, w: f32| w * unit + d)).reduce(op!(|p, q| q.min(p)));
     let stock = Semiring::min_plus();
     let square = |semiring| a.spgemm(a, semiring).and_then(|c| ctx.finish().map(|()| c));
-    assert!(
-        square(&own)?.to_sprs()? == square(&stock)?.to_sprs()?,
-        "the results differ"
-    );
+    assert!(square(&own)?.to_sprs()? == square(&stock)?.to_sprs()?, "the results differ");
 
     let side = |semiring| Box::new(move || drop(square(semiring).expect("it ran before"))) as _;
     let times = time_in_turns(vec![side(&own), side(&stock)]);

@@ -72,11 +72,7 @@ fn compare<Written: FileElement, Read: FileElement>(
 fn check<T>(ours: Triplets<T>, as_f64: fn(T) -> f64, dump: &Path) {
     let bytes = fs::read(dump).expect("SciPy wrote its result");
     fs::remove_file(dump).expect("the result is not to be written out while timing");
-    let expected = bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&bytes| f64::from_le_bytes(bytes));
+    let expected = bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
     let found = ours.entries.into_iter();
     let found = found.flat_map(|(row, column, value)| [row as f64, column as f64, as_f64(value)]);
     assert!(found.eq(expected), "SciPy read other entries");

@@ -35,10 +35,7 @@ pub fn report(ctx: &Context) -> Result<()> {
     let values: Vec<f32> = (0..SIDE * SIDE).map(|k| (k % 1021) as f32).collect();
     let a = ClMatrix::from_dense(ctx, (SIDE, SIDE), &values)?;
     println!("\nDense {SIDE}×{SIDE} f32, in ms\n");
-    println!(
-        "| {:<36} | {:>8} | {:>12} | {:>6} |",
-        "expression", "fused", "step by step", "ratio"
-    );
+    println!("| {:<36} | {:>8} | {:>12} | {:>6} |", "expression", "fused", "step by step", "ratio");
     println!("|---|--:|--:|--:|");
 
     let (scale, shift) = (1.5, 0.25);
@@ -62,32 +59,18 @@ pub fn report(ctx: &Context) -> Result<()> {
         a.map2(&a.t(), &add)
     };
     compare(ctx, "A + Aᵀ", &|| sum.eval(), &stored_sum)?;
-    let chosen: Vec<_> = (0..SIDE / 100)
-        .map(|_| random.random_range(0..SIDE as u32))
-        .collect();
+    let chosen: Vec<_> = (0..SIDE / 100).map(|_| random.random_range(0..SIDE as u32)).collect();
     let chosen = ClVector::from_dense(ctx, &chosen)?;
     let stored_rows = || stored_sum()?.extract_rows(&chosen);
-    compare(
-        ctx,
-        "1% of the rows of A + Aᵀ",
-        &|| sum.rows(&chosen).eval(),
-        &stored_rows,
-    )?;
+    compare(ctx, "1% of the rows of A + Aᵀ", &|| sum.rows(&chosen).eval(), &stored_rows)?;
 
     let narrow = ClMatrix::from_dense(ctx, (SIDE * SIDE / 3, 3), &values)?;
     for (a, columns) in [(&a, SIDE), (&narrow, 3)] {
         let means = a.columns().mean()?;
         let mean = means.lookup();
-        let centred = a
-            .view()
-            .sweep(Margin::Columns, &means, &op!(|v, m| Some(v? - m?)));
+        let centred = a.view().sweep(Margin::Columns, &means, &op!(|v, m| Some(v? - m?)));
         let stored = || a.map_indexed(&op!(|_, j, v| Some(v - mean(j).unwrap_or(0.0))));
-        compare(
-            ctx,
-            &format!("centring {columns} columns"),
-            &|| centred.eval(),
-            &stored,
-        )?;
+        compare(ctx, &format!("centring {columns} columns"), &|| centred.eval(), &stored)?;
         compare(
             ctx,
             &format!("maxima of {columns} centred columns"),

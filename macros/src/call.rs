@@ -140,15 +140,8 @@ impl Recorder {
         };
         if call.method == "contains" {
             let (start, end, inclusive) = self.range(&mut call.receiver)?;
-            let method = if inclusive {
-                quote!(ContainsInclusive)
-            } else {
-                quote!(Contains)
-            };
-            let value = call
-                .args
-                .iter_mut()
-                .map(|value| self.pinned("ordered", value));
+            let method = if inclusive { quote!(ContainsInclusive) } else { quote!(Contains) };
+            let value = call.args.iter_mut().map(|value| self.pinned("ordered", value));
             let value = value.collect::<Result<Vec<_>>>()?;
             return Ok(
                 quote!(Expr::Method(Method::Order(OrderMethod::#method), &[#start, #end, #(#value),*])),
@@ -185,22 +178,12 @@ impl Recorder {
         for (index, argument) in call.args.iter_mut().enumerate() {
             match (method.lambdas.get(index), ungrouped(argument)) {
                 (Some(&Some(parameters)), _) => operands.push(self.lambda(argument, parameters)?),
-                (
-                    _,
-                    Expr::Lit(syn::ExprLit {
-                        lit: Lit::Str(_), ..
-                    }),
-                ) if name == "expect" => {}
+                (_, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. })) if name == "expect" => {}
                 _ => operands.push(self.expr(argument)?),
             }
         }
 
-        let ExprMethodCall {
-            method: function,
-            turbofish,
-            args,
-            ..
-        } = &*call;
+        let ExprMethodCall { method: function, turbofish, args, .. } = &*call;
         let rest = quote_spanned!(span=> .#function #turbofish(#args));
         let mut host = Expr::Verbatim(match method.host {
             Host::Trait(owner) => {
@@ -242,10 +225,7 @@ impl Recorder {
             return unsupported(argument, "a function that is not written in place");
         };
         let (parameters, body) = self.closure(closure)?;
-        let parameter = parameters
-            .into_iter()
-            .next()
-            .unwrap_or(quote!(Pattern::Wild));
+        let parameter = parameters.into_iter().next().unwrap_or(quote!(Pattern::Wild));
         Ok(quote!(Expr::Lambda(#parameter, &#body)))
     }
 }

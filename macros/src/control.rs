@@ -27,10 +27,7 @@ impl Recorder {
             }
             Expr::If(branch) => {
                 let (condition, yes) = self.scoped(|this| {
-                    Result::Ok((
-                        this.expr(&mut branch.cond)?,
-                        this.block(&mut branch.then_branch)?,
-                    ))
+                    Result::Ok((this.expr(&mut branch.cond)?, this.block(&mut branch.then_branch)?))
                 })?;
                 let no = self.or_unit(branch.else_branch.as_mut().map(|(_, no)| &mut **no))?;
                 Ok(quote!(Expr::If(&#condition, &#yes, &#no)))
@@ -75,10 +72,9 @@ impl Recorder {
             Expr::Loop(syn::ExprLoop { loop_token, .. }) => {
                 unsupported(loop_token, "a loop other than `for` over a range")
             }
-            Expr::Closure(_) => unsupported(
-                expr,
-                "a closure that is not a method's argument or another `op!`",
-            ),
+            Expr::Closure(_) => {
+                unsupported(expr, "a closure that is not a method's argument or another `op!`")
+            }
             Expr::Array(_) | Expr::Repeat(_) => unsupported(expr, "an array"),
             Expr::Index(_) => unsupported(expr, "indexing"),
             Expr::Reference(_) => unsupported(expr, "a mutable reference"),
@@ -102,9 +98,8 @@ impl Recorder {
         self.scoped(|this| {
             let parameters = closure.inputs.iter().map(|input| this.pattern(input));
             let parameters = parameters.collect::<Result<_>>()?;
-            let body = this.labeled(TargetKind::Closure, None, |this| {
-                this.expr(&mut closure.body)
-            })?;
+            let body =
+                this.labeled(TargetKind::Closure, None, |this| this.expr(&mut closure.body))?;
             this.copied = copied;
             Ok((parameters, body))
         })
@@ -138,10 +133,7 @@ impl Recorder {
             Some(name) => target.name.as_ref().map(identity) == Some(identity(&name.ident)),
             None => target.kind != TargetKind::Block,
         };
-        let mut candidates = self
-            .targets
-            .iter()
-            .filter(|target| kinds.contains(&target.kind));
+        let mut candidates = self.targets.iter().filter(|target| kinds.contains(&target.kind));
         match candidates.rfind(is_meant) {
             Some(target) => Ok(target.label),
             None => unsupported(jump, "a jump out of the closure"),
@@ -156,9 +148,7 @@ impl Recorder {
         };
         let mut steps: Vec<_> = self.scoped(|this| {
             let statements = block.stmts.iter_mut();
-            statements
-                .map(|statement| this.statement(statement))
-                .collect::<Result<_>>()
+            statements.map(|statement| this.statement(statement)).collect::<Result<_>>()
         })?;
         steps.extend((!has_value).then(unit));
         Ok(quote!(Expr::Block(&[#(#steps),*])))
@@ -178,11 +168,7 @@ impl Recorder {
             return self.pattern(&local.pat).map(|_| unit());
         };
         let value = self.expr(&mut init.expr)?;
-        let otherwise = init
-            .diverge
-            .as_mut()
-            .map(|(_, block)| self.expr(block))
-            .transpose()?;
+        let otherwise = init.diverge.as_mut().map(|(_, block)| self.expr(block)).transpose()?;
         let pattern = self.pattern(&local.pat)?;
         let bind = quote!(Expr::Let(#pattern, &#value));
         Ok(match otherwise {
@@ -229,9 +215,8 @@ impl Recorder {
         self.scoped(|this| {
             let pattern = this.pattern(&repeat.pat)?;
             this.labeled(TargetKind::Loop, name.clone(), |this| {
-                let body = this.labeled(TargetKind::Iteration, name, |this| {
-                    this.block(&mut repeat.body)
-                })?;
+                let body =
+                    this.labeled(TargetKind::Iteration, name, |this| this.block(&mut repeat.body))?;
                 Ok(quote!(Expr::For(&Loop {
                     pattern: #pattern,
                     start: #start,
@@ -248,12 +233,7 @@ impl Recorder {
     /// The start and end of a range, and whether it includes its end.
     pub fn range(&mut self, range: &mut Expr) -> Result<(TokenStream, TokenStream, bool)> {
         match ungrouped_mut(range) {
-            Expr::Range(syn::ExprRange {
-                start: Some(start),
-                end: Some(end),
-                limits,
-                ..
-            }) => Ok((
+            Expr::Range(syn::ExprRange { start: Some(start), end: Some(end), limits, .. }) => Ok((
                 self.pinned("ordered", start)?,
                 self.expr(end)?,
                 matches!(limits, RangeLimits::Closed(_)),
@@ -264,12 +244,8 @@ impl Recorder {
 
     /// A macro call. It is pinned to the standard macro, which a user's own could shadow.
     pub fn invocation(&mut self, invocation: &mut Macro) -> Result<TokenStream> {
-        let path: Vec<_> = invocation
-            .path
-            .segments
-            .iter()
-            .map(|segment| segment.ident.to_string())
-            .collect();
+        let path: Vec<_> =
+            invocation.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
         let name = match &path[..] {
             [name] => name.as_str(),
             [library, name] if library == "std" || library == "core" => name,
@@ -318,12 +294,7 @@ fn parse_matches(input: ParseStream) -> Result<(Expr, Pat)> {
     let mut pattern = Pat::parse_multi_with_leading_vert(input)?;
     if let Some(if_token) = input.parse()? {
         let (pat, guard) = (Box::new(pattern), input.parse()?);
-        pattern = Pat::Guard(syn::PatGuard {
-            attrs: Vec::new(),
-            pat,
-            if_token,
-            guard,
-        });
+        pattern = Pat::Guard(syn::PatGuard { attrs: Vec::new(), pat, if_token, guard });
     }
     input.parse::<Option<Token![,]>>()?;
     Ok((value, pattern))

@@ -23,10 +23,7 @@ impl Recorder {
             Expr::Reference(reference) if reference.mutability.is_none() => {
                 self.expr(&mut reference.expr)
             }
-            Expr::Lit(syn::ExprLit {
-                lit: Lit::Bool(truth),
-                ..
-            }) => Ok(quote!(Expr::Bool(#truth))),
+            Expr::Lit(syn::ExprLit { lit: Lit::Bool(truth), .. }) => Ok(quote!(Expr::Bool(#truth))),
             Expr::Path(_) => match self.local(expr) {
                 Some(local) => Ok(quote!(Expr::Local(#local))),
                 None => self.construct(expr),
@@ -41,10 +38,8 @@ impl Recorder {
                 Ok(tree)
             }
             Expr::Field(field) => {
-                let (base, member) = (
-                    self.expr(&mut field.base)?,
-                    structure::member(&field.member),
-                );
+                let (base, member) =
+                    (self.expr(&mut field.base)?, structure::member(&field.member));
                 Ok(quote!(Expr::Field(&#base, #member)))
             }
             Expr::Unary(unary) => {
@@ -110,9 +105,9 @@ impl Recorder {
                 _ => Import::Constant,
             }),
             Expr::Field(field) => self.import_kind(ungrouped(&field.base)),
-            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self
-                .import_kind(ungrouped(&unary.expr))
-                .map(|_| Import::Capture),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
+                self.import_kind(ungrouped(&unary.expr)).map(|_| Import::Capture)
+            }
             Expr::Const(_) => Some(Import::Constant),
             Expr::Cast(cast) if literal::is_bare(&cast.expr) => Some(Import::Constant),
             Expr::Call(call) if call::is_constant(call) => Some(Import::Constant),
@@ -123,9 +118,7 @@ impl Recorder {
     /// The tree of an operator, and what stands for it on the host if its own form cannot.
     fn binary(&mut self, binary: &mut ExprBinary) -> Result<(TokenStream, Option<TokenStream>)> {
         let span = generated_at(&binary.op);
-        let ExprBinary {
-            left, op, right, ..
-        } = binary;
+        let ExprBinary { left, op, right, .. } = binary;
         if let BinOp::And(_) | BinOp::Or(_) = op {
             let (left, right) = (self.expr(left)?, self.expr(right)?);
             let tree = match op {
@@ -140,10 +133,7 @@ impl Recorder {
             let mut old = left.clone();
             pin("operand", &mut old);
             let host = quote_spanned!(span=> { #old; #left #op #right });
-            return Ok((
-                quote!(Expr::Update(Operator::#operator, #place, &#value)),
-                Some(host),
-            ));
+            return Ok((quote!(Expr::Update(Operator::#operator, #place, &#value)), Some(host)));
         }
         let (first, second) = (self.expr(left)?, self.expr(right)?);
         let tree = quote!(Expr::Binary(Operator::#operator, &#first, &#second));
@@ -171,9 +161,7 @@ impl Recorder {
                 let fields = fields.collect::<Result<Vec<_>>>()?;
                 Ok(quote!(Pattern::Tuple(&[#(#fields),*], &[])))
             }
-            _ => self
-                .place(target)
-                .map(|place| quote!(Pattern::Bind(#place))),
+            _ => self.place(target).map(|place| quote!(Pattern::Bind(#place))),
         }
     }
 

@@ -54,12 +54,7 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
     closure.capture = Some(Default::default());
 
     let inferred = parameters.iter().map(|_| quote!(_));
-    let Recorder {
-        prelude,
-        probes,
-        variables,
-        ..
-    } = recorder;
+    let Recorder { prelude, probes, variables, .. } = recorder;
     let locals = variables.len();
     let checks = variables.iter().map(check_is_variable);
     Ok(quote_spanned! {Span::mixed_site()=> {
@@ -121,10 +116,7 @@ fn pin(function: &str, expr: &mut Expr) {
 }
 
 fn unsupported<T>(syntax: impl ToTokens, what: &str) -> Result<T> {
-    Err(Error::new_spanned(
-        syntax,
-        format!("{what} cannot run on the device"),
-    ))
+    Err(Error::new_spanned(syntax, format!("{what} cannot run on the device")))
 }
 
 /// `expr` without its parentheses, visible or left by another macro.

@@ -20,9 +20,7 @@ pub fn number(expr: &Expr) -> Option<Result<TokenStream>> {
         Lit::Bool(_) => return None,
         Lit::Byte(byte) => Ok(integer(byte.value().into())),
         Lit::Int(int) if int.suffix().starts_with('f') => float(expr, int.base10_digits(), sign),
-        Lit::Int(int) => int
-            .base10_parse()
-            .map(|value: i128| integer(value * i128::from(sign))),
+        Lit::Int(int) => int.base10_parse().map(|value: i128| integer(value * i128::from(sign))),
         Lit::Float(digits) => float(expr, digits.base10_digits(), sign),
         other => unsupported(other, "text"),
     })

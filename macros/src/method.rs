@@ -47,11 +47,7 @@ pub fn find(name: &str) -> Option<Method> {
     let integer = quote!(Integer(IntegerMethod::#same));
     let (host, device) = match name {
         "cast" => {
-            return Some(Method {
-                host: NUMBER,
-                device: Device::Cast,
-                lambdas: &[],
-            });
+            return Some(Method { host: NUMBER, device: Device::Cast, lambdas: &[] });
         }
 
         "is_some" | "is_none" | "is_some_and" | "is_none_or" | "map" | "map_or" | "map_or_else" => {
@@ -81,10 +77,7 @@ pub fn find(name: &str) -> Option<Method> {
         | "checked_div" | "checked_rem" => {
             let (form, operator) = name.split_once('_')?;
             let (form, operator) = (camel_case(form), camel_case(operator));
-            (
-                INTEGER,
-                quote!(Integer(IntegerMethod::#form(Operator::#operator))),
-            )
+            (INTEGER, quote!(Integer(IntegerMethod::#form(Operator::#operator))))
         }
         "is_positive" | "is_negative" | "unsigned_abs" => (SIGNED, integer),
         "wrapping_abs" => (SIGNED, quote!(Number(NumberMethod::Abs))),
@@ -113,21 +106,13 @@ pub fn find(name: &str) -> Option<Method> {
         "map_or_else" => &[Some(0), Some(1)],
         _ => &[],
     };
-    Some(Method {
-        host,
-        device: Device::Method(quote!(Method::#device)),
-        lambdas,
-    })
+    Some(Method { host, device: Device::Method(quote!(Method::#device)), lambdas })
 }
 
 fn camel_case(name: &str) -> Ident {
     let words = name.split('_').flat_map(|word| {
         let mut letters = word.chars();
-        letters
-            .next()
-            .map(|first| first.to_ascii_uppercase())
-            .into_iter()
-            .chain(letters)
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters)
     });
     format_ident!("{}", words.collect::<String>())
 }

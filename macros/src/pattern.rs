@@ -56,21 +56,11 @@ impl Recorder {
             }
             Pat::Struct(whole) => {
                 // No variant on the device has a named field.
-                if !whole
-                    .fields
-                    .iter()
-                    .any(|field| matches!(field.member, Member::Named(_)))
-                {
+                if !whole.fields.iter().any(|field| matches!(field.member, Member::Named(_))) {
                     self.check_is_struct(&whole.path);
                 }
-                let members = whole
-                    .fields
-                    .iter()
-                    .map(|field| structure::member(&field.member));
-                let fields = whole
-                    .fields
-                    .iter()
-                    .map(|field| self.subpattern(&field.pat, first));
+                let members = whole.fields.iter().map(|field| structure::member(&field.member));
+                let fields = whole.fields.iter().map(|field| self.subpattern(&field.pat, first));
                 let fields = fields.collect::<Result<Vec<_>>>()?;
                 Ok(quote!(Pattern::Struct(&[#((#members, #fields)),*])))
             }
@@ -81,13 +71,7 @@ impl Recorder {
     /// A bare name is a constant if it is capitalised, and otherwise a variable. The expansion
     /// has rustc confirm either guess.
     fn name(&mut self, name: &PatIdent, first: usize) -> Result<TokenStream> {
-        let PatIdent {
-            by_ref,
-            mutability,
-            ident,
-            subpat,
-            ..
-        } = name;
+        let PatIdent { by_ref, mutability, ident, subpat, .. } = name;
         if by_ref.is_some() && mutability.is_some() {
             return unsupported(name, "a mutable reference");
         }
@@ -108,12 +92,7 @@ impl Recorder {
 
     /// `None`, or a constant, which a struct may have by that name too.
     fn path(&mut self, path: &ExprPath) -> Result<TokenStream> {
-        let mut names = path
-            .path
-            .segments
-            .iter()
-            .rev()
-            .map(|segment| &segment.ident);
+        let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
         let is_none = names.next().is_some_and(|name| name == "None");
         match is_none && names.next().is_none_or(|owner| owner == "Option") {
             true => Ok(quote!(Pattern::Variant(Variant::None, &Pattern::Wild))),
@@ -125,13 +104,9 @@ impl Recorder {
         let bound = ungrouped(bound);
         let bound = match (literal::number(bound).transpose()?, bound) {
             (Some(literal), _) => quote!(Bound::Literal(#literal)),
-            (
-                _,
-                Expr::Lit(syn::ExprLit {
-                    lit: Lit::Bool(truth),
-                    ..
-                }),
-            ) => quote!(Bound::Bool(#truth)),
+            (_, Expr::Lit(syn::ExprLit { lit: Lit::Bool(truth), .. })) => {
+                quote!(Bound::Bool(#truth))
+            }
             _ => {
                 let mut constant = parse_quote_spanned!(generated_at(bound)=> const { #bound });
                 let import = self.import(Import::Constant, &mut constant);

@@ -90,10 +90,7 @@ impl Recorder {
         let span = generated_at(expr);
         let key = (kind, identity(expr));
         // A constant such as `Default::default()` may have a different type at each use.
-        let known = self
-            .imports
-            .iter()
-            .position(|known| kind != Import::Constant && *known == key);
+        let known = self.imports.iter().position(|known| kind != Import::Constant && *known == key);
         let index = known.unwrap_or(self.imports.len());
         let name = format_ident!("import{index}", span = span);
         if known.is_none() {
@@ -113,8 +110,7 @@ impl Recorder {
     pub fn probe(&mut self, expr: &mut Expr) -> usize {
         let span = generated_at(expr);
         let name = format_ident!("probe{}", self.probes.len(), span = span);
-        self.prelude
-            .extend(quote_spanned!(span=> let #name = ::sparsecl::__private::probe();));
+        self.prelude.extend(quote_spanned!(span=> let #name = ::sparsecl::__private::probe();));
         *expr = Expr::Verbatim(quote_spanned!(span=> #name.tie(#expr)));
         self.probes.push(name);
         self.probes.len() - 1

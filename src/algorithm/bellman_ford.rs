@@ -4,6 +4,8 @@
 //! A length is the sum of two floats, so a small weight still counts beside a great distance. What
 //! even two cannot hold is rounded up, so that adding never makes a cycle negative. The edges that
 //! this could drown are searched again on their own, so that it hides no cycle either.
+//!
+//! Bellman, "On a routing problem", 1958; Ford, "Network flow theory", 1956.
 
 use super::is_float;
 use crate::prelude::*;

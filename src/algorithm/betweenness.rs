@@ -5,6 +5,8 @@
 //!
 //! Levels are sparse, and the one dense matrix is only ever updated at a level's entries. Counts are
 //! plain floats until a batch's pass their range, and from that batch on they are scaled.
+//!
+//! Brandes, "A faster algorithm for betweenness centrality", 2001.
 
 use super::path_counts::Counting;
 use super::vertex_count;
@@ -49,11 +51,8 @@ pub fn betweenness_from<R: Float>(
 ) -> Result<ClVector<R>> {
     let vertices = vertex_count("betweenness_from", graph)?;
     // Refuses a source that is no vertex, before any work is done.
-    _ = ClVector::from_pairs(
-        graph.context(),
-        vertices,
-        sources.iter().max().map(|&last| (last, true)),
-    )?;
+    let last = sources.iter().max().map(|&last| (last, true));
+    _ = ClVector::from_pairs(graph.context(), vertices, last)?;
     sum_over(graph, sources.iter().copied())
 }
 
@@ -69,9 +68,7 @@ fn sum_over<R: Float, T: Element>(
     let (plain, mut is_plain) = (Counting::<R, R>::plain(), true);
     while sources.len() > 0 {
         let rows = sources.len().min(most);
-        let starts = (0..rows)
-            .zip(&mut sources)
-            .map(|(row, source)| (row, source, R::one()));
+        let starts = (0..rows).zip(&mut sources).map(|(row, source)| (row, source, R::one()));
         let starts = ClMatrix::from_triplets(ctx, (rows, vertices), starts)?;
         let mut levels = Vec::new();
         if is_plain {
@@ -88,10 +85,7 @@ fn sum_over<R: Float, T: Element>(
             dependencies(levels, starts.shape(), &backward, &scaled)?
         };
         let batch = batch.columns().sum()?;
-        centrality.map2_in_place(
-            &batch,
-            &op!(|sum, new| Some(sum? + new.unwrap_or(R::zero()))),
-        )?;
+        centrality.map2_in_place(&batch, &op!(|sum, new| Some(sum? + new.unwrap_or(R::zero()))))?;
     }
     Ok(centrality)
 }

@@ -1,5 +1,7 @@
 //! Breadth-first search: a propagation in which a vertex keeps the first value that reaches it.
 //! So the state is a mask, and a large round pulls into the few vertices that are left.
+//!
+//! Beamer, Asanović and Patterson, "Direction-optimizing breadth-first search", 2012.
 
 use super::vertex_count;
 use crate::prelude::*;
@@ -32,11 +34,7 @@ pub fn bfs<T: Element>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<u3
 pub fn bfs_from_any<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClVector<u32>> {
     let sources = std::collections::BTreeSet::from_iter(sources);
     let start = sources.into_iter().map(|&source| (source, 0));
-    search(
-        graph,
-        start,
-        Semiring::multiply(op!(|level, _| level + 1)).first(),
-    )
+    search(graph, start, Semiring::multiply(op!(|level, _| level + 1)).first())
 }
 
 /// The vertex before each on a shortest path from `source`: the lowest, if there are several.
@@ -79,10 +77,7 @@ fn search<T: Element>(
 /// ```
 pub fn bfs_from_each<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClMatrix<u32>> {
     let shape = (sources.len(), vertex_count("bfs", graph)?);
-    let start = sources
-        .iter()
-        .enumerate()
-        .map(|(row, &source)| (row, source, 0));
+    let start = sources.iter().enumerate().map(|(row, &source)| (row, source, 0));
     let mut frontier = ClMatrix::from_triplets(graph.context(), shape, start)?;
     let mut levels = frontier.clone();
     let step = Semiring::multiply(op!(|level: u32, _| level + 1)).first();

@@ -3,6 +3,9 @@
 //!
 //! Edges point as they do for counting triangles, so that each is met once, as a → b → c with
 //! a → c. One masked product then serves each of the three corners, and none walks a hub's row.
+//!
+//! Defined in Iosup et al., "LDBC Graphalytics: a benchmark for large-scale graph analysis on
+//! parallel and distributed platforms", 2016.
 
 use super::triangles::oriented;
 use super::vertex_count;
@@ -30,9 +33,7 @@ pub fn clustering_coefficients<R: Float>(graph: &ClMatrix<impl Element>) -> Resu
     let edges = edges.map_indexed(&op!(|i, j, edge| (i != j).then_some(edge)))?;
     let directions = edges.map2(
         &edges.t(),
-        &op!(|out, back| out
-            .or(back)
-            .map(|_| out.is_some() as u32 + back.is_some() as u32)),
+        &op!(|out, back| out.or(back).map(|_| out.is_some() as u32 + back.is_some() as u32)),
     )?;
     let degrees = directions.rows().count()?;
     let sides = oriented(&directions, &degrees)?;

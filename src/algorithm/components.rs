@@ -3,6 +3,9 @@
 //!
 //! As in Afforest, most edges are never read. An edge or two at each vertex already gather most
 //! of a graph in one tree, and an edge can matter then only if it has an end outside that tree.
+//!
+//! Sutton, Ben-Nun and Barak, "Optimizing parallel graph connectivity computation via subgraph
+//! sampling", 2018.
 
 use super::vertex_count;
 use crate::prelude::*;

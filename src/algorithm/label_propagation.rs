@@ -7,6 +7,9 @@
 //! To settle, a vertex moves only to a label that has more votes than its own, and never in the
 //! same round as a neighbour whose vote it counts on. So each round adds to the edges whose ends
 //! agree, and the rounds must end. A round visits only the vertices whose votes may have changed.
+//!
+//! Raghavan, Albert and Kumara, "Near linear time algorithm to detect community structures in
+//! large-scale networks", 2007. Here ties are not broken at random.
 
 use super::triangles::undirected;
 use super::{scrambled, vertex_count};

@@ -40,8 +40,7 @@ fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Res
 }
 
 fn invalid_weights(reason: String) -> Error {
-    let name = "weights";
-    Error::InvalidArgument { name, reason }
+    Error::invalid("weights", reason)
 }
 
 fn is_float<T: Number>() -> bool {

@@ -3,6 +3,9 @@
 //!
 //! A rank is `base + damping · received`, and is not stored until the end. So an iteration is one
 //! pass to share the ranks out and one product, and waits only for the rank of dangling vertices.
+//!
+//! Page, Brin, Motwani and Winograd, "The PageRank citation ranking: bringing order to the Web",
+//! 1999.
 
 use super::{invalid_weights, is_float, vertex_count};
 use crate::prelude::*;
@@ -33,15 +36,6 @@ enum Stop {
     Within(f64),
 }
 
-impl Stop {
-    fn tolerance(self) -> Option<f64> {
-        match self {
-            Self::After(_) => None,
-            Self::Within(tolerance) => Some(tolerance),
-        }
-    }
-}
-
 impl Default for PageRank {
     fn default() -> Self {
         Self::new()
@@ -51,10 +45,7 @@ impl Default for PageRank {
 impl PageRank {
     /// A damping of 0.85 and a tolerance of 1e-9.
     pub fn new() -> Self {
-        Self {
-            damping: 0.85,
-            stop: Stop::Within(1e-9),
-        }
+        Self { damping: 0.85, stop: Stop::Within(1e-9) }
     }
 
     /// Follows each edge in proportion to its value. A vertex whose weights out add up to 0 counts
@@ -150,9 +141,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         let positive = op!(|out: Option<W>| out.filter(|out| *out > W::zero()));
         let dangling = totals.map(&op!(|out| positive(out).is_none().then_some(true)))?;
         let dangling = dangling.to_sparse()?;
-        let totals = totals.map(&op!(|out| Some(
-            positive(out).unwrap_or(W::one()).cast::<R>()
-        )))?;
+        let totals = totals.map(&op!(|out| Some(positive(out).unwrap_or(W::one()).cast::<R>())))?;
 
         let mut base = even_share;
         let mut received = ClVector::fill(graph.context(), vertices, R::zero())?;
@@ -165,10 +154,10 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
             let stranded = stranded.sum()?.unwrap_or_else(R::zero);
             base = (R::one() - damping + damping * stranded) * even_share;
 
-            let tested = self
-                .stop
-                .tolerance()
-                .map(|tolerance| (tolerance, received.clone()));
+            let tested = match self.stop {
+                Stop::Within(tolerance) => Some((tolerance, received.clone())),
+                Stop::After(_) => None,
+            };
             (graph.t()).spmv_into(&shares, along, &mut received)?;
             if let Some((tolerance, previous)) = tested {
                 let new = rank(base);
@@ -193,10 +182,9 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
             (_, Stop::Within(tolerance)) if tolerance.is_nan() || tolerance <= 0.0 => {
                 invalid("tolerance", format!("{tolerance} is not above 0"))
             }
-            (1.0, _) => invalid(
-                "damping",
-                "1 may never converge; give a number of iterations".into(),
-            ),
+            (1.0, _) => {
+                invalid("damping", "1 may never converge; give a number of iterations".into())
+            }
             // The change is at most 2 at first, and shrinks by the damping each time.
             (damping, Stop::Within(tolerance)) => {
                 let halvings = tolerance.log2() - 1.0;

@@ -14,11 +14,7 @@ pub(super) struct Counting<R: Float, C: Element> {
 impl<R: Float> Counting<R, R> {
     /// For counts up to [`most`](Self::most).
     pub fn plain() -> Self {
-        Self {
-            sum: Semiring::plus_first(),
-            times: op!(|p, q| p * q),
-            over: op!(|p, q| p / q),
-        }
+        Self { sum: Semiring::plus_first(), times: op!(|p, q| p * q), over: op!(|p, q| p / q) }
     }
 
     /// Up to this, a reciprocal keeps all its digits.

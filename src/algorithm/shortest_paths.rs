@@ -1,5 +1,8 @@
 //! Single-source shortest paths: a propagation under min-plus that keeps each improvement.
 //! Running near vertices first, in buckets, makes it delta-stepping.
+//!
+//! Meyer and Sanders, "Δ-stepping: a parallelizable shortest path algorithm", 2003. Here light and
+//! heavy edges are not kept apart.
 
 use super::bellman_ford::bellman_ford;
 use super::{bfs, invalid_weights, vertex_count};
@@ -40,13 +43,10 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
         Some(lightest) => return Err(invalid_weights(format!("one is {lightest}"))),
     };
     let has_saturated = op!(|d: T| d >= T::max_value() || (d < T::zero() && d <= T::min_value()));
-    match distances
-        .map(&op!(|d| d.filter(|d| has_saturated(*d))))?
-        .max()?
-    {
-        Some(limit) => Err(invalid_weights(format!(
-            "a distance reaches {limit}, the limit of their type"
-        ))),
+    match distances.map(&op!(|d| d.filter(|d| has_saturated(*d))))?.max()? {
+        Some(limit) => {
+            Err(invalid_weights(format!("a distance reaches {limit}, the limit of their type")))
+        }
         None => Ok(distances),
     }
 }

@@ -3,6 +3,8 @@
 //!
 //! Edges compare as (weight, smaller end, greater end), so no two are equal. The only cycle that
 //! can form is then that of two trees that take the same edge, and the smaller stays a root.
+//!
+//! Borůvka, "O jistém problému minimálním", 1926.
 
 use super::{invalid_weights, vertex_count};
 use crate::prelude::*;

@@ -3,6 +3,8 @@
 //!
 //! Where there are hubs, edges point to the end of higher degree, which leaves every row short.
 //! A closure looks the degrees up, so nothing is sorted or relabelled.
+//!
+//! Wolf et al., "Fast linear algebra-based triangle counting with KokkosKernels", 2017.
 
 use super::{scrambled, vertex_count};
 use crate::prelude::*;
@@ -73,9 +75,7 @@ fn count_in(symmetric: &ClMatrix<bool>) -> Result<u64> {
 /// The pattern of the graph with each edge both ways.
 pub(super) fn undirected<T: Element>(graph: &ClMatrix<T>) -> Result<ClMatrix<bool>> {
     let edges = graph.pattern().to_sparse()?;
-    Ok(edges
-        .map2(&edges.t(), &op!(|out, back| out.or(back)))?
-        .pattern())
+    Ok(edges.map2(&edges.t(), &op!(|out, back| out.or(back)))?.pattern())
 }
 
 /// Each edge of a symmetric matrix in one direction, so that no cycles or self-loops are left.

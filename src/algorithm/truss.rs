@@ -3,6 +3,8 @@
 //!
 //! An edge can lose a triangle only if one of its ends loses an edge. So after the first round,
 //! the mask holds those edges alone, and the many rounds that drop little also multiply little.
+//!
+//! Cohen, "Trusses: cohesive subgraphs for social network analysis", 2008.
 
 use super::triangles::undirected;
 use super::vertex_count;

@@ -30,10 +30,10 @@ pub(super) fn is_associative(source: &Source) -> bool {
     if flag != Node::TRUE || lowered.fault.is_some() || results.len() != left.len() {
         return false;
     }
-    let fields = results.iter().enumerate().map(|(k, &result)| Field {
-        arguments: [left[k], right[k]],
-        result,
-    });
+    let fields = results
+        .iter()
+        .enumerate()
+        .map(|(k, &result)| Field { arguments: [left[k], right[k]], result });
     let chosen = Vec::from_iter(fields.filter(|field| !field.is_common_operation(graph)));
     Choice::of(graph, &chosen).and_then(|choice| choice.regroups_alike()) == Some(true)
 }
@@ -62,10 +62,7 @@ struct Sample {
 
 impl Sample {
     fn truth(holds: bool) -> Self {
-        Self {
-            rank: holds.into(),
-            ..Self::default()
-        }
+        Self { rank: holds.into(), ..Self::default() }
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -93,18 +90,15 @@ impl Choice {
         let place = |node: &Node| nodes.partition_point(|earlier| earlier < node);
         let instruction = |&node: &Node| match graph.step(node) {
             _ if node <= Node::TRUE => Some(Instruction::Truth(node == Node::TRUE)),
-            Step::Apply(primitive, operands) => Some(Instruction::Apply(
-                *primitive,
-                operands.iter().map(place).collect(),
-            )),
+            Step::Apply(primitive, operands) => {
+                Some(Instruction::Apply(*primitive, operands.iter().map(place).collect()))
+            }
             _ => fields.iter().enumerate().find_map(|(field, it)| {
                 let side = it.arguments.iter().position(|&own| own == node)?;
                 Some(Instruction::Argument { side, field })
             }),
         };
-        let truths = nodes
-            .iter()
-            .filter(|&&node| graph.scalar(node) == Scalar::Bool);
+        let truths = nodes.iter().filter(|&&node| graph.scalar(node) == Scalar::Bool);
         let deciding = graph.needed_by(truths.copied().collect());
         let cases = fields.iter().enumerate().map(|(index, field)| {
             let decides = field.arguments.iter().any(|node| deciding.contains(node));
@@ -211,16 +205,8 @@ mod tests {
         assert!(is_proved::<bool>(op!(|p, q| p != q)));
         assert!(is_proved::<(u8, f32)>(op!(|p, q| (p.0 | q.0, q.1))));
         assert!(is_proved::<(u8, i64, u8)>(op!(|p, q| p.max(q))));
-        assert!(is_proved::<(u8, f32)>(op!(|p, q| if q.0 < p.0 {
-            q
-        } else {
-            p
-        })));
-        assert!(is_proved::<Edge>(op!(|p, q| if q < p || p.0.is_nan() {
-            q
-        } else {
-            p
-        })));
+        assert!(is_proved::<(u8, f32)>(op!(|p, q| if q.0 < p.0 { q } else { p })));
+        assert!(is_proved::<Edge>(op!(|p, q| if q < p || p.0.is_nan() { q } else { p })));
     }
 
     #[test]
@@ -233,21 +219,10 @@ mod tests {
         assert!(!is_proved::<u32>(op!(|p, q| if q < 5 { q } else { p })));
         assert!(!is_proved::<bool>(op!(|p, q| !(p && q))));
         assert!(!is_proved::<(u8, u8)>(op!(|p, _| (p.1, p.0))));
-        assert!(!is_proved::<(u8, u8)>(op!(|p, q| if p.0 < q.1 {
-            p
-        } else {
-            q
-        })));
-        assert!(!is_proved::<(u8, u8)>(op!(|p, q| if p.0 == q.0 {
-            q
-        } else {
-            p
-        })));
+        assert!(!is_proved::<(u8, u8)>(op!(|p, q| if p.0 < q.1 { p } else { q })));
+        assert!(!is_proved::<(u8, u8)>(op!(|p, q| if p.0 == q.0 { q } else { p })));
         // The choice rests on a sum.
-        assert!(!is_proved::<(u8, u8)>(op!(|p, q| (
-            p.0 + q.0,
-            if p.0 < q.0 { p.1 } else { q.1 }
-        ))));
+        assert!(!is_proved::<(u8, u8)>(op!(|p, q| (p.0 + q.0, if p.0 < q.0 { p.1 } else { q.1 }))));
         // A NaN in the middle hides what follows it from one grouping.
         assert!(!is_proved::<Edge>(op!(|p, q| if q < p { q } else { p })));
     }

@@ -61,28 +61,25 @@ pub fn within_limits<T: Send>(attempt: impl Fn(Budget) -> Option<T> + Sync) -> O
 
 /// The steps that a compiler sees in a closure. One that it expands into many counts as several.
 pub fn steps(lowered: &Lowered) -> usize {
-    let each = lowered
-        .steps()
-        .into_iter()
-        .map(|node| match lowered.graph.step(node) {
-            Step::Constant(_) | Step::Input(_) | Step::Final(..) => 0,
-            Step::Apply(Primitive::Rounded("sqrt"), _) => 1,
-            Step::Apply(Primitive::Rounded(_) | Primitive::Exact("find" | "fmod"), _) => 8,
-            Step::Apply(Primitive::Exact("floor" | "ceil" | "round" | "trunc"), _) => 4,
-            Step::Load { .. } | Step::Variable(..) => 4,
-            Step::Apply(..) => 1,
-        });
+    let each = lowered.steps().into_iter().map(|node| match lowered.graph.step(node) {
+        Step::Constant(_) | Step::Input(_) | Step::Final(..) => 0,
+        Step::Apply(Primitive::Rounded("sqrt"), _) => 1,
+        Step::Apply(Primitive::Rounded(_) | Primitive::Exact("find" | "fmod"), _) => 8,
+        Step::Apply(Primitive::Exact("floor" | "ceil" | "round" | "trunc"), _) => 4,
+        Step::Load { .. } | Step::Variable(..) => 4,
+        Step::Apply(..) => 1,
+    });
     each.sum()
 }
 
 /// What an operation returns for a closure that is beyond the limits.
 pub fn excess() -> Error {
-    Error::InvalidArgument {
-        name: "closure",
-        reason: format!(
+    Error::invalid(
+        "closure",
+        format!(
             "with the ops that it calls written out, it is more than {MOST_LEVELS} levels deep, \
              or has more than {MOST_PARTS} parts or {MOST_STEPS} steps; use a `for` loop, or \
              several operations"
         ),
-    }
+    )
 }

@@ -95,10 +95,7 @@ pub fn compile(key: Key, source: Source) -> &'static Code {
         .chain(steps.iter().map(|&step| lowered.graph.scalar(step)))
         .any(|scalar| scalar == Scalar::F64);
 
-    let values = lowered
-        .arguments
-        .iter()
-        .map(|argument| argument.as_entry().1.nodes());
+    let values = lowered.arguments.iter().map(|argument| argument.as_entry().1.nodes());
     let reads = values.map(|nodes| nodes.iter().any(|node| steps.contains(node)));
 
     let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);

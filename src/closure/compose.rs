@@ -88,10 +88,7 @@ impl Composer {
             let body = (parameters.len()..).zip(statements).map(assign);
             let tree = Tree {
                 text: "a composed closure",
-                parameters: leak(Pattern::Tuple(
-                    leak_all((0..parameters.len()).map(bind)),
-                    &[],
-                )),
+                parameters: leak(Pattern::Tuple(leak_all((0..parameters.len()).map(bind)), &[])),
                 body: leak(Expr::Block(leak_all(body.chain([result.expr()])))),
                 locals: parameters.len() + statements.len(),
                 probes: Vec::new(),

@@ -90,9 +90,6 @@ mod tests {
         assert!(!is_refused::<f32>(op!(|p, q| (p * p + q * q).sqrt())));
         assert!(!is_refused::<f32>(op!(|p, q| (p.exp() + q.exp()).ln())));
         assert!(!is_refused::<f32>(op!(|p, q| if q < p { q } else { p })));
-        assert!(!is_refused::<(u8, u8)>(op!(|p, q| (
-            p.0 * q.0,
-            p.1 * q.0 + q.1
-        ))));
+        assert!(!is_refused::<(u8, u8)>(op!(|p, q| (p.0 * q.0, p.1 * q.0 + q.1))));
     }
 }

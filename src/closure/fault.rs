@@ -58,15 +58,9 @@ impl ClosureFault {
         if let Some((_, ty)) = INTEGERS.iter().find(|it| Fault::overflow(it.0).0 == code) {
             return Err(Error::Overflow { ty });
         }
-        [
-            DivisionByZero,
-            DivisionOverflow,
-            UnwrapNone,
-            ClampBounds,
-            Panic,
-        ]
-        .into_iter()
-        .find(|&fault| fault as u32 == code)
-        .map_or(Ok(()), |fault| Err(Error::Closure { fault }))
+        [DivisionByZero, DivisionOverflow, UnwrapNone, ClampBounds, Panic]
+            .into_iter()
+            .find(|&fault| fault as u32 == code)
+            .map_or(Ok(()), |fault| Err(Error::Closure { fault }))
     }
 }

@@ -79,9 +79,8 @@ impl Closure {
     ///
     /// An `Option` parameter is two arguments, a flag and a value; beside a false flag the value
     /// may be anything. An `Option` result is a returned flag, and a value that is always written
-    /// through a last pointer argument. Wherever the macro is used, its
-    /// [`parameters`](Self::parameters) must be in scope, and so must `global uint *fault` if the
-    /// closure can fail.
+    /// through a last pointer argument. Wherever the macro is used, a struct `closures` must be in
+    /// scope, with its [`parameters`](Self::parameters) and `global uint *fault`.
     pub fn emit(&self, name: &str, source: &mut String) {
         let function = format!("{name}_closure");
         self.code.function.define(&function, source);

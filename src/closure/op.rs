@@ -58,9 +58,7 @@ macro_rules! parameters {
         }
     )*};
 }
-parameters!(()(A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(
-    A, B, C, D, E, F
-));
+parameters!(()(A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F));
 
 impl<P: Parameters, R> Op<P, R> {
     /// Called by `op!`. Taking a trait object lets rustc infer the closure's parameter types.
@@ -77,11 +75,7 @@ impl<P: Parameters, R> Op<P, R> {
     {
         let closure = site.finish(tree, P::TYPE, R::TYPE);
         let link = (closure.code.is_excessive).then(|| Arc::new(Link::new(host.clone())));
-        Self {
-            host,
-            closure,
-            link,
-        }
+        Self { host, closure, link }
     }
 
     /// The OpenCL C that the closure became, as a function named `closure`.

@@ -52,13 +52,7 @@ impl Outcome {
             }
             _ => None,
         };
-        Self {
-            presence,
-            can_fail,
-            passes_through,
-            identity,
-            selects,
-        }
+        Self { presence, can_fail, passes_through, identity, selects }
     }
 
     fn unknown(source: &Source) -> Self {

@@ -73,11 +73,10 @@ impl Site {
         let mut scalars = T::TYPE.leaves().into_iter();
         // The arguments must suit the parameters, whatever a `Value` that is written by hand gives.
         value.visit_device_bits(&mut |bits| {
-            self.captures
-                .extend(scalars.next().map(|scalar| match scalar {
-                    Scalar::Bool => (scalar, u64::from(bits != 0)),
-                    _ => (scalar, bits),
-                }))
+            self.captures.extend(scalars.next().map(|scalar| match scalar {
+                Scalar::Bool => (scalar, u64::from(bits != 0)),
+                _ => (scalar, bits),
+            }))
         });
         self.captures.extend(scalars.map(|scalar| (scalar, 0)));
         value
@@ -105,8 +104,7 @@ impl Site {
         }
         let source = &closure.code.source;
         self.variant.push(std::ptr::from_ref(source).addr() as u64);
-        self.imports
-            .push(Import::Callee(source, self.variant.len()));
+        self.imports.push(Import::Callee(source, self.variant.len()));
         for (table, &layout) in closure.tables.iter().zip(&source.tables) {
             let number = self.number(table, layout);
             self.variant.push(number as u64);
@@ -135,10 +133,7 @@ impl Site {
     ) -> Closure {
         let (imported, mut words) = (self.variant.len(), Words(self.variant));
         (recipe, imported).hash(&mut words);
-        let site = Self {
-            variant: words.0,
-            ..self
-        };
+        let site = Self { variant: words.0, ..self };
         site.find_or_compile(TypeId::of::<Words>(), describe)
     }
 
@@ -157,11 +152,7 @@ impl Site {
             };
             code::compile(key, source)
         });
-        Closure {
-            code,
-            captures: self.captures,
-            tables: self.tables,
-        }
+        Closure { code, captures: self.captures, tables: self.tables }
     }
 }
 
@@ -216,14 +207,7 @@ macro_rules! callee_pointers {
         }
     )*};
 }
-callee_pointers!(
-    &C,
-    &mut C,
-    Box<C>,
-    Arc<C>,
-    std::rc::Rc<C>,
-    std::sync::LazyLock<C>
-);
+callee_pointers!(&C, &mut C, Box<C>, Arc<C>, std::rc::Rc<C>, std::sync::LazyLock<C>);
 
 /// Learns the type that rustc infers for an expression.
 #[derive(Clone, Copy)]

@@ -19,11 +19,7 @@ fn outcomes<T>(op: &Binary<T>) -> [Outcome; 4] {
 #[track_caller]
 fn assert_presence(expected: [Presence; 4], ops: &[Binary]) {
     for op in ops {
-        assert_eq!(
-            outcomes(op).map(|outcome| outcome.presence),
-            expected,
-            "{op:?}"
-        );
+        assert_eq!(outcomes(op).map(|outcome| outcome.presence), expected, "{op:?}");
     }
 }
 
@@ -40,11 +36,7 @@ fn unions_are_recognised() {
             op!(|l, r| l.max(r)),
             op!(|l, r| l.zip(r).map(|(l, r)| l + r).or(l).or(r)),
             op!(|l, r| (l.is_some() || r.is_some()).then(|| l.unwrap_or(0) + r.unwrap_or(0))),
-            op!(|l, r| if (l, r) == (None, None) {
-                None
-            } else {
-                Some(1)
-            }),
+            op!(|l, r| if (l, r) == (None, None) { None } else { Some(1) }),
             op!(|l, r| match (l, r) {
                 (Some(l), Some(r)) if l < r => Some(l),
                 (_, Some(value)) | (Some(value), None) => Some(value),
@@ -95,23 +87,11 @@ fn intersections_are_recognised() {
 #[test]
 fn one_sided_and_filtering_closures_are_recognised() {
     let floor = 3;
-    assert_presence(
-        [Never, Always, Never, Always],
-        &[op!(|l, r| l.map(|l| l + r.unwrap_or(1)))],
-    );
-    assert_presence(
-        [Never, Always, Never, Never],
-        &[op!(|l, r| l.filter(|_| r.is_none()))],
-    );
+    assert_presence([Never, Always, Never, Always], &[op!(|l, r| l.map(|l| l + r.unwrap_or(1)))]);
+    assert_presence([Never, Always, Never, Never], &[op!(|l, r| l.filter(|_| r.is_none()))]);
     assert_presence([Never, Always, Always, Never], &[op!(|l, r| l.xor(r))]);
-    assert_presence(
-        [Never, Never, Never, Maybe],
-        &[op!(|l, r| l?.checked_add(r?))],
-    );
-    assert_presence(
-        [Maybe; 4],
-        &[op!(|l, r| (l.or(r).unwrap_or(0) > floor).then_some(1))],
-    );
+    assert_presence([Never, Never, Never, Maybe], &[op!(|l, r| l?.checked_add(r?))]);
+    assert_presence([Maybe; 4], &[op!(|l, r| (l.or(r).unwrap_or(0) > floor).then_some(1))]);
     assert_presence(
         [Never, Maybe, Maybe, Maybe],
         &[op!(|l, r| {
@@ -127,26 +107,15 @@ fn a_value_passes_through_only_if_its_bits_do() {
         outcomes(&op).map(|outcome| outcome.passes_through)
     }
     fn sum<T: Number>() -> Binary<T> {
-        op!(|l, r| Some(
-            l.unwrap_or(T::zero())
-                .saturating_add(r.unwrap_or(T::zero()))
-        ))
+        op!(|l, r| Some(l.unwrap_or(T::zero()).saturating_add(r.unwrap_or(T::zero()))))
     }
     let either = [None, Some(0), Some(1), None];
+    assert_eq!(passes::<(u8, f32)>(op!(|l, r| l.or(r))), [None, Some(0), Some(1), Some(0)]);
     assert_eq!(
-        passes::<(u8, f32)>(op!(|l, r| l.or(r))),
-        [None, Some(0), Some(1), Some(0)]
-    );
-    assert_eq!(
-        passes::<u32>(op!(|l, r| Some(
-            l.unwrap_or(u32::MAX).min(r.unwrap_or(u32::MAX))
-        ))),
+        passes::<u32>(op!(|l, r| Some(l.unwrap_or(u32::MAX).min(r.unwrap_or(u32::MAX))))),
         either
     );
-    assert_eq!(
-        passes::<bool>(op!(|l, r| Some(l.unwrap_or(false) || r.unwrap_or(false)))),
-        either
-    );
+    assert_eq!(passes::<bool>(op!(|l, r| Some(l.unwrap_or(false) || r.unwrap_or(false)))), either);
     assert_eq!(passes(sum::<i64>()), either);
     assert_eq!(passes(sum::<f32>()), [None; 4], "-0.0 + 0.0 is 0.0");
     assert_eq!(passes::<i32>(op!(|l, _| l.filter(|l| *l > 0))), [None; 4]);
@@ -168,14 +137,8 @@ fn only_a_plain_operation_has_an_identity() {
 #[test]
 fn a_closure_can_fail_only_where_rust_can_panic() {
     let fails = |op: Binary<u32>| outcomes(&op).map(|outcome| outcome.can_fail);
-    assert_eq!(
-        fails(op!(|l, r| Some(l? / r?))),
-        [false, false, false, true]
-    );
-    assert_eq!(
-        fails(op!(|l, r| Some(l? + r.unwrap()))),
-        [false, true, false, false]
-    );
+    assert_eq!(fails(op!(|l, r| Some(l? / r?))), [false, false, false, true]);
+    assert_eq!(fails(op!(|l, r| Some(l? + r.unwrap()))), [false, true, false, false]);
 
     const MODULUS: u32 = 97;
     let safe: [Binary<u32>; 5] = [
@@ -191,10 +154,7 @@ fn a_closure_can_fail_only_where_rust_can_panic() {
     for op in safe {
         let mut source = String::new();
         op.closure().emit("safe", &mut source);
-        assert!(
-            !op.closure().can_fail() && !source.contains("fault"),
-            "{op:?}"
-        );
+        assert!(!op.closure().can_fail() && !source.contains("fault"), "{op:?}");
     }
 }
 
@@ -204,14 +164,8 @@ fn rounding_and_doubles_are_reported() {
     let unused = 1.0_f64;
     assert_eq!(facts(op!(|l, r| Some(l? + r?))), (true, false));
     assert_eq!(facts(op!(|l, r| Some(l?.min(-r?.abs())))), (false, false));
-    assert_eq!(
-        facts(op!(|l, _| l.filter(|l| f64::from(*l) > 0.1))),
-        (false, true)
-    );
-    assert_eq!(
-        facts(op!(|l, _| l.or(None.map(|()| unused as f32)))),
-        (false, true)
-    );
+    assert_eq!(facts(op!(|l, _| l.filter(|l| f64::from(*l) > 0.1))), (false, true));
+    assert_eq!(facts(op!(|l, _| l.or(None.map(|()| unused as f32)))), (false, true));
 }
 
 #[test]
@@ -236,21 +190,13 @@ fn the_macro_forwards_captures_and_the_fault_flag() {
     let outer = op!(|value: Option<u32>| Some((offset, inner(value?) + offset as u32)));
     let closure = outer.closure();
 
-    assert_eq!(
-        closure.captures(),
-        [(Scalar::I8, 255), (Scalar::Bool, 1), (Scalar::U32, 3)]
-    );
-    assert_eq!(
-        closure.parameters("f").nth(2),
-        Some(("uint ", "f_capture2".into()))
-    );
+    assert_eq!(closure.captures(), [(Scalar::I8, 255), (Scalar::Bool, 1), (Scalar::U32, 3)]);
+    assert_eq!(closure.parameters("f").nth(2), Some(("uint ", "f_capture2".into())));
     let mut source = String::new();
     closure.emit("f", &mut source);
-    let call = "f_closure(has0, arg0, result, f_capture0, f_capture1, f_capture2, fault)";
-    assert!(
-        source.ends_with(&format!("#define f(has0, arg0, result) {call}\n")),
-        "{source}"
-    );
+    let call = "f_closure(has0, arg0, result, closures.f_capture0, closures.f_capture1, \
+                closures.f_capture2, closures.fault)";
+    assert!(source.ends_with(&format!("#define f(has0, arg0, result) {call}\n")), "{source}");
 }
 
 #[test]

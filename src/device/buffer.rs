@@ -47,10 +47,7 @@ impl<T> Buffer<T> {
 
     /// The same memory, as another type.
     pub fn cast<U>(&self) -> Buffer<U> {
-        Buffer {
-            block: self.block.clone(),
-            element: PhantomData,
-        }
+        Buffer { block: self.block.clone(), element: PhantomData }
     }
 
     /// Whether writing to it can change no other value.
@@ -78,9 +75,12 @@ impl Context {
     ) -> Result<Event> {
         fork::ensure_parent()?;
         self.0.queue.uploads.ensure_sound()?;
-        let attempt = || match self.0.queue.shortage.refuses() {
-            true => Err(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-            false => exit::delay_for(&command),
+        let attempt = || {
+            #[cfg(debug_assertions)]
+            if self.0.queue.shortage.refuses() {
+                return Err(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+            }
+            exit::delay_for(&command)
         };
         let mut event = attempt();
         if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {
@@ -99,10 +99,7 @@ impl Context {
     /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
     pub(crate) fn allocate<T: Element>(&self, len: impl Into<u64>) -> Result<Buffer<T>> {
         let bytes = bytes_of::<T>(len.into().max(1));
-        Ok(Buffer {
-            block: Arc::new(self.0.pool.allocate(bytes)?),
-            element: PhantomData,
-        })
+        Ok(Buffer { block: Arc::new(self.0.pool.allocate(bytes)?), element: PhantomData })
     }
 
     /// An array whose bytes all equal `byte`.
@@ -134,7 +131,6 @@ impl Context {
                 ptr::null(),
             )
         };
-        self.enqueue("clEnqueueFillBuffer", buffer, command)
-            .map(drop)
+        self.enqueue("clEnqueueFillBuffer", buffer, command).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::disk_cache::DiskCache;
-use super::{Context, DeviceInfo, DeviceKind, discovery};
+use super::{Context, DeviceInfo, DeviceKind, Machine, discovery};
 use crate::{Error, Result};
 
 const LEAST_LOCAL_MEMORY: u64 = 4 << 10;
@@ -14,7 +14,7 @@ const LEAST_LOCAL_MEMORY: u64 = 4 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Schedule {
-    /// A few coarse work-items, each walking a balanced range in order.
+    /// A few coarse work-items, each going through a balanced range in order.
     Cpu,
     /// Entries spread evenly over work-groups, with coalesced loads and local memory.
     Gpu,
@@ -27,10 +27,9 @@ impl FromStr for Schedule {
         match text.to_lowercase().as_str() {
             "cpu" => Ok(Self::Cpu),
             "gpu" => Ok(Self::Gpu),
-            _ => Err(Error::InvalidArgument {
-                name: "schedule",
-                reason: format!("{text:?} is neither \"cpu\" nor \"gpu\""),
-            }),
+            _ => {
+                Err(Error::invalid("schedule", format!("{text:?} is neither \"cpu\" nor \"gpu\"")))
+            }
         }
     }
 }
@@ -83,13 +82,11 @@ pub fn assume_compute_units(mut builder: ContextBuilder, count: usize) -> Contex
 /// The settings, with every default filled in.
 pub(super) struct Settings {
     pub device: DeviceInfo,
-    pub schedule: Schedule,
+    pub machine: Machine,
     pub cache: Option<DiskCache>,
-    pub memory_limit: u64,
+
     pub pool_limit: u64,
-    pub scratch_budget: u64,
-    pub group_size: usize,
-    pub grain: u64,
+
     pub compiler_options: String,
     pub times_kernels: bool,
 }
@@ -224,17 +221,23 @@ impl ContextBuilder {
         };
         // The driver and the display need some of the device's memory too.
         let memory_limit = self.memory_limit.unwrap_or(device.memory / 10 * 9);
+        let machine = Machine {
+            schedule,
+            is_cpu: device.kind == DeviceKind::Cpu,
+            compute_units: device.compute_units as u64,
+            group_size,
+            // More would cost occupancy.
+            local_bytes: device.local_memory.min(32 << 10) as u32,
+            grain: self.grain.unwrap_or(grain).max(1),
+            scratch_budget: self.scratch_budget.unwrap_or((memory_limit / 8).min(1 << 30)),
+            memory_limit,
+            largest_allocation: device.largest_allocation,
+        };
         Context::open(Settings {
             device,
-            schedule,
+            machine,
             cache: cache_dir.map(|folder| DiskCache::new(folder, cache_limit)),
-            memory_limit,
             pool_limit: self.pool_limit.unwrap_or(memory_limit / 4),
-            scratch_budget: self
-                .scratch_budget
-                .unwrap_or((memory_limit / 8).min(1 << 30)),
-            group_size,
-            grain: self.grain.unwrap_or(grain).max(1),
             compiler_options: self.compiler_options,
             times_kernels: self.times_kernels,
         })
@@ -246,10 +249,10 @@ impl ContextBuilder {
             *limit = setting.map_or(*limit, |setting| setting.min(*limit));
         }
         if let Some(bytes @ ..LEAST_LOCAL_MEMORY) = self.local_memory {
-            return Err(Error::InvalidArgument {
-                name: "local_memory",
-                reason: format!("kernels need {LEAST_LOCAL_MEMORY} bytes, not {bytes}"),
-            });
+            return Err(Error::invalid(
+                "local_memory",
+                format!("kernels need {LEAST_LOCAL_MEMORY} bytes, not {bytes}"),
+            ));
         }
         cap(&mut device.largest_work_group, self.work_group_size);
         cap(&mut device.local_memory, self.local_memory);

@@ -10,7 +10,7 @@ use super::program::Programs;
 use super::queue::Queue;
 use super::status::SpareStatuses;
 use super::{
-    Call, ContextBuilder, DeviceInfo, KernelTime, MemoryUsage, Schedule, Stats, exit, fork,
+    Call, ContextBuilder, DeviceInfo, KernelTime, Machine, MemoryUsage, Schedule, Stats, exit, fork,
 };
 use crate::element::{Scalar, Type};
 use crate::{Error, Result};
@@ -64,7 +64,7 @@ impl Context {
 
     /// The schedule in use.
     pub fn schedule(&self) -> Schedule {
-        self.0.settings.schedule
+        self.machine().schedule
     }
 
     /// Waits until the device has done all the work that was asked of it.
@@ -113,63 +113,14 @@ impl Context {
         self.0.pool.clear();
     }
 
-    /// The fewest entries that are worth a work-group of their own.
-    pub(crate) fn grain(&self) -> u64 {
-        self.0.settings.grain
+    /// What plans may know of it.
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.0.settings.machine
     }
 
-    /// How many work-groups should share `work` entries.
-    /// A plan whose shares group a sum asks that [`Sum`](crate::primitive::Sum) instead.
+    /// [`Machine::groups`]
     pub(crate) fn groups(&self, work: impl Into<u64>) -> u32 {
-        self.groups_on(self.device().compute_units as u64, work)
-    }
-
-    /// The same on this many compute units.
-    pub(crate) fn groups_on(&self, units: u64, work: impl Into<u64>) -> u32 {
-        let most = match self.schedule() {
-            Schedule::Cpu => 32 * units,
-            Schedule::Gpu => (8 * units).max(64),
-        };
-        // Bounded, so that one work-group can cheaply go through a value from each.
-        (work.into() / self.0.settings.grain).clamp(1, most.min(1024)) as u32
-    }
-
-    /// How many work-groups should share `work` entries when each needs `private_bytes` of its
-    /// own: at most one for each core, and no more than fit the scratch allowance; 0 if none does.
-    pub(crate) fn workers(&self, work: u64, private_bytes: u64, operand_bytes: u64) -> u32 {
-        let cores = self.device().compute_units as u64;
-        self.workers_on(cores, work, (private_bytes, operand_bytes))
-    }
-
-    /// The same on this many cores.
-    pub(crate) fn workers_on(&self, cores: u64, work: u64, (private, operands): (u64, u64)) -> u32 {
-        let fitting = self.scratch_allowance(operands) / private.max(1);
-        fitting.min(cores).min(self.groups_on(cores, work).into()) as u32
-    }
-
-    /// The most work-items in a work-group.
-    pub(crate) fn group_size(&self) -> usize {
-        self.0.settings.group_size
-    }
-
-    /// The local memory that one work-group may plan on. More would cost occupancy.
-    pub(super) fn local_bytes(&self) -> usize {
-        self.device().local_memory.min(32 << 10) as usize
-    }
-
-    /// How many items of this size a work-group should hold in local memory: a power of two.
-    pub(crate) fn tile(&self, item_bytes: usize) -> u32 {
-        let fitting = self.local_bytes().saturating_sub(8 * self.group_size()) / item_bytes;
-        1 << fitting.clamp(2, 8 * self.group_size()).ilog2()
-    }
-
-    /// The temporary memory that an operation may plan on. It never depends on what is free.
-    pub(crate) fn scratch_allowance(&self, operand_bytes: u64) -> u64 {
-        let settings = &self.0.settings;
-        let allowance = settings
-            .scratch_budget
-            .max((2 * operand_bytes).min(settings.memory_limit / 4));
-        allowance.min(self.device().largest_allocation)
+        self.machine().groups(work)
     }
 
     pub(crate) fn ensure_same(&self, other: &Self, operation: &'static str) -> Result<()> {
@@ -183,9 +134,7 @@ impl Context {
         if self.device().has_f64 || !ty.leaves().contains(&Scalar::F64) {
             return Ok(());
         }
-        Err(Error::NoF64 {
-            device: self.device().name.clone(),
-        })
+        Err(Error::NoF64 { device: self.device().name.clone() })
     }
 }
 

@@ -67,7 +67,7 @@ fn encode<T: Element>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<u8>
 }
 
 /// Room for the bytes of `len` elements, if there will be room to decode them too.
-fn landing<T: Element>(len: usize) -> Result<Vec<u8>> {
+fn download_space<T: Element>(len: usize) -> Result<Vec<u8>> {
     ensure_host_room::<u8>(len * (T::TYPE.size() + size_of::<T>()))?;
     Ok(vec![0; len * T::TYPE.size()])
 }
@@ -122,7 +122,7 @@ impl Context {
 
     /// Waits for the first `len` elements.
     pub(crate) fn download<T: Element>(&self, buffer: &Buffer<T>, len: usize) -> Result<Vec<T>> {
-        let mut bytes = landing::<T>(len)?;
+        let mut bytes = download_space::<T>(len)?;
         if len > 0 {
             self.0.queue.counters.waits.add(1);
             // SAFETY: the read blocks.
@@ -141,7 +141,7 @@ impl Context {
         if len == 0 {
             return Ok(Default::default());
         }
-        let mut bytes = landing::<A>(len)?;
+        let mut bytes = download_space::<A>(len)?;
         // SAFETY: `bytes` is left alone until the copy has ended, or else for ever.
         let copy = unsafe { self.read(first, &mut bytes, CL_NON_BLOCKING) }?;
         let bytes = mem::ManuallyDrop::new(bytes);

@@ -97,7 +97,7 @@ impl DeviceInfo {
         })
     }
 
-    /// Whether programs declare their own built-in functions: see `cl/pocl_builtins.cl`.
+    /// Whether programs declare their own built-in functions: see `cl/prelude/pocl_builtins.cl`.
     pub(super) fn skips_header(&self) -> bool {
         self.platform == pocl::PLATFORM
             && self.kind == DeviceKind::Cpu
@@ -138,13 +138,8 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
     };
     // A driver that has no room to load looks like one that is not installed.
     ensure_driver_room(256 << 20)?;
-    Err(Error::NoDevice {
-        missing,
-        advice: install_advice(
-            std::env::consts::OS,
-            &std::fs::read_to_string("/etc/os-release").unwrap_or_default(),
-        ),
-    })
+    let os_release = std::fs::read_to_string("/etc/os-release").unwrap_or_default();
+    Err(Error::NoDevice { missing, advice: install_advice(std::env::consts::OS, &os_release) })
 }
 
 enum Missing {

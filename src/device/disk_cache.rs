@@ -86,7 +86,7 @@ fn is_program_name(name: &OsStr) -> bool {
 }
 
 /// For a file that may turn out to be a pipe, which would block, or a link to anywhere.
-fn wary_options() -> OpenOptions {
+fn untrusted_file_options() -> OpenOptions {
     let mut options = File::options();
     #[cfg(unix)]
     {
@@ -133,7 +133,7 @@ impl CacheFile<'_> {
     /// The binary, if the file is the user's own and whole. Drivers crash on damaged ones.
     pub fn read(&self) -> Option<Vec<u8>> {
         let path = self.cache.folder.join(self.name());
-        let mut file = wary_options().read(true).open(path).ok()?;
+        let mut file = untrusted_file_options().read(true).open(path).ok()?;
         file.metadata().ok().filter(|metadata| {
             metadata.is_file() && metadata.len() <= self.cache.limit && is_private(metadata)
         })?;
@@ -152,7 +152,7 @@ impl CacheFile<'_> {
         let path = self.cache.folder.join(self.name() + ".lock");
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
-            let lock = wary_options().create(true).append(true).open(&path)?;
+            let lock = untrusted_file_options().create(true).append(true).open(&path)?;
             match lock.try_lock() {
                 Ok(()) if is_linked(&lock.metadata()?) => return Ok(Claim { _lock: lock, path }),
                 Err(TryLockError::Error(error)) => return Err(error),
@@ -166,7 +166,7 @@ impl CacheFile<'_> {
     pub fn write(&self, binary: &[u8]) -> io::Result<()> {
         let (folder, name) = (&self.cache.folder, self.name());
         self.cache.create()?;
-        let mut draft = Draft::of(&folder.join(&name), &name, wary_options())?;
+        let mut draft = Draft::of(&folder.join(&name), &name, untrusted_file_options())?;
         draft.file.write_all(&self.checksum(binary))?;
         draft.file.write_all(binary)?;
         // The system's own stamps are too coarse to order two uses.

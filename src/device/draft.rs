@@ -29,12 +29,7 @@ impl<'a> Draft<'a> {
                 (file, Some(name))
             }
         };
-        Ok(Self {
-            file,
-            name,
-            names,
-            target: target.into(),
-        })
+        Ok(Self { file, name, names, target: target.into() })
     }
 
     /// Puts it in the place of the target, in one step.

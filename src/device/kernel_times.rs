@@ -80,16 +80,10 @@ impl Launches {
             return Ok(());
         };
         event.wait().call("clWaitForEvents")?;
-        let [start, end] = [
-            event.profiling_command_start(),
-            event.profiling_command_end(),
-        ]
-        .map(|instant| instant.call("clGetEventProfilingInfo"));
-        let total = self.totals.entry(name).or_insert(KernelTime {
-            name,
-            launches: 0,
-            time: Duration::ZERO,
-        });
+        let [start, end] = [event.profiling_command_start(), event.profiling_command_end()]
+            .map(|instant| instant.call("clGetEventProfilingInfo"));
+        let none = KernelTime { name, launches: 0, time: Duration::ZERO };
+        let total = self.totals.entry(name).or_insert(none);
         total.time += Duration::from_nanos(end?.saturating_sub(start?));
         total.launches += 1;
         Ok(())

@@ -1,13 +1,14 @@
-//! Kernel arguments, as Rust values and tuples of them.
+//! What crosses into a kernel. The build script implements these traits for what `cl/` declares.
 
 use std::ptr;
 
 use opencl3::error_codes::ClError;
-use opencl3::kernel::{Kernel, set_kernel_arg};
+use opencl3::kernel::{Kernel as ClKernel, set_kernel_arg};
 use smallvec::SmallVec;
 
 use super::{Buffer, Call, Context, Footprint};
 use crate::closure::Closure;
+use crate::element::Type;
 use crate::{Error, Result};
 
 #[cfg(target_endian = "big")]
@@ -34,13 +35,28 @@ pub(crate) trait Argument {
     fn push_to(&self, list: &mut Arguments);
 }
 
-impl Arguments {
-    pub fn of(arguments: impl Argument) -> Self {
-        let mut list = Self::default();
-        list.push(&arguments);
-        list
+/// A launch of one kernel, with a field for each of its parameters.
+pub(crate) trait Kernel {
+    const NAME: &'static str;
+    fn push_to(&self, list: &mut Arguments, captures: &Arguments);
+}
+
+/// A struct that only kernels read: some words beside one value.
+pub(crate) trait Record: Sized {
+    const WORDS: usize;
+
+    /// Its size, around a value of this type or around none.
+    fn bytes(value: Option<Type>) -> u64 {
+        let (size, align) = value.map_or((0, 1), |ty| (ty.size(), ty.align()));
+        (size + 4 * Self::WORDS).next_multiple_of(align.max(4)) as u64
     }
 
+    fn allocate(ctx: &Context, value: Option<Type>, len: u32) -> Result<Buffer<Self>> {
+        Ok(ctx.allocate::<u8>(u64::from(len) * Self::bytes(value))?.cast())
+    }
+}
+
+impl Arguments {
     pub fn push(&mut self, argument: &impl Argument) {
         argument.push_to(self);
     }
@@ -74,16 +90,14 @@ impl Arguments {
         if bytes <= limit {
             return Ok(());
         }
-        Err(Error::InvalidArgument {
-            name: "closure",
-            reason: format!(
-                "with its captures and lookups, a kernel needs at least {bytes} bytes of \
-                 arguments, and the device allows {limit}"
-            ),
-        })
+        let reason = format!(
+            "with its captures and lookups, a kernel needs at least {bytes} bytes of \
+             arguments, and the device allows {limit}"
+        );
+        Err(Error::invalid("closure", reason))
     }
 
-    pub(super) fn set_on(&self, kernel: &Kernel) -> Result<()> {
+    pub(super) fn set_on(&self, kernel: &ClKernel) -> Result<()> {
         for (index, word) in (0..).zip(&self.0) {
             let set = match word {
                 // SAFETY: the driver copies `size` bytes, at most the eight of `bits`. It takes them
@@ -94,10 +108,7 @@ impl Arguments {
                 },
                 // SAFETY: the handle is null, or that of a buffer which this list keeps alive.
                 Word::Pointer(buffer) => unsafe {
-                    kernel.set_arg(
-                        index,
-                        &buffer.as_ref().map_or(ptr::null_mut(), Buffer::handle),
-                    )
+                    kernel.set_arg(index, &buffer.as_ref().map_or(ptr::null_mut(), Buffer::handle))
                 },
             };
             set.call("clSetKernelArg")?;
@@ -136,7 +147,7 @@ impl Argument for u64 {
     }
 }
 
-/// A `uint`, since a kernel cannot take a `bool`.
+/// A `Bool`.
 impl Argument for bool {
     fn push_to(&self, list: &mut Arguments) {
         list.push(&u32::from(*self));
@@ -157,30 +168,8 @@ impl<T> Argument for Option<&Buffer<T>> {
     }
 }
 
-impl<T> Argument for Option<Buffer<T>> {
-    fn push_to(&self, list: &mut Arguments) {
-        list.push(&self.as_ref());
-    }
-}
-
 impl<T: Argument> Argument for &T {
     fn push_to(&self, list: &mut Arguments) {
         list.push(*self);
     }
 }
-
-macro_rules! tuple_arguments {
-    () => {};
-    ($first:ident $($rest:ident)*) => {
-        impl<$first: Argument, $($rest: Argument),*> Argument for ($first, $($rest,)*) {
-            #[allow(non_snake_case)]
-            fn push_to(&self, list: &mut Arguments) {
-                let ($first, $($rest,)*) = self;
-                list.push($first);
-                $(list.push($rest);)*
-            }
-        }
-        tuple_arguments!($($rest)*);
-    };
-}
-tuple_arguments!(A B C D E F G H I J);

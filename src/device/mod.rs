@@ -15,14 +15,16 @@ mod handle;
 pub(crate) mod host_memory;
 mod kernel_times;
 mod launch;
+mod machine;
 mod pages;
 mod pocl;
 mod pool;
 mod program;
 mod queue;
+mod recipe;
+#[cfg(debug_assertions)]
 pub mod shortage;
 mod site;
-mod source;
 mod status;
 
 pub use builder::{ContextBuilder, Schedule, assume_compute_units};
@@ -36,10 +38,11 @@ pub use queue::Stats;
 pub(crate) use buffer::Buffer;
 pub(crate) use draft::Draft;
 pub(crate) use evictable::{Evictable, Footprint};
-pub(crate) use launch::{Argument, Arguments, TableArguments};
+pub(crate) use launch::{Argument, Arguments, Kernel, Record, TableArguments};
+pub(crate) use machine::Machine;
 pub(crate) use pages::reserve_on_huge_pages;
 pub(crate) use program::Program;
-pub(crate) use source::{ClFile, Source, cl_file};
+pub(crate) use recipe::{Recipe, Text};
 pub(crate) use status::Status;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -55,10 +58,7 @@ trait Call<T> {
 
 impl<T, E: Into<ClError>> Call<T> for Result<T, E> {
     fn call(self, name: &'static str) -> Result<T> {
-        self.map_err(|error| Error::Driver {
-            call: name,
-            code: error.into().0,
-        })
+        self.map_err(|error| Error::Driver { call: name, code: error.into().0 })
     }
 }
 

@@ -18,10 +18,7 @@ pub(super) fn has_empty_cache_name() -> bool {
 /// and does not say why.
 pub(super) fn ensure_cache_is_writable() -> Result<()> {
     if has_empty_cache_name() {
-        return Err(Error::InvalidArgument {
-            name: CACHE_DIR,
-            reason: "it is empty; name a folder, or unset it".into(),
-        });
+        return Err(Error::invalid(CACHE_DIR, "it is empty; name a folder, or unset it"));
     }
     let Some(path) = cache_folder() else {
         return Ok(());
@@ -66,11 +63,8 @@ fn cache_folder() -> Option<PathBuf> {
 pub fn pin_pocl_workers() {
     #[cfg(target_os = "linux")]
     {
-        const SETTINGS: [&str; 3] = [
-            "POCL_AFFINITY",
-            "POCL_MAX_PTHREAD_COUNT",
-            "POCL_CPU_MAX_CU_COUNT",
-        ];
+        const SETTINGS: [&str; 3] =
+            ["POCL_AFFINITY", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"];
         // SAFETY: `sysconf` only reads.
         let cores = unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) };
         let ours = std::thread::available_parallelism();

@@ -20,7 +20,6 @@ use rustc_hash::FxHashMap;
 use super::builder::Settings;
 use super::evictable::Evict;
 use super::handle::Handle;
-use super::shortage::Shortage;
 use super::{Call, DeviceKind, fork, lock};
 use crate::{Error, Result};
 
@@ -50,7 +49,8 @@ pub(super) struct Pool {
     uses_huge_pages: bool,
     state: Mutex<State>,
     evictables: Mutex<Vec<Weak<dyn Evict>>>,
-    pub shortage: Shortage,
+    #[cfg(debug_assertions)]
+    pub shortage: super::shortage::Shortage,
 }
 
 #[derive(Default)]
@@ -103,13 +103,14 @@ impl Pool {
         let device = &settings.device;
         Self {
             runtime,
-            memory_limit: settings.memory_limit,
+            memory_limit: settings.machine.memory_limit,
             pool_limit: settings.pool_limit,
             largest_allocation: device.largest_allocation,
             uses_huge_pages: device.kind == DeviceKind::Cpu && device.shares_host_memory,
             state: Mutex::default(),
             evictables: Mutex::default(),
-            shortage: Shortage::default(),
+            #[cfg(debug_assertions)]
+            shortage: Default::default(),
         }
     }
 
@@ -148,6 +149,7 @@ impl Pool {
     }
 
     fn try_allocate(self: &Arc<Self>, capacity: u64) -> Result<Option<Block>> {
+        #[cfg(debug_assertions)]
         if self.shortage.refuses() {
             return Ok(None);
         }
@@ -175,11 +177,7 @@ impl Pool {
         state.usage.allocations += 1;
         state.usage.in_use += capacity;
         state.usage.peak = state.usage.peak.max(state.usage.in_use);
-        Ok(Some(Block {
-            memory: Some(memory),
-            capacity,
-            pool: self.clone(),
-        }))
+        Ok(Some(Block { memory: Some(memory), capacity, pool: self.clone() }))
     }
 
     fn create(&self, bytes: usize, serial: u64) -> Result<memory::Buffer<u8>> {
@@ -198,7 +196,7 @@ impl Pool {
             drop(unsafe { Box::from_raw(pages.cast::<MmapMut>()) });
         }
 
-        // Arrays that are walked in step would fight for cache sets if all began on a page.
+        // Arrays that are read in step would fight for cache sets if all began on a page.
         let stagger = (serial % 31) as usize * 1152;
         let pages = MmapMut::map_anon((bytes + stagger).next_multiple_of(HUGE_PAGE));
         let mut pages = Box::new(pages.or(Err(CL_OUT_OF_HOST_MEMORY)).call("mmap")?);

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use opencl3::command_queue::enqueue_nd_range_kernel;
 use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
-use opencl3::kernel::Kernel;
+use opencl3::kernel::Kernel as ClKernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
 use super::handle::Handle;
 use super::host_memory::ensure_driver_room;
-use super::source::Part;
-use super::{Argument, Arguments, Call, Context, Source, Status, exit, fork, lock, pocl};
+use super::recipe::Part;
+use super::{Arguments, Call, Context, Kernel, Recipe, Status, exit, fork, lock, pocl};
 use crate::{Error, Result};
 
 /// A compiler crashes or hangs if the host refuses it memory. PoCL's takes 120 MiB to start.
@@ -32,7 +32,7 @@ pub(super) struct Programs {
 
 struct Built {
     /// Locked from the first argument to the launch, since arguments are a kernel's state.
-    kernels: Mutex<FxHashMap<&'static str, Handle<Kernel>>>,
+    kernels: Mutex<FxHashMap<&'static str, Handle<ClKernel>>>,
     program: Handle<ClProgram>,
     group_size: usize,
     /// What `tracing` knows it by.
@@ -47,7 +47,7 @@ pub(crate) struct Program<'a> {
     can_fail: bool,
 }
 
-impl Source<'_> {
+impl Recipe<'_> {
     /// Finds the program in memory or on disk, or else compiles it.
     pub fn build<'c>(&self, ctx: &'c Context) -> Result<Program<'c>> {
         fork::ensure_parent()?;
@@ -58,12 +58,12 @@ impl Source<'_> {
             if let Some(built) = find() {
                 return Ok(built);
             }
-            let text = self.text(ctx)?;
+            let text = self.source(ctx)?;
             let built = Arc::new(Built {
                 kernels: Mutex::default(),
                 number: announce(ctx, &text),
                 program: load_or_compile(ctx, &text)?,
-                group_size: self.group_size(ctx),
+                group_size: self.group_size(ctx) as usize,
             });
             lock(&programs.built).insert(self.parts[..].into(), built.clone());
             Ok::<_, Error>(built)
@@ -73,12 +73,8 @@ impl Source<'_> {
             captures.push_captures(ctx, closure)?;
         }
         captures.ensure_fit(ctx)?; // Before a compiler can refuse them in its own words.
-        Ok(Program {
-            ctx,
-            built: find().map_or_else(build, Ok)?,
-            captures,
-            can_fail: self.can_fail(),
-        })
+        let built = find().map_or_else(build, Ok)?;
+        Ok(Program { ctx, built, captures, can_fail: self.can_fail() })
     }
 }
 
@@ -101,13 +97,7 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<Handle<ClProgram>> {
         options += " -D_OPENCL_H_";
     }
     let options = options.as_str();
-    let key = [
-        text,
-        options,
-        &device.name,
-        &device.platform,
-        &device.driver,
-    ];
+    let key = [text, options, &device.name, &device.platform, &device.driver];
     let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
     let load = |binary: &[u8]| {
         let build = || ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options);
@@ -144,9 +134,7 @@ fn load_or_compile(ctx: &Context, text: &str) -> Result<Handle<ClProgram>> {
     };
     let counters = &shared.queue.counters;
     counters.builds.add(1);
-    counters
-        .build_microseconds
-        .add(start.elapsed().as_micros() as usize);
+    counters.build_microseconds.add(start.elapsed().as_micros() as usize);
     Ok(program)
 }
 
@@ -159,14 +147,18 @@ fn compile(ctx: &Context, text: &str, options: &str) -> Result<ClProgram> {
         pocl::ensure_cache_is_writable()?;
     }
     match outcome {
-        Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => Err(Error::Build {
-            log: program.get_build_log(device).unwrap_or_default(),
-        }),
+        Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => {
+            Err(Error::Build { log: program.get_build_log(device).unwrap_or_default() })
+        }
         outcome => outcome.call("clBuildProgram").map(|()| program),
     }
 }
 
 impl<'a> Program<'a> {
+    pub fn ctx(&self) -> &'a Context {
+        self.ctx
+    }
+
     pub fn can_fail(&self) -> bool {
         self.can_fail
     }
@@ -176,38 +168,27 @@ impl<'a> Program<'a> {
         self.ctx.status(wants_count || self.can_fail)
     }
 
-    /// The arguments for `CLOSURE_PARAMS`. A fault goes to the first word of `status`.
-    pub fn closures(&self, status: &impl Argument) -> Arguments {
-        Arguments::of((status, &self.captures))
-    }
-
     /// Queues a kernel on `groups` work-groups.
-    pub fn launch(&self, name: &'static str, groups: u32, arguments: impl Argument) -> Result<()> {
-        self.enqueue(name, groups, &Arguments::of(arguments))
+    pub fn launch<K: Kernel>(&self, groups: u32, kernel: K) -> Result<()> {
+        let mut arguments = Arguments::default();
+        kernel.push_to(&mut arguments, &self.captures);
+        self.enqueue(K::NAME, groups, &arguments)
     }
 
     /// Queues a kernel on as many work-groups as suit `work` entries; on none if there is no work.
-    pub fn launch_over(
-        &self,
-        name: &'static str,
-        work: impl Into<u64>,
-        arguments: impl Argument,
-    ) -> Result<()> {
+    pub fn launch_over(&self, work: impl Into<u64>, kernel: impl Kernel) -> Result<()> {
         match work.into() {
             0 => Ok(()),
-            work => self.launch(name, self.ctx.groups(work), arguments),
+            work => self.launch(self.ctx.groups(work), kernel),
         }
     }
 
     /// Refuses a kernel that takes more local memory than the context's device has.
-    fn create_kernel(&self, name: &'static str) -> Result<Kernel> {
+    fn create_kernel(&self, name: &'static str) -> Result<ClKernel> {
         let device = self.ctx.device();
-        let kernel = Kernel::create(&self.built.program, name).call("clCreateKernel")?;
+        let kernel = ClKernel::create(&self.built.program, name).call("clCreateKernel")?;
         let needed = kernel.get_local_mem_size(device.handle.id());
-        let (needed, limit) = (
-            needed.call("clGetKernelWorkGroupInfo")?,
-            device.local_memory,
-        );
+        let (needed, limit) = (needed.call("clGetKernelWorkGroupInfo")?, device.local_memory);
         if needed > limit {
             return Err(Error::Build {
                 log: format!("{name} needs {needed} bytes of local memory, and there are {limit}"),
@@ -223,10 +204,7 @@ impl<'a> Program<'a> {
         let mut kernels = lock(&self.built.kernels);
         let is_first = !kernels.contains_key(name);
         if is_first {
-            kernels.insert(
-                name,
-                Handle::new(exit::delay_for(|| self.create_kernel(name))?),
-            );
+            kernels.insert(name, Handle::new(exit::delay_for(|| self.create_kernel(name))?));
         }
         let kernel = &kernels[name];
         arguments.set_on(kernel)?;
@@ -249,9 +227,7 @@ impl<'a> Program<'a> {
                 ptr::null(),
             )
         };
-        let event = self
-            .ctx
-            .enqueue("clEnqueueNDRangeKernel", arguments, command)?;
+        let event = self.ctx.enqueue("clEnqueueNDRangeKernel", arguments, command)?;
         drop(kernels);
         if is_first {
             // PoCL may compile the kernel only now, on a thread of its own.

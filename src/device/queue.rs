@@ -10,7 +10,6 @@ use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 use super::copies::Uploads;
 use super::handle::Handle;
 use super::kernel_times::KernelTimer;
-use super::shortage::Shortage;
 use super::{Call, exit, fork};
 use crate::Result;
 
@@ -91,23 +90,21 @@ pub(super) struct Queue {
     pub commands: Handle<CommandQueue>,
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
-    pub shortage: Shortage,
+    #[cfg(debug_assertions)]
+    pub shortage: super::shortage::Shortage,
     pub uploads: Arc<Uploads>,
 }
 
 impl Queue {
     pub fn open(runtime: &opencl3::context::Context, times_kernels: bool) -> Result<Arc<Self>> {
-        let properties = if times_kernels {
-            CL_QUEUE_PROFILING_ENABLE
-        } else {
-            0
-        };
+        let properties = if times_kernels { CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let commands = exit::delay_for(|| CommandQueue::create_default(runtime, properties));
         let queue = Arc::new(Self {
             commands: Handle::new(commands.call("clCreateCommandQueue")?),
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
-            shortage: Shortage::default(),
+            #[cfg(debug_assertions)]
+            shortage: Default::default(),
             uploads: Arc::default(),
         });
         exit::watch(&queue);

@@ -1,4 +1,5 @@
-//! A driver that runs out of memory on cue, so that tests can reach every such path.
+//! A driver that runs out of memory on cue, so that tests can reach every such path. Only a
+//! build with debug assertions has it.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -57,11 +57,7 @@ impl Scalar {
 
     /// The least value of an integer.
     pub const fn least(self) -> i128 {
-        if self.is_signed() {
-            -self.greatest() - 1
-        } else {
-            0
-        }
+        if self.is_signed() { -self.greatest() - 1 } else { 0 }
     }
 
     /// The greatest value of an integer.
@@ -189,8 +185,7 @@ impl Type {
             Self::Scalar(scalar) => return scalar.c_name().into(),
             _ => format!("tuple{}", self.fields().count()),
         };
-        self.fields()
-            .fold(head, |name, field| name + "_" + &field.c_name())
+        self.fields().fold(head, |name, field| name + "_" + &field.c_name())
     }
 
     /// Appends to `source` each `typedef` that the type needs and `source` lacks.

@@ -62,18 +62,14 @@ impl GraphReader {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn read_any<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        self.open(input.into(), |opened, text| {
-            self.contents(opened, text, true)
-        })
+        self.open(input.into(), |opened, text| self.contents(opened, text, true))
     }
 
     /// The same as [`read_any`](Self::read_any), but it ignores the values and gives a pattern. A
     /// dense array's zeros are not in it.
     pub fn read_pattern<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
         let reader = self.clone().merge(Merge::Max);
-        reader.open(input.into(), |opened, text| {
-            reader.contents(opened, text, false)
-        })
+        reader.open(input.into(), |opened, text| reader.contents(opened, text, false))
     }
 
     fn contents(
@@ -117,9 +113,7 @@ impl GraphReader {
             text.strip_prefix(' ').unwrap_or(text).to_owned()
         };
         ensure_room::<u8>(text.comments().map(|line| 3 * line.text.len() + 64).sum())?;
-        let comments = text
-            .comments()
-            .filter(|line| Some(line.number) != facts.header_line);
+        let comments = text.comments().filter(|line| Some(line.number) != facts.header_line);
         let comments = comments.map(|line| without_mark(line.text));
         Ok(FileContents {
             triplets,
@@ -147,14 +141,16 @@ impl GraphReader {
             }
         }
         let added = listed - entries.len();
-        self.add_reverses(entries, facts)?;
+        let keeps_repeats = self.keep_repeats && self.merge.is_none();
+        let rule = self.rule(facts).filter(|_| !keeps_repeats);
+        self.add_reverses(entries, facts, rule)?;
         let edges = |entries: &[(usize, usize, T)]| {
             entries.iter().filter(|e| !mirrors || e.0 <= e.1).count()
         };
         let before = edges(entries);
-        match self.keep_repeats && self.merge.is_none() {
+        match keeps_repeats {
             true => sort(entries)?,
-            false => merge(entries, self.rule(facts), &facts.vertices)?,
+            false => merge(entries, rule, &facts.vertices)?,
         }
         Ok(added + before - edges(entries))
     }

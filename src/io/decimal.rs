@@ -21,13 +21,9 @@ impl Decimals {
         delimiter: u8,
         values: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let mut shown = values
-            .filter(|value| !value.starts_with('{'))
-            .filter_map(mark_shown);
+        let mut shown = values.filter(|value| !value.starts_with('{')).filter_map(mark_shown);
         Self {
-            known: given.or(shown
-                .next()
-                .filter(|&first| shown.all(|mark| mark == first))),
+            known: given.or(shown.next().filter(|&first| shown.all(|mark| mark == first))),
             usual: if delimiter == b';' { ',' } else { '.' },
         }
     }
@@ -45,24 +41,14 @@ impl Decimals {
     fn parse_unusual<T: Parse>(self, text: &[u8]) -> Result<T, String> {
         // East Asian keyboards have digits of their own.
         let narrow = |c: char| {
-            if ('！'..='～').contains(&c) {
-                c.nfkc().next().unwrap_or(c)
-            } else {
-                c
-            }
+            if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c }
         };
         let shown: String = String::from_utf8_lossy(text).chars().map(narrow).collect();
         let shown = shown.trim_matches(['$', '€', '£', ' ', '\u{a0}']);
         let is_usual = !shown.contains(other_mark(self.usual));
-        let Some(mark) = mark_shown(shown)
-            .or(self.known)
-            .or(is_usual.then_some(self.usual))
-        else {
+        let Some(mark) = mark_shown(shown).or(self.known).or(is_usual.then_some(self.usual)) else {
             let advice = "say which mark decimals have (`--decimal .` or `--decimal ,`)";
-            return Err(format!(
-                "{} could have thousands or decimals; {advice}",
-                quote(text)
-            ));
+            return Err(format!("{} could have thousands or decimals; {advice}", quote(text)));
         };
         match text {
             [] => Err("is missing".into()),
@@ -85,9 +71,7 @@ fn other_mark(mark: char) -> char {
 
 /// The decimal mark, if the number can be read with only one.
 fn mark_shown(text: &str) -> Option<char> {
-    let last = text
-        .chars()
-        .rfind(|&character| character == ',' || character == '.')?;
+    let last = text.chars().rfind(|&character| character == ',' || character == '.')?;
     match text.matches(last).count() {
         1 if text.contains(other_mark(last)) || !is_grouped(text, &[last]) => Some(last),
         1 => None,

@@ -1,11 +1,11 @@
 //! The graphs of the DIMACS and PACE challenges: `p sp 3 2`, and then `a 1 2 5` for each edge.
 
+use super::Vertices;
 use super::element::Parse;
-use super::file::{Direction, Facts, GraphFile};
-use super::number::{index, whole};
+use super::file::{Direction, GraphFile};
+use super::number::{index, value, whole};
 use super::parallel::parse_blocks;
 use super::text::{Block, Fault, Line, Text, quote, words};
-use super::{Triplets, Vertices};
 use crate::device::reserve_on_huge_pages;
 
 /// What the line `p KIND VERTICES EDGES` says.
@@ -13,7 +13,7 @@ pub struct Problem {
     line: u64,
     vertices: usize,
     edges: usize,
-    is_directed: bool,
+    direction: Direction,
 }
 
 /// A comment, or what a problem says about one vertex.
@@ -41,11 +41,7 @@ impl Problem {
     }
 
     fn parse(line: Line) -> Option<Self> {
-        let size = |word| {
-            u32::try_from(whole(word).ok()?)
-                .ok()
-                .map(|size| size as usize)
-        };
+        let size = |word| u32::try_from(whole(word).ok()?).ok().map(|size| size as usize);
         let (kind, vertices, edges) = match words(line.text).collect::<Vec<_>>()[..] {
             [b"p", kind @ b"ocr", fixed, free, edges, ..] => {
                 (kind, size(fixed)? + size(free)?, edges)
@@ -59,7 +55,10 @@ impl Problem {
             line: line.number,
             vertices,
             edges: size(edges)?,
-            is_directed: matches!(kind, b"sp" | b"max" | b"min" | b"asn" | b"arc" | b"mcf"),
+            direction: match kind {
+                b"sp" | b"max" | b"min" | b"asn" | b"arc" | b"mcf" => Direction::OneWay,
+                _ => Direction::BothWays,
+            },
         })
     }
 
@@ -81,16 +80,10 @@ impl Problem {
             };
             let [source, target] =
                 [source, target].map(|word| index("vertex", self.vertices, word));
-            let weight =
-                weight.map(|text| T::from_text(text).map_err(|bad| bad.explain::<T>(text)));
-            Ok(Some((source?, target?, weight.transpose()?)))
+            Ok(Some((source?, target?, weight.map(value).transpose()?)))
         };
         let parse = |block: &Block, items: &mut Vec<_>| {
-            block.parse(
-                |_| None,
-                |line, items| edge(line).map(|edge| items.extend(edge)),
-                items,
-            )
+            block.parse(|_| None, |line, items| edge(line).map(|edge| items.extend(edge)), items)
         };
         parse_blocks(text, parse, |_, edges| {
             reserve_on_huge_pages(&mut entries, edges.len())?;
@@ -100,24 +93,14 @@ impl Problem {
             }
             Ok(entries.len())
         })?;
+        let (vertices, direction) = (Vertices::one_to(self.vertices), self.direction);
         // Some files list an undirected edge both ways, and count it once.
         let (line, promised, found) = (self.line, self.edges, entries.len());
-        if found != promised && (self.is_directed || found != 2 * promised) {
+        if found != promised && (direction == Direction::OneWay || found != 2 * promised) {
             return Err(text.fault_at_end(format!(
                 "line {line} promises {promised} edges, but the file has {found}"
             )));
         }
-        let direction = if self.is_directed {
-            Direction::OneWay
-        } else {
-            Direction::BothWays
-        };
-        Ok(GraphFile {
-            edges: Triplets {
-                shape: (self.vertices, self.vertices),
-                entries,
-            },
-            facts: Facts::of_edges(Vertices::one_to(self.vertices), direction, has_weights),
-        })
+        Ok(GraphFile::new(entries, vertices, direction, has_weights))
     }
 }

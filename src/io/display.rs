@@ -44,7 +44,7 @@ fn first_entries<T: Element>(matrix: &Matrix, most: usize) -> Result<Vec<Entry<T
             (majors.unwrap_or_else(|| Ok(vec![0; count]))?, entries)
         }
         Body::Compressed { outline, entries } => {
-            let offsets = (&outline.offsets, outline.lines as usize + 1);
+            let offsets = (&outline.to_offsets(ctx, entries.count)?, outline.lines as usize + 1);
             let count = count as u32;
             let offsets = download_until(ctx, offsets, |start| start.last() >= Some(&count))?;
             let line_of = |slot| offsets.partition_point(|&offset| offset <= slot) as u32 - 1;
@@ -91,11 +91,7 @@ impl Shown {
     fn display<T: Element>(&self, f: &mut Formatter) -> fmt::Result {
         let (count, (rows, columns)) = (self.matrix.count() as usize, self.matrix.shape());
         let (rows, columns) = (rows as usize, columns as usize);
-        write!(
-            f,
-            "{count} {}",
-            if count == 1 { "entry" } else { "entries" }
-        )?;
+        write!(f, "{count} {}", if count == 1 { "entry" } else { "entries" })?;
         let is_grid = rows.max(columns) <= GRID && count > 0;
         let entries = match first_entries::<T>(&self.matrix, if is_grid { count } else { LISTED }) {
             Ok(entries) => entries,
@@ -142,10 +138,7 @@ impl Shown {
             }
             Err(error) => write!(f, "(unreadable: {error})"),
         });
-        fields
-            .field("nnz", &count)
-            .field("entries", &entries)
-            .finish()
+        fields.field("nnz", &count).field("entries", &entries).finish()
     }
 }
 
@@ -153,8 +146,7 @@ fn grid(f: &mut Formatter, cells: &[String], columns: usize) -> fmt::Result {
     let width = cells.iter().map(String::len).max().unwrap_or(0);
     cells.chunks(columns).try_for_each(|row| {
         writeln!(f)?;
-        row.iter()
-            .try_for_each(|cell| write!(f, "  {cell:>width$}"))
+        row.iter().try_for_each(|cell| write!(f, "  {cell:>width$}"))
     })
 }
 
@@ -204,10 +196,7 @@ impl<T: Element> Debug for ClMatrix<T> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let name = format!("ClMatrix::<{}>::{:?}", type_name::<T>(), self.format());
         let shape = self.shape();
-        (self.shown()).debug::<T>(
-            f.debug_struct(&name)
-                .field("shape", &format_args!("{shape:?}")),
-        )
+        (self.shown()).debug::<T>(f.debug_struct(&name).field("shape", &format_args!("{shape:?}")))
     }
 }
 

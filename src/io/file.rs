@@ -137,14 +137,10 @@ impl Declared {
 /// Whether a title or a comment is `undirected`, or starts as SNAP's `# Undirected graph` does.
 fn says_undirected(line: Line) -> bool {
     let text = String::from_utf8_lossy(line.text).to_lowercase();
-    let rest = text
-        .trim_start_matches(['#', '%', ' '])
-        .strip_prefix("undirected");
+    let rest = text.trim_start_matches(['#', '%', ' ']).strip_prefix("undirected");
     rest.is_some_and(|rest| {
         rest.is_empty()
-            || [" graph", " network", " weighted"]
-                .iter()
-                .any(|word| rest.starts_with(word))
+            || [" graph", " network", " weighted"].iter().any(|word| rest.starts_with(word))
     })
 }
 
@@ -162,12 +158,11 @@ fn read_matrix<T: Parse>(
         _ => Direction::OneWay,
     };
     let vertices = Vertices::one_to(header.shape.0.max(header.shape.1));
-    let facts = Facts {
-        is_edge_list: false,
-        is_array: banner.is_array,
-        ..Facts::of_edges(vertices, direction, banner.field != Field::Pattern)
-    };
-    Ok(GraphFile { edges, facts })
+    let has_weights = banner.field != Field::Pattern;
+    let mut file = GraphFile::new(edges.entries, vertices, direction, has_weights);
+    file.edges.shape = header.shape;
+    (file.facts.is_edge_list, file.facts.is_array) = (false, banner.is_array);
+    Ok(file)
 }
 
 /// A graph as its file lists it.
@@ -177,6 +172,28 @@ pub struct GraphFile<T> {
 }
 
 impl<T> GraphFile<T> {
+    /// An edge list over these vertices, which says nothing else.
+    pub fn new(
+        entries: Vec<(usize, usize, T)>,
+        vertices: Vertices,
+        direction: Direction,
+        has_weights: bool,
+    ) -> Self {
+        let shape = (vertices.len(), vertices.columns().len());
+        let facts = Facts {
+            vertices,
+            direction,
+            has_weights,
+            is_edge_list: true,
+            is_array: false,
+            titles: Vec::new(),
+            header_line: None,
+            unread_columns: Vec::new(),
+            assumptions: Vec::new(),
+        };
+        Self { edges: Triplets { shape, entries }, facts }
+    }
+
     pub fn split<R>(self, wrap: impl FnOnce(Triplets<T>) -> R) -> (R, Facts) {
         (wrap(self.edges), self.facts)
     }
@@ -206,20 +223,4 @@ pub struct Facts {
     pub header_line: Option<u64>,
     pub unread_columns: Vec<String>,
     pub assumptions: Vec<String>,
-}
-
-impl Facts {
-    pub fn of_edges(vertices: Vertices, direction: Direction, has_weights: bool) -> Self {
-        Self {
-            vertices,
-            direction,
-            has_weights,
-            is_edge_list: true,
-            is_array: false,
-            titles: Vec::new(),
-            header_line: None,
-            unread_columns: Vec::new(),
-            assumptions: Vec::new(),
-        }
-    }
 }

@@ -4,19 +4,16 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// Whether a file's last extension is `wanted`, in any case.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// A file's extension before any `.gz`, in lower case.
 pub fn ending(path: &Path) -> String {
     let unzipped = path.file_stem().filter(|_| has_extension(path, "gz"));
     let extension = unzipped.map_or(path, Path::new).extension();
-    extension
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    extension.unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Refuses to put text under a name that promises a binary format.
@@ -27,12 +24,6 @@ pub fn check_text_name(path: &Path) -> Result<()> {
     if !BINARY.split(' ').any(|binary| binary == ending) {
         return Ok(());
     }
-    let reason = format!(
-        "{} would hold text, but .{ending} is a binary format",
-        path.display()
-    );
-    Err(Error::InvalidArgument {
-        name: "path",
-        reason,
-    })
+    let reason = format!("{} would hold text, but .{ending} is a binary format", path.display());
+    Err(Error::invalid("path", reason))
 }

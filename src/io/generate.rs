@@ -4,6 +4,9 @@
 //! then column, and no position repeats. Values are whole numbers from 1 to 100 in every
 //! element type (`true` for `bool`), and are equal at (i, j) and (j, i).
 //!
+//! [`rmat`] follows Chakrabarti, Zhan and Faloutsos, "R-MAT: a recursive model for graph mining",
+//! 2004.
+//!
 //! ```
 //! let grid = sparsecl::io::generate::grid::<f32>(2, 3, 7)?;
 //! assert_eq!((grid.shape, grid.entries.len()), ((6, 6), 14));
@@ -29,13 +32,10 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
 
     if scale > 31 {
         let reason = format!("{scale} is above 31, the most that 32-bit indices allow");
-        return Err(invalid("scale", reason));
+        return Err(Error::invalid("scale", reason));
     }
     let vertices = 1_u32 << scale;
-    let edges = fit(
-        "the number of edges",
-        edge_factor as u128 * u128::from(vertices),
-    )?;
+    let edges = fit("the number of edges", edge_factor as u128 * u128::from(vertices))?;
     let mut positions = reserve(edges)?;
     ensure_result_fits::<T>(u64::from(edges).min(u64::from(vertices).pow(2)) as u32)?;
 
@@ -89,7 +89,7 @@ pub fn uniform<T: FileElement>(
     let entries = fit("the number of entries", entries as u128)?;
     let Some(empty) = (u64::from(rows) * u64::from(columns)).checked_sub(entries.into()) else {
         let reason = format!("{entries} do not fit in a {rows}×{columns} matrix");
-        return Err(invalid("number of entries", reason));
+        return Err(Error::invalid("number of entries", reason));
     };
 
     // Drawing the rarer kind of position keeps collisions below one in two.
@@ -99,10 +99,7 @@ pub fn uniform<T: FileElement>(
     ensure_result_fits::<T>(entries)?;
     while drawn.len() < wanted as usize {
         drawn.resize_with(wanted as usize, || {
-            position(
-                random.random_range(0..rows),
-                random.random_range(0..columns),
-            )
+            position(random.random_range(0..rows), random.random_range(0..columns))
         });
         drawn.sort(); // The stable sort makes use of the sorted start.
         drawn.dedup();
@@ -149,8 +146,4 @@ fn ensure_result_fits<T>(entries: u32) -> Result<()> {
 
 fn reserve<T>(count: u32) -> Result<Vec<T>> {
     host_array(count as usize)
-}
-
-fn invalid(name: &'static str, reason: String) -> Error {
-    Error::InvalidArgument { name, reason }
 }

@@ -38,7 +38,8 @@ impl GraphReader {
         let input = input.into();
         let name = input.name.clone();
         let blame = |fault: Fault| fault.in_file(&name);
-        let GraphFile { mut edges, facts } = self.parse::<T>(input)?;
+        let GraphFile { mut edges, facts } =
+            self.open(input, |opened, text| opened.read::<T>(self, text))?;
         let (mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
         match self.adds_entries(&facts) {
             true if mirrors => {
@@ -47,6 +48,7 @@ impl GraphReader {
             true => rule = Some(Merge::Sum),
             false => {}
         }
+        // No other rule minds an edge that is listed both ways, so those are spared the sort.
         if mirrors && matches!(rule, None | Some(Merge::Sum)) {
             pair_off(&mut edges.entries).map_err(blame)?;
         }
@@ -91,7 +93,7 @@ impl GraphReader {
     fn list<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
         self.open(input, |opened, text| {
             let mut file = opened.read(self, text)?;
-            self.add_reverses(&mut file.edges.entries, &file.facts)?;
+            self.add_reverses(&mut file.edges.entries, &file.facts, self.merge)?;
             if self.merge.is_some() {
                 merge(&mut file.edges.entries, self.merge, &file.facts.vertices)?;
             }
@@ -99,22 +101,21 @@ impl GraphReader {
         })
     }
 
+    /// Gives each undirected edge both its directions, for repeats that `rule` will then merge.
     pub(super) fn add_reverses<T: FileElement>(
         &self,
         entries: &mut Vec<(usize, usize, T)>,
         facts: &Facts,
+        rule: Option<Merge>,
     ) -> Result<(), Fault> {
         if !self.mirrors(facts) {
             return Ok(());
         }
-        if self.merge != Some(Merge::Last) {
+        // The last of the repeats may be one that only reverses an earlier one.
+        if rule != Some(Merge::Last) {
             pair_off(entries)?;
         }
         mirror(entries)
-    }
-
-    fn parse<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
-        self.open(input, |opened, text| opened.read(self, text))
     }
 
     /// Gives `read` the file, once its kind is known.
@@ -123,9 +124,7 @@ impl GraphReader {
         input: Input,
         read: impl FnOnce(Opened, &mut Text) -> Result<R, Fault>,
     ) -> Result<R> {
-        input.read(self.hints.validate()?, |text, name| {
-            read(Opened::new(self, text, name)?, text)
-        })
+        input.read(self.hints.validate()?, |text, name| read(Opened::new(self, text, name)?, text))
     }
 
     fn graph<T: Element>(&self, adjacency: ClMatrix<T>, facts: Facts) -> Graph<T> {

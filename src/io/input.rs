@@ -48,30 +48,20 @@ pub struct Input<'a> {
 
 impl<P: AsRef<Path>> From<P> for Input<'_> {
     fn from(path: P) -> Self {
-        Self {
-            name: path.as_ref().into(),
-            stream: None,
-            report: None,
-        }
+        Self { name: path.as_ref().into(), stream: None, report: None }
     }
 }
 
 impl<'a> Input<'a> {
     /// A stream, which need not be buffered. `name` stands in for a file's name, in errors too.
     pub fn stream(name: impl AsRef<Path>, stream: impl Read + Send + 'a) -> Self {
-        Self {
-            stream: Some(Box::new(stream)),
-            ..name.into()
-        }
+        Self { stream: Some(Box::new(stream)), ..name.into() }
     }
 
     /// Has `report` called with the bytes read so far, and with their total if that is known.
     /// Both count the bytes before they are unzipped. The calls may come from other threads.
     pub fn on_progress(self, report: impl FnMut(u64, Option<u64>) + Send + 'a) -> Self {
-        Self {
-            report: Some(Box::new(report)),
-            ..self
-        }
+        Self { report: Some(Box::new(report)), ..self }
     }
 
     /// Gives `read` the text and its name, and puts that name on any fault.
@@ -82,8 +72,7 @@ impl<'a> Input<'a> {
     ) -> Result<R> {
         let name = self.name.clone();
         let text = self.open(encoding).map_err(Fault::Io);
-        text.and_then(|mut text| read(&mut text, &name))
-            .map_err(|fault| fault.in_file(&name))
+        text.and_then(|mut text| read(&mut text, &name)).map_err(|fault| fault.in_file(&name))
     }
 
     fn open(self, encoding: Option<&'static Encoding>) -> io::Result<Text<'a>> {
@@ -96,12 +85,7 @@ impl<'a> Input<'a> {
             }
         };
         if let Some(report) = self.report {
-            bytes = Box::new(Counted {
-                bytes,
-                done: 0,
-                total,
-                report,
-            });
+            bytes = Box::new(Counted { bytes, done: 0, total, report });
         }
         let (mut start, mut bytes) = peek(bytes)?;
         let is_zipped = start.starts_with(&GZIP_MAGIC);
@@ -118,11 +102,7 @@ impl<'a> Input<'a> {
                      text and gzip are read"
                 ),
             )),
-            None => Ok(Text::new(
-                bytes,
-                encoding,
-                Patience::new(is_zipped || total.is_none()),
-            )),
+            None => Ok(Text::new(bytes, encoding, Patience::new(is_zipped || total.is_none()))),
         }
     }
 }
@@ -136,9 +116,7 @@ fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input")
-            .field("name", &self.name)
-            .finish_non_exhaustive()
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

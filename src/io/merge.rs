@@ -47,9 +47,7 @@ pub(super) fn sort<T: Copy>(entries: &mut [Entry<T>]) -> Result<(), Fault> {
     let height = entries.iter().map(|entry| entry.0).max().unwrap_or(0) / BANDS + 1;
     let shift = height.next_power_of_two().ilog2();
     let mut next = vec![0; BANDS + 1];
-    entries
-        .iter()
-        .for_each(|entry| next[(entry.0 >> shift) + 1] += 1);
+    entries.iter().for_each(|entry| next[(entry.0 >> shift) + 1] += 1);
     (0..BANDS).for_each(|band| next[band + 1] += next[band]);
     let listed = entries.to_vec();
     for entry in listed {
@@ -74,9 +72,7 @@ pub(super) fn merge<T: FileElement>(
     let combine = |kept: T, value: T| match rule {
         Some(Merge::Sum) => kept.checked_sum(value),
         Some(_) => Some(pick(kept, value)),
-        None => kept
-            .checked_sum(value)
-            .filter(|&sum| sum == kept && sum == value),
+        None => kept.checked_sum(value).filter(|&sum| sum == kept && sum == value),
     };
     let mut refused = None;
     entries.dedup_by(|&mut (row, column, value), kept| {
@@ -92,12 +88,8 @@ pub(super) fn merge<T: FileElement>(
         return Ok(());
     };
     let [source, target] = [(vertices, row), (vertices.columns(), column)].map(|(names, index)| {
-        quote(
-            names
-                .name(index)
-                .map_or(String::new(), |name| name.to_string())
-                .as_bytes(),
-        )
+        let name = names.name(index).map(|name| name.to_string());
+        quote(name.unwrap_or_default().as_bytes())
     });
     Err(Fault::Values(match rule {
         Some(_) => format!(
@@ -121,10 +113,7 @@ pub(super) fn pair_off<T: Parse>(entries: &mut Vec<Entry<T>>) -> Result<(), Faul
     let mut order: Vec<_> = entries.iter().map(ends).zip(0..).collect();
     order.sort_unstable_by_key(|&(ends, _)| ends);
     let mut is_reverse = vec![false; entries.len()];
-    for parallel in order
-        .chunk_by_mut(|a, b| a.0 == b.0)
-        .filter(|edges| edges.len() > 1)
-    {
+    for parallel in order.chunk_by_mut(|a, b| a.0 == b.0).filter(|edges| edges.len() > 1) {
         let bits = |&(_, at): &(u64, usize)| entries[at].2.bits();
         parallel.sort_unstable_by_key(|edge| (bits(edge), edge.1));
         for equal in parallel.chunk_by(|a, b| bits(a) == bits(b)) {

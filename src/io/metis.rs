@@ -1,12 +1,12 @@
 //! METIS's graphs: `VERTICES EDGES [FORMAT [CONSTRAINTS]]`, and then a line of neighbours for each
 //! vertex, which may be blank.
 
+use super::Vertices;
 use super::element::Parse;
-use super::file::{Direction, Facts, GraphFile};
-use super::number::{index, whole};
+use super::file::{Direction, GraphFile};
+use super::number::{index, value, whole};
 use super::parallel::parse_blocks;
 use super::text::{Block, Fault, Line, Text, words};
-use super::{Triplets, Vertices};
 use crate::device::reserve_on_huge_pages;
 
 const OR_EDGE_LIST: &str = "if this is an edge list, and not METIS's format, give `--columns 1,2`";
@@ -34,10 +34,7 @@ impl Sizes {
         let source = |line: Line| words(line.text).next().and_then(|word| whole(word).ok());
         let is_edge_list =
             rows().all(|line| line.text.contains(&b'\t')) && rows().is_sorted_by_key(source);
-        let sizes = rows()
-            .next()
-            .filter(|_| !is_edge_list)
-            .and_then(Self::parse);
+        let sizes = rows().next().filter(|_| !is_edge_list).and_then(Self::parse);
         Ok(sizes.inspect(|_| text.skip()))
     }
 
@@ -71,8 +68,7 @@ impl Sizes {
                     true => fields.next().ok_or("the last neighbour has no weight")?,
                     false => b"1",
                 };
-                let weight = T::from_text(weight).map_err(|bad| bad.explain::<T>(weight))?;
-                items.push(Item::Edge(line.number, neighbour, weight));
+                items.push(Item::Edge(line.number, neighbour, value(weight)?));
             }
             Ok(())
         };
@@ -102,16 +98,7 @@ impl Sizes {
             let (line, promised, found) = (self.line, self.edges, entries.len());
             return Err(text.fault_at_end(format!("line {line} promises {promised} edges, each at both its ends, but the {found} neighbours are not those; {OR_EDGE_LIST}")));
         }
-        Ok(GraphFile {
-            edges: Triplets {
-                shape: (self.vertices, self.vertices),
-                entries,
-            },
-            facts: Facts::of_edges(
-                Vertices::one_to(self.vertices),
-                Direction::BothWays,
-                self.has_weights,
-            ),
-        })
+        let (vertices, has_weights) = (Vertices::one_to(self.vertices), self.has_weights);
+        Ok(GraphFile::new(entries, vertices, Direction::BothWays, has_weights))
     }
 }

@@ -4,7 +4,7 @@ mod contents;
 mod decimal;
 mod dimacs;
 mod display;
-mod edge_list;
+pub(crate) mod edge_list;
 mod element;
 mod exact;
 mod file;

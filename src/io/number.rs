@@ -120,14 +120,19 @@ pub fn real<F: Float + FastFloat>(text: &[u8]) -> Result<F, BadNumber> {
     Ok(value)
 }
 
+/// An entry's value, or what is wrong with its text.
+#[inline]
+pub fn value<T: Parse>(text: &[u8]) -> Result<T, String> {
+    T::from_text(text).map_err(|bad| bad.explain::<T>(text))
+}
+
 /// The index, from 0, of the `what` that `word` counts from 1 up to `count`.
 pub fn index(what: &str, count: usize, word: &[u8]) -> Result<usize, String> {
     match whole(word) {
         Ok(index) if (1..=count as i128).contains(&index) => Ok(index as usize - 1),
-        Ok(_) | Err(BadNumber::OutOfRange) => Err(format!(
-            "{what} {} is out of range; they run from 1 to {count}",
-            quote(word)
-        )),
+        Ok(_) | Err(BadNumber::OutOfRange) => {
+            Err(format!("{what} {} is out of range; they run from 1 to {count}", quote(word)))
+        }
         Err(_) => Err(format!("{what} {} is not a whole number", quote(word))),
     }
 }
@@ -136,11 +141,7 @@ pub fn index(what: &str, count: usize, word: &[u8]) -> Result<usize, String> {
 #[cold]
 fn without_fortran_exponent(text: &[u8]) -> Vec<u8> {
     let replace = |&byte| {
-        if matches!(byte, b'd' | b'D') {
-            b'e'
-        } else {
-            byte
-        }
+        if matches!(byte, b'd' | b'D') { b'e' } else { byte }
     };
     let mut plain: Vec<_> = text.iter().map(replace).collect();
     if let [.., b'0'..=b'9' | b'.', b'+' | b'-', _, _, _] = text

@@ -4,13 +4,16 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Triplets;
 use super::element::Parse;
-use super::file::{Declared, Direction, Facts, GraphFile};
+use super::file::{Declared, Direction, GraphFile};
 use super::merge::{mirror, pair_off};
 use super::text::{Fault, ensure_room, quote};
 use super::vertices::{Name, Spelling, Vertices};
 use crate::device::reserve_on_huge_pages;
+
+const ROUNDED: &str = "may have been rounded, as spreadsheets do; write all its digits";
+const STRAY: &str =
+    "is not a 64-bit whole number, as most others are; mend the line, choose other `--columns`";
 
 /// A row of an edge list.
 pub struct Edge<T> {
@@ -57,12 +60,7 @@ impl<'a, T: Parse> Edges<'a, T> {
         self.numberings[1].reserve(targets * count)?;
         for item in items {
             match item {
-                Ok(Edge {
-                    line,
-                    ends: [source, target],
-                    weight,
-                    is_undirected,
-                }) => {
+                Ok(Edge { line, ends: [source, target], weight, is_undirected }) => {
                     let source = self.numberings[0].index(source, line);
                     let target = self.numberings[targets].index(target, line);
                     self.has_weights |= weight.is_some();
@@ -85,11 +83,13 @@ impl<'a, T: Parse> Edges<'a, T> {
             return Err(Fault::Line(line, reason.into()));
         }
         let (mut vertices, rows) = sources.finish(verbatim, self.may_mix)?;
-        let (targets, mut columns) = targets.finish(verbatim, self.may_mix)?;
-        match self.declared.is_bipartite {
-            true => vertices = vertices.with_columns(targets),
-            false => columns.clone_from(&rows),
-        }
+        let (targets, columns) = targets.finish(verbatim, self.may_mix)?;
+        let columns = if self.declared.is_bipartite {
+            vertices = vertices.with_columns(targets);
+            &columns
+        } else {
+            &rows
+        };
         for (source, target, _) in entries.iter_mut().chain(&mut undirected) {
             (*source, *target) = (rows[*source], columns[*target]);
         }
@@ -107,11 +107,7 @@ impl<'a, T: Parse> Edges<'a, T> {
             true => Direction::BothWays,
             false => Direction::OneWay,
         };
-        let shape = (vertices.len(), vertices.columns().len());
-        Ok(GraphFile {
-            edges: Triplets { shape, entries },
-            facts: Facts::of_edges(vertices, direction, self.has_weights),
-        })
+        Ok(GraphFile::new(entries, vertices, direction, self.has_weights))
     }
 }
 
@@ -174,22 +170,13 @@ impl Numbering {
     /// words among numbers are taken for a mistake.
     fn finish(self, verbatim: bool, may_mix: bool) -> Result<(Vertices, Vec<usize>), Fault> {
         let is_numeric = !verbatim && self.words == 0;
-        let stray = self
-            .first_word
-            .filter(|_| !may_mix && 2 * self.words < self.indices.len());
-        let rounded = self.first_rounded.map(|at| {
-            (
-                at,
-                "may have been rounded, as spreadsheets do; write all its digits",
-            )
-        });
-        let stray = stray.map(|at| {
-            (
-                at,
-                "is not a 64-bit whole number, as most others are; mend the line, choose other `--columns`",
-            )
-        });
-        if let Some(((line, name), why)) = rounded.or(stray).filter(|_| !verbatim) {
+        let has_strays = !may_mix && 2 * self.words < self.indices.len();
+        let slip = match (self.first_rounded, self.first_word) {
+            (Some(at), _) => Some((at, ROUNDED)),
+            (_, Some(at)) if has_strays => Some((at, STRAY)),
+            _ => None,
+        };
+        if let Some(((line, name), why)) = slip.filter(|_| !verbatim) {
             let name = quote(name.to_string().as_bytes());
             let reason =
                 format!("the vertex {name} {why}, or read the vertices as text (`--text-names`)");

@@ -23,6 +23,7 @@ use crate::{Error, Result};
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct GraphReader {
     pub(super) undirected: bool,
     rectangular: bool,
@@ -54,45 +55,28 @@ impl Hints {
 
     /// Checks the hints, and gives the encoding to convert from.
     pub fn validate(&self) -> Result<Option<&'static Encoding>> {
-        let invalid = |name, reason: &str| {
-            Err(Error::InvalidArgument {
-                name,
-                reason: reason.into(),
-            })
-        };
-        if self
-            .columns
-            .as_ref()
-            .is_some_and(|given| !(2..=3).contains(&given.len()) || given[0] == given[1])
+        if let Some(given) = &self.columns
+            && (!(2..=3).contains(&given.len()) || given[0] == given[1])
         {
-            return invalid(
-                "columns",
-                "give a source, another column as the target, and perhaps a weight",
-            );
+            let reason = "give a source, another column as the target, and perhaps a weight";
+            return Err(Error::invalid("columns", reason));
         }
-        if self
-            .delimiter
-            .is_some_and(|given| !given.is_ascii() || "\"\r\n".contains(given))
+        if let Some(given) = self.delimiter
+            && (!given.is_ascii() || "\"\r\n".contains(given))
         {
-            return invalid(
-                "delimiter",
-                "it must be an ASCII character, and neither a quote nor a line's end",
-            );
+            let reason = "it must be an ASCII character, and neither a quote nor a line's end";
+            return Err(Error::invalid("delimiter", reason));
         }
         if self.decimal.is_some_and(|given| !".,".contains(given)) {
-            return invalid("decimal", "it must be `.` or `,`");
+            return Err(Error::invalid("decimal", "it must be `.` or `,`"));
         }
-        match self
-            .encoding
-            .as_ref()
-            .map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
-        {
-            Some(None) => invalid(
-                "encoding",
-                "it must be a label of the WHATWG's, such as `windows-1252`, `latin1`, `shift_jis` or `utf-16le`",
-            ),
-            encoding => Ok(encoding.flatten().filter(|&encoding| encoding != UTF_8)),
-        }
+        let label = self.encoding.as_deref().unwrap_or(UTF_8.name());
+        let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) else {
+            let reason = "it must be a label of the WHATWG's, such as `windows-1252`, `latin1`, \
+                          `shift_jis` or `utf-16le`";
+            return Err(Error::invalid("encoding", reason));
+        };
+        Ok((encoding != UTF_8).then_some(encoding))
     }
 }
 
@@ -103,7 +87,6 @@ impl GraphReader {
     }
 
     /// Whether each edge also runs the other way, even if the file does not say so.
-    #[must_use]
     pub fn undirected(mut self, undirected: bool) -> Self {
         self.undirected = undirected;
         self
@@ -111,7 +94,6 @@ impl GraphReader {
 
     /// Whether the file is a matrix rather than a graph: it may have any shape, unless it is
     /// undirected, and a dense array's zeros are entries.
-    #[must_use]
     pub fn rectangular(mut self, rectangular: bool) -> Self {
         self.rectangular = rectangular;
         self
@@ -119,14 +101,12 @@ impl GraphReader {
 
     /// Whether an edge list's sources and targets are separate sets, which name the rows and the
     /// [columns](super::Vertices::columns) of a rectangular matrix.
-    #[must_use]
     pub fn bipartite(mut self, bipartite: bool) -> Self {
         self.hints.bipartite = bipartite;
         self
     }
 
     /// What a repeated edge means, in any kind of file.
-    #[must_use]
     pub fn merge(mut self, merge: Merge) -> Self {
         self.merge = Some(merge);
         self
@@ -134,7 +114,6 @@ impl GraphReader {
 
     /// What a repeated edge means where neither [`merge`](Self::merge) nor the file tells. Matrix
     /// Market entries still add up, and an edge without a weight still counts once.
-    #[must_use]
     pub fn default_merge(mut self, merge: Merge) -> Self {
         self.default_merge = Some(merge);
         self
@@ -142,52 +121,43 @@ impl GraphReader {
 
     /// Whether [`read_any`](Self::read_any) keeps an edge list's repeats, unless
     /// [`merge`](Self::merge) is given.
-    #[must_use]
     pub fn keep_repeats(mut self, keep_repeats: bool) -> Self {
         self.keep_repeats = keep_repeats;
         self
     }
 
     /// The columns of the source, the target and perhaps the weight, by title or by number from 1.
-    #[must_use]
     pub fn columns(mut self, columns: impl IntoIterator<Item: ToString>) -> Self {
-        let names = columns
-            .into_iter()
-            .map(|name| name.to_string().trim().into());
+        let names = columns.into_iter().map(|name| name.to_string().trim().into());
         self.hints.columns = Some(names.collect());
         self
     }
 
     /// How many lines to pass over at the start.
-    #[must_use]
     pub fn skip(mut self, lines: usize) -> Self {
         self.hints.skip = lines as u64;
         self
     }
 
     /// What stands between an edge list's fields. A space means any run of spaces and tabs.
-    #[must_use]
     pub fn delimiter(mut self, delimiter: char) -> Self {
         self.hints.delimiter = Some(delimiter);
         self
     }
 
     /// The decimal mark, `.` or `,`, for an edge list with weights such as `1,234`.
-    #[must_use]
     pub fn decimal(mut self, mark: char) -> Self {
         self.hints.decimal = Some(mark);
         self
     }
 
     /// The encoding of a file that is not UTF-8 and has no byte-order mark, such as `windows-1252`.
-    #[must_use]
     pub fn encoding(mut self, label: &str) -> Self {
         self.hints.encoding = Some(label.into());
         self
     }
 
     /// Whether an edge list's first row is a header. Only a file that leaves it in doubt needs this.
-    #[must_use]
     pub fn header(mut self, header: bool) -> Self {
         self.hints.header = Some(header);
         self
@@ -195,7 +165,6 @@ impl GraphReader {
 
     /// Whether an edge list's vertices are text even if they look like numbers, so that `7.0` and
     /// `7` differ.
-    #[must_use]
     pub fn text_names(mut self, text_names: bool) -> Self {
         self.hints.text_names = text_names;
         self

@@ -16,10 +16,7 @@ pub struct Patience {
 
 impl Patience {
     pub fn new(may_be_endless: bool) -> Self {
-        Self {
-            may_be_endless,
-            ..Self::default()
-        }
+        Self { may_be_endless, ..Self::default() }
     }
 
     /// Takes in a block, after which there are this many `entries` in all.

@@ -87,10 +87,8 @@ impl<T: Element> ClMatrix<T> {
         let (nodes, count) = (shape.0, edges.len());
         if nodes.max(count) > <Ix as IndexType>::max().index() {
             let index = type_name::<Ix>();
-            return Err(Error::InvalidArgument {
-                name: "index type",
-                reason: format!("{index} cannot number {nodes} nodes and {count} edges"),
-            });
+            let reason = format!("{index} cannot number {nodes} nodes and {count} edges");
+            return Err(Error::invalid("index type", reason));
         }
         let mut graph = Graph::with_capacity(nodes, count);
         (0..nodes).for_each(|_| _ = graph.add_node(()));
@@ -108,11 +106,9 @@ fn ensure_symmetric<T: Element>(sorted: &[(usize, usize, T)]) -> Result<()> {
         let mirror = sorted.binary_search_by_key(&(column, row), |entry| (entry.0, entry.1));
         mirror.is_ok_and(|at| is_same(sorted[at].2, value))
     };
-    match sorted.iter().find(|entry| !is_mirrored(entry)) {
-        None => Ok(()),
-        Some((i, j, _)) => Err(Error::InvalidArgument {
-            name: "undirected graph",
-            reason: format!("the entry ({i}, {j}) has no equal one at ({j}, {i})"),
-        }),
-    }
+    let Some((i, j, _)) = sorted.iter().find(|entry| !is_mirrored(entry)) else {
+        return Ok(());
+    };
+    let reason = format!("the entry ({i}, {j}) has no equal one at ({j}, {i})");
+    Err(Error::invalid("undirected graph", reason))
 }

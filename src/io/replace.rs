@@ -47,11 +47,7 @@ fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    replace(
-        &links(path).last().unwrap_or_default(),
-        old_permissions,
-        fill,
-    )
+    replace(&links(path).last().unwrap_or_default(), old_permissions, fill)
 }
 
 fn replace(
@@ -79,10 +75,7 @@ fn descriptor(path: &Path) -> Option<u32> {
     let number = path.file_name()?.to_str()?.parse().ok()?;
     let folder = fs::canonicalize(path.parent()?).ok()?;
     let is_folder = |own| fs::canonicalize(own).is_ok_and(|own| own == folder);
-    ["/dev/fd", "/proc/self/fd"]
-        .into_iter()
-        .any(is_folder)
-        .then_some(number)
+    ["/dev/fd", "/proc/self/fd"].into_iter().any(is_folder).then_some(number)
 }
 
 #[cfg(test)]

@@ -33,11 +33,7 @@ impl<T: Element> ClMatrix<T> {
         let (rows, columns) = self.shape();
         let entries = self.to_triplets()?.into_iter();
         let entries = entries.map(|(row, column, value)| (format!("{row}, {column}"), value));
-        Ok(listing(
-            &format!("matrix {rows} x {columns}"),
-            entries,
-            decimals,
-        ))
+        Ok(listing(&format!("matrix {rows} x {columns}"), entries, decimals))
     }
 }
 
@@ -56,11 +52,7 @@ impl<T: Element> ClVector<T> {
     fn snapshot_with(&self, decimals: Option<u8>) -> Result<String> {
         let entries = self.to_pairs()?.into_iter();
         let entries = entries.map(|(index, value)| (index.to_string(), value));
-        Ok(listing(
-            &format!("vector {}", self.len()),
-            entries,
-            decimals,
-        ))
+        Ok(listing(&format!("vector {}", self.len()), entries, decimals))
     }
 }
 
@@ -69,11 +61,7 @@ fn listing<T: Element>(
     entries: impl ExactSizeIterator<Item = (String, T)>,
     decimals: Option<u8>,
 ) -> String {
-    let noun = if entries.len() == 1 {
-        "entry"
-    } else {
-        "entries"
-    };
+    let noun = if entries.len() == 1 { "entry" } else { "entries" };
     let mut text = format!("{shape}, {} {noun}\n", entries.len());
     let mut bytes = vec![0; T::TYPE.size()];
     for (position, value) in entries {

@@ -21,11 +21,11 @@ fn narrow<I: SpIndex>(indices: impl IntoIterator<Item = usize>) -> Vec<I> {
 
 /// `sprs` wants an index type to hold each bound, and not only the indices below it.
 fn ensure_fits<I: SpIndex>(what: &str, bound: usize) -> Result<()> {
-    let too_small = || Error::InvalidArgument {
-        name: "index type",
-        reason: format!("{} cannot hold {what}, {bound}", type_name::<I>()),
-    };
-    I::try_from_usize(bound).map(drop).ok_or_else(too_small)
+    if I::try_from_usize(bound).is_some() {
+        return Ok(());
+    }
+    let reason = format!("{} cannot hold {what}, {bound}", type_name::<I>());
+    Err(Error::invalid("index type", reason))
 }
 
 impl<T: Element> ClMatrix<T> {
@@ -50,11 +50,7 @@ impl<T: Element> ClMatrix<T> {
         Data: Deref<Target = [T]>,
     {
         let (offsets, indices) = (widen(&matrix.proper_indptr()), widen(matrix.indices()));
-        let build = if matrix.is_csr() {
-            Self::from_csr
-        } else {
-            Self::from_csc
-        };
+        let build = if matrix.is_csr() { Self::from_csr } else { Self::from_csc };
         build(ctx, matrix.shape(), &offsets, &indices, matrix.data())
     }
 
@@ -85,12 +81,7 @@ impl<T: Element> ClMatrix<T> {
         ensure_fits::<P>("the number of offsets", lines + 1)?;
         ensure_fits::<P>("the number of entries", self.nnz())?;
         let (offsets, indices, values) = self.to_compressed_arrays(order)?;
-        Ok(build(
-            self.shape(),
-            narrow(offsets),
-            narrow(indices),
-            values,
-        ))
+        Ok(build(self.shape(), narrow(offsets), narrow(indices), values))
     }
 
     /// Reads it back as `sprs` triplets, sorted by row and then column.
@@ -105,12 +96,7 @@ impl<T: Element> ClMatrix<T> {
         ensure_fits::<I>("the dimension", shape.0.max(shape.1))?;
         let (rows, columns, values): (Vec<_>, Vec<_>, _) =
             self.to_triplets()?.into_iter().collect();
-        Ok(TriMatI::from_triplets(
-            shape,
-            narrow(rows),
-            narrow(columns),
-            values,
-        ))
+        Ok(TriMatI::from_triplets(shape, narrow(rows), narrow(columns), values))
     }
 }
 

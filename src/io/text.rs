@@ -217,8 +217,7 @@ impl<'a> Text<'a> {
     /// Consumes the line that `peek` gave, and remembers all but its first word as a comment.
     pub fn keep_as_comment(&mut self) {
         if let Some(line) = self.current.lines().next() {
-            self.comments
-                .push((line.number, [b"#", &line.text[1..]].concat().into()));
+            self.comments.push((line.number, [b"#", &line.text[1..]].concat().into()));
         }
         self.skip();
     }
@@ -236,11 +235,7 @@ impl<'a> Text<'a> {
     /// Consumes the lines up to this number, and remembers the comments among them if `remembers`.
     pub fn skip_lines(&mut self, last: u64, remembers: bool) -> Result<(), Fault> {
         while self.peek()?.is_some_and(|line| line.number <= last) {
-            if remembers {
-                self.advance()
-            } else {
-                self.skip()
-            }
+            if remembers { self.advance() } else { self.skip() }
         }
         Ok(())
     }
@@ -304,19 +299,14 @@ impl<'a> Text<'a> {
         replace_lone_returns(&mut text);
         let lines_before = self.lines_read;
         self.lines_read += memchr_iter(b'\n', &text).count() as u64;
-        Ok(Some(Block {
-            text,
-            start: 0,
-            lines_before,
-        }))
+        Ok(Some(Block { text, start: 0, lines_before }))
     }
 }
 
 /// Turns each `\r` that ends a line by itself into `\n`.
 fn replace_lone_returns(text: &mut [u8]) {
-    let lone: Vec<_> = memchr_iter(b'\r', text)
-        .filter(|at| text.get(at + 1) != Some(&b'\n'))
-        .collect();
+    let lone: Vec<_> =
+        memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n')).collect();
     for at in lone {
         text[at] = b'\n';
     }
@@ -335,8 +325,7 @@ fn end_outside_quotes(text: &[u8]) -> usize {
 
 /// The parts of a line between white space.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty())
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 /// A piece of a file, for a message: short, and with invisible characters spelled out.

@@ -13,7 +13,9 @@ pub struct Triplets<T> {
 }
 
 impl<T> Triplets<T> {
-    pub(super) fn map<U>(self, change: impl Fn(T) -> U) -> Triplets<U> {
+    /// The same positions, with each value changed.
+    #[doc(hidden)]
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Triplets<U> {
         let entries = self.entries.into_iter();
         Triplets {
             shape: self.shape,
@@ -38,13 +40,11 @@ impl<T: FileElement> Triplets<T> {
     pub fn to_matrix(&self, ctx: &Context) -> Result<ClMatrix<T>> {
         let entries = self.entries.iter().copied();
         match ClMatrix::from_triplets_with(ctx, self.shape, entries, &T::sum_of_repeats()) {
-            Err(Error::Closure { .. }) => Err(Error::InvalidArgument {
-                name: "entries",
-                reason: format!(
-                    "the sum at a repeated position does not fit in {}",
-                    T::name_in_messages()
-                ),
-            }),
+            Err(Error::Closure { .. }) => {
+                let ty = T::name_in_messages();
+                let reason = format!("the sum at a repeated position does not fit in {ty}");
+                Err(Error::invalid("entries", reason))
+            }
             matrix => matrix,
         }
     }

@@ -56,12 +56,12 @@ impl Name {
     /// The name that prints as `text`, with its accents composed.
     pub fn verbatim(text: &str) -> Self {
         let number = text.parse().ok().and_then(Self::number);
-        number
-            .filter(|number| number.to_string() == text)
-            .unwrap_or_else(|| match text.is_ascii() {
+        number.filter(|number| number.to_string() == text).unwrap_or_else(|| {
+            match text.is_ascii() {
                 true => Self::Text(text.into()),
                 false => Self::Text(text.nfc().collect()),
-            })
+            }
+        })
     }
 
     fn number(value: i128) -> Option<Self> {
@@ -83,9 +83,7 @@ impl Name {
             return Spelling::Word;
         }
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "+0"));
-        let exponent = exponent
-            .strip_prefix('+')
-            .and_then(|digits| digits.parse::<usize>().ok());
+        let exponent = exponent.strip_prefix('+').and_then(|digits| digits.parse::<usize>().ok());
         let (Some(exponent), Ok(value)) = (exponent, number::whole(text.as_bytes())) else {
             return Spelling::Word;
         };
@@ -159,18 +157,12 @@ impl fmt::Debug for Vertices {
 impl Vertices {
     pub(super) fn one_to(count: usize) -> Self {
         let names = Names::OneTo(count);
-        Self {
-            names,
-            columns: None,
-        }
+        Self { names, columns: None }
     }
 
     pub(super) fn sorted(names: Vec<Name>) -> Self {
         let names = Names::Sorted(names.into());
-        Self {
-            names,
-            columns: None,
-        }
+        Self { names, columns: None }
     }
 
     pub(super) fn with_columns(self, columns: Self) -> Self {

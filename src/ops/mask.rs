@@ -1,30 +1,61 @@
 //! Masks, which say where a result is wanted.
 
+use crate::storage::Matrix;
+use crate::{Container, Result, op};
+
 /// The positions at which to compute a result. It saves the work at all others.
 ///
-/// A mask tests presence, in any format and element type: a stored `0` or `false` is in it.
+/// [`of`](Self::of) and [`not`](Self::not) test presence, in any format and element type: a stored
+/// `0` or `false` is present. [`where_true`](Self::where_true) tests values.
 #[derive(Debug)]
 #[must_use]
 pub struct Mask<'a, M> {
-    pub(crate) of: &'a M,
-    pub(crate) negated: bool,
+    of: &'a M,
+    keeps: Keeps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Keeps {
+    Stored,
+    Absent,
+    True,
 }
 
 impl<'a, M> Mask<'a, M> {
     /// Keeps the positions that are stored in `mask`.
     pub fn of(mask: &'a M) -> Self {
-        Self {
-            of: mask,
-            negated: false,
-        }
+        Self { of: mask, keeps: Keeps::Stored }
     }
 
     /// Keeps the positions that are absent from `mask`.
     pub fn not(mask: &'a M) -> Self {
-        Self {
-            of: mask,
-            negated: true,
-        }
+        Self { of: mask, keeps: Keeps::Absent }
+    }
+
+    /// Keeps the positions where `mask` stores `true`. The call that takes it finds those first,
+    /// in a pass over `mask` and a wait.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::from_dense(&ctx, &[4, -1, 7])?;
+    /// let is_negative = x.map(&op!(|v| Some(v? < 0)))?;
+    /// x.assign_scalar(0, Mask::where_true(&is_negative))?;
+    /// assert_eq!(x.to_pairs()?, [(0, 4), (1, 0), (2, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn where_true(mask: &'a M) -> Self
+    where
+        M: Container<Element = bool>,
+    {
+        Self { of: mask, keeps: Keeps::True }
+    }
+
+    pub(super) fn erased(self) -> AnyMask
+    where
+        M: Container,
+    {
+        AnyMask { of: self.of.as_matrix(), keeps: self.keeps }
     }
 }
 
@@ -35,3 +66,21 @@ impl<M> Clone for Mask<'_, M> {
 }
 
 impl<M> Copy for Mask<'_, M> {}
+
+/// A mask of any element type, with a vector as a column.
+pub(crate) struct AnyMask {
+    pub of: Matrix,
+    keeps: Keeps,
+}
+
+impl AnyMask {
+    /// A matrix of which only the positions matter, and whether it is the others that are kept.
+    pub fn positions(self) -> Result<(Matrix, bool)> {
+        // A pattern has no array, since all of it is `true`.
+        if self.keeps == Keeps::True && self.of.store.slots().values().array.is_some() {
+            let trues = op!(|value: Option<bool>| value.filter(|value| *value));
+            return Ok((self.of.typed().map(&trues)?.erased(), false));
+        }
+        Ok((self.of, self.keeps == Keeps::Absent))
+    }
+}

@@ -8,13 +8,13 @@ use crate::{Number, Op, op};
 
 /// Which end of the order is wanted. It is captured, so both ends share their programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Least,
     Greatest,
 }
 
 /// The ranks of the numbers of type `T`.
-pub(super) struct Ranking<T: Number> {
+pub(crate) struct Ranking<T: Number> {
     /// Differs for any two bit patterns, with -0 less than 0. So no order of terms can change
     /// which one wins.
     pub rank: Op<(T,), T::Rank>,
@@ -41,11 +41,7 @@ macro_rules! float_ranking {
             }),
             rank_with_ties: op!(|value: T| {
                 let magnitude = bits(value) & $integer::MAX;
-                let rank = if bits(value) < 0 {
-                    -magnitude
-                } else {
-                    magnitude
-                };
+                let rank = if bits(value) < 0 { -magnitude } else { magnitude };
                 let is_nan = value.cast::<$float>().is_nan();
                 (if is_nan { $integer::MIN } else { rank }).cast()
             }),
@@ -70,10 +66,7 @@ impl<T: Number> Ranking<T> {
             End::Greatest => T::Rank::zero(),
         };
         let rank = op!(|value: T| value.cast::<T::Rank>() ^ flip);
-        Self {
-            value: op!(|rank: T::Rank| (rank ^ flip).cast()),
-            rank_with_ties: rank.clone(),
-            rank,
-        }
+        let value = op!(|rank: T::Rank| (rank ^ flip).cast());
+        Self { value, rank_with_ties: rank.clone(), rank }
     }
 }

@@ -1,14 +1,13 @@
 //! What an element-wise closure makes of each mix of present and absent operands, and so which
 //! positions an operation must visit.
 
+use crate::cl::map::{combiner, when_absent};
 use crate::closure::{Closure, Outcome, Presence};
-use crate::device::{ClFile, Context, Source, cl_file};
+use crate::device::Context;
 use crate::element::Type;
 use crate::primitive::Slots;
 use crate::storage::Matrix;
 use crate::{Element, Error, Op, Result};
-
-static WHEN_ABSENT: ClFile = cl_file!("when_absent.cl");
 
 /// A closure from two options to one.
 #[derive(Clone)]
@@ -29,12 +28,7 @@ pub(super) struct Cases {
 }
 
 impl Cases {
-    pub const ALL: Self = Self {
-        neither: true,
-        left_only: true,
-        right_only: true,
-        both: true,
-    };
+    pub const ALL: Self = Self { neither: true, left_only: true, right_only: true, both: true };
 
     /// The kinds that may occur in operands of one shape, going by their counts and arrays.
     pub fn possible(left: &Matrix, right: &Matrix) -> Self {
@@ -72,12 +66,7 @@ impl Combiner {
     pub fn new<A: Element, B: Element, C: Element>(
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Self {
-        Self {
-            f: f.closure().clone(),
-            left: A::TYPE,
-            right: B::TYPE,
-            out: C::TYPE,
-        }
+        Self { f: f.closure().clone(), left: A::TYPE, right: B::TYPE, out: C::TYPE }
     }
 
     pub fn outcome(&self, has_left: bool, has_right: bool) -> Outcome {
@@ -90,16 +79,13 @@ impl Combiner {
         cases.filter(may_drop).any()
     }
 
-    /// Declares the types `Left`, `Right` and `Out`, and the closure `f`.
-    pub fn declare<'a>(&'a self, left: &Slots, right: &Slots, source: Source<'a>) -> Source<'a> {
-        let source = right
-            .values()
-            .declare("Right", left.values().declare("Left", source));
-        source.element("Out", self.out).closure("f", &self.f)
+    pub fn unit(&self, left: &Slots, right: &Slots) -> combiner::Unit<'_> {
+        let (left, right) = (left.stored_type(), right.stored_type());
+        combiner::Unit { left, right, out: self.out, f: &self.f }
     }
 
     /// Those of these kinds of position that can give an entry or an error.
-    pub fn fruitful(&self, cases: Cases) -> Cases {
+    pub fn that_matter(&self, cases: Cases) -> Cases {
         cases.filter(|left, right| {
             let outcome = self.outcome(left, right);
             outcome.presence != Presence::Never || outcome.can_fail
@@ -118,7 +104,7 @@ impl Combiner {
 
     /// The kinds of position that an element-wise operation has to visit.
     pub fn cases_to_visit(&self, left: &Matrix, right: &Matrix) -> Result<Cases> {
-        let mut cases = self.fruitful(Cases::possible(left, right));
+        let mut cases = self.that_matter(Cases::possible(left, right));
         let when_absent = self.outcome(false, false);
         let is_known = when_absent.presence == Presence::Always && !when_absent.can_fail;
         // Between dense operands every position is visited anyway.
@@ -136,13 +122,10 @@ impl Combiner {
 
     /// Whether `f(None, None)` is present, where captured values decide that.
     fn fills(&self, ctx: &Context) -> Result<bool> {
-        let source = Source::new(&WHEN_ABSENT)
-            .element("Left", self.left)
-            .element("Right", self.right)
-            .element("Out", self.out);
-        let program = source.closure("f", &self.f).build(ctx)?;
-        let status = program.status(true)?;
-        program.launch("when_absent", 1, (&status, program.closures(&status)))?;
+        let (left, right) = (Some(self.left), Some(self.right));
+        let combiner = combiner::Unit { left, right, out: self.out, f: &self.f };
+        let (program, status) = (when_absent::Unit { combiner }.build(ctx)?, ctx.status(true)?);
+        program.launch(1, when_absent::WhenAbsent { status: &status })?;
         Ok(status.count()? > 0)
     }
 }

@@ -64,12 +64,10 @@ pub(super) fn ensure_fits<U: Number>() -> Op<(U, bool), U> {
 /// The same integer or an overflow; or a float, if it has at most 128 bits.
 pub(super) fn narrow<U: Number>() -> Op<(Wide,), U> {
     if is_float::<U>() {
-        return op!(
-            |(_, high, low): Wide| match high as i64 == low as i64 >> 63 {
-                true => (low as i64).cast::<U>(),
-                false => (high as i64).cast::<U>() * u64::MAX.cast::<U>() + low.cast::<U>(),
-            }
-        );
+        return op!(|(_, high, low): Wide| match high as i64 == low as i64 >> 63 {
+            true => (low as i64).cast::<U>(),
+            false => (high as i64).cast::<U>() * u64::MAX.cast::<U>() + low.cast::<U>(),
+        });
     }
     let (widen, ensure_fits) = (widen::<U>(), ensure_fits::<U>());
     op!(|wide: Wide| {

@@ -1,54 +1,48 @@
 //! Between cells and entries. Neither way waits for the device, since both know their count.
 
-use super::{Cells, Entries, Outline, Slots, Spare, Values};
+use super::{Cells, Entries, Outline, Slots, Spare};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
+use crate::cl::primitive::count_present::{self, CountShares};
+use crate::cl::primitive::{compact, copy, spread};
+use crate::device::{Buffer, Context, Status};
 
-static FLAGS: ClFile = cl_file!("flags.cl");
-static COUNT: ClFile = cl_file!("count_present.cl");
-static COMPACT: ClFile = cl_file!(scheduled "compact.cl");
-static SPREAD: ClFile = cl_file!("spread.cl");
-
-/// Adds the number of set flags to `status`.
-pub(crate) fn count_present(
-    ctx: &Context,
-    present: &Buffer<bool>,
-    len: u32,
-    status: &Status,
-) -> Result<()> {
-    let arguments = (present, len, None::<Buffer<u32>>, status);
-    let program = Source::new(&FLAGS).file(&COUNT).build(ctx)?;
-    program.launch("count_shares", ctx.groups(len / 4), arguments)
+/// Adds the number of set flags to `status`, and waits for it.
+pub(crate) fn count_present(present: &Buffer<bool>, len: u32, status: Status) -> Result<u32> {
+    let ctx = status.ctx();
+    let kernel = CountShares { present, len, share_counts: None, status: &status };
+    count_present::Unit.build(ctx)?.launch(ctx.groups(len / 4), kernel)?;
+    status.count()
 }
 
 impl Cells {
+    /// The same in arrays of their own. With no `count`, they are uncounted, and so have flags.
+    pub fn copied(&self, ctx: &Context, count: Option<u32>) -> Result<Self> {
+        let to = Spare::default().cells(ctx, Some(self.values.ty), self.len, count)?;
+        let program = copy::Unit { value: self.values.moved_type() }.build(ctx)?;
+        program.launch_over(self.len, copy::CopyCells { from: self, to: &to })?;
+        Ok(to)
+    }
+
     /// The present cells, in order. Cell `i` gets the index `labels[i]`, or else `i`.
     pub fn compact(&self, ctx: &Context, labels: Option<&Buffer<u32>>) -> Result<Entries> {
         let Some(present) = self.present() else {
             let positions = || Outline::multiples(ctx, self.len, 1);
-            return Ok(Entries {
-                count: self.len,
-                indices: labels.cloned().map_or_else(positions, Ok)?,
-                values: self.values.clone(),
-            });
+            let indices = labels.cloned().map_or_else(positions, Ok)?;
+            return Ok(Entries { count: self.len, indices, values: self.values.clone() });
         };
-        let out = Entries::allocate(ctx, &self.values, self.count)?;
+        let out = Entries::allocate(ctx, self.values.stored_type(), self.count)?;
         if self.count == 0 {
             return Ok(out);
         }
         let groups = ctx.groups(self.len / 4);
-        let share_counts = ctx.allocate::<u32>(groups)?;
+        let share_counts = &ctx.allocate(groups)?;
         if groups > 1 {
-            let arguments = (present, self.len, &share_counts, ctx.status(false)?);
-            let program = Source::new(&FLAGS).file(&COUNT).build(ctx)?;
-            program.launch("count_shares", groups, arguments)?;
+            let (share_counts, status) = (Some(share_counts), &ctx.no_status());
+            let kernel = CountShares { present, len: self.len, share_counts, status };
+            count_present::Unit.build(ctx)?.launch(groups, kernel)?;
         }
-        let source = self
-            .values
-            .declare_opaque(Source::new(&FLAGS).file(&COMPACT));
-        let input = (self.len, self.count, self, labels, &share_counts);
-        let program = source.build(ctx)?;
-        program.launch("compact", groups, (input, &out.indices, &out.values))?;
+        let kernel = compact::Compact { cells: self, labels, share_counts, out: &out };
+        compact::Unit { value: self.values.moved_type() }.build(ctx)?.launch(groups, kernel)?;
         Ok(out)
     }
 }
@@ -59,12 +53,9 @@ impl Entries {
         if self.count == len {
             return Ok(Cells::full(len, self.values.clone()));
         }
-        let ty = self.values.stored_type();
-        let out = spare.cells(ctx, ty, len, Some(self.count))?;
-        let source = self.values.declare_opaque(Source::new(&SPREAD));
-        let arguments = (self.count, &self.indices, &self.values, len, &out);
-        let groups = ctx.groups(len / 4);
-        source.build(ctx)?.launch("spread", groups, arguments)?;
+        let out = spare.cells(ctx, self.values.stored_type(), len, Some(self.count))?;
+        let program = spread::Unit { value: self.values.moved_type() }.build(ctx)?;
+        program.launch(ctx.groups(len / 4), spread::Spread { entries: self, out: &out })?;
         Ok(out)
     }
 }
@@ -86,15 +77,12 @@ impl Slots {
 
     /// The same cells, in arrays that may be written: its own if they are `spare`, or else copies.
     pub fn to_writable_cells(&self, ctx: &Context, len: u32, spare: Spare) -> Result<Cells> {
-        let mut cells = self.to_cells(ctx, len)?;
-        let fresh = cells.spare();
-        if spare.values.is_none() && fresh.values.is_none() {
-            cells.values = cells.values.copied(ctx, len)?;
+        let cells = self.to_cells(ctx, len)?;
+        let own = cells.spare();
+        let has_flags = cells.present().is_none() || spare.flags.or(own.flags).is_some();
+        if has_flags && spare.values.or(own.values).is_some() {
+            return Ok(cells);
         }
-        if spare.flags.is_none() && fresh.flags.is_none() {
-            let copy = |flags| Values::of(flags).copied(ctx, len)?.to_array(ctx, len);
-            cells.flags = cells.present().map(copy).transpose()?;
-        }
-        Ok(cells)
+        cells.copied(ctx, Some(cells.count))
     }
 }

@@ -1,38 +1,46 @@
-//! A vector mask, as kernels test it.
+//! A mask, as kernels test it.
 
-use super::Slots;
-use crate::device::{Argument, Arguments, Buffer};
+use super::{Outline, Slots};
+use crate::cl::prelude::operand;
+use crate::device::{Argument, Arguments};
 
 /// Allows the positions that `stored` holds or, if `negated`, the others.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Filter {
-    /// `None` stands for every position.
-    pub stored: Option<Slots>,
+    pub stored: Slots,
     pub negated: bool,
+    /// The rows of a sparse matrix.
+    pub rows: Option<Outline>,
+    /// What a row and a column add to a position among dense cells.
+    pub steps: (u32, u32),
 }
 
 impl Filter {
-    /// How many of `len` positions it allows.
-    pub fn allowed(&self, len: u32) -> u32 {
-        let stored = self.stored.as_ref().map_or(len, Slots::count);
-        if self.negated { len - stored } else { stored }
+    pub const EVERYWHERE: Self = Self::of_vector(Slots::NONE, true);
+
+    pub const fn of_vector(stored: Slots, negated: bool) -> Self {
+        Self { stored, negated, rows: None, steps: (0, 1) }
     }
 
-    /// Which positions are stored, if that can be read off without a search.
-    pub fn flags(&self) -> Option<&Buffer<bool>> {
-        self.stored.as_ref().and_then(Slots::present)
+    /// How many of `len` positions it allows.
+    pub fn allowed(&self, len: u32) -> u32 {
+        if self.negated { len - self.stored.count() } else { self.stored.count() }
     }
 }
 
-/// `FILTER_PARAMS`.
 impl Argument for Filter {
     fn push_to(&self, list: &mut Arguments) {
-        let stored = self.stored.as_ref();
-        list.push(&(
-            stored.map_or(0, Slots::count),
-            stored.and_then(Slots::indices),
-            self.flags(),
-            self.negated,
-        ));
+        let rows = self.rows.as_ref();
+        list.push(&operand::Filter {
+            lines: rows.map_or(0, |rows| rows.lines),
+            ids: rows.and_then(|rows| rows.ids.as_ref()),
+            offsets: rows.and_then(|rows| rows.offsets.as_ref()),
+            count: self.stored.count(),
+            indices: self.stored.indices(),
+            present: self.stored.present(),
+            row_step: self.steps.0,
+            column_step: self.steps.1,
+            negated: self.negated,
+        });
     }
 }

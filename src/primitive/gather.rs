@@ -2,42 +2,18 @@
 
 use super::{Cells, Form, Slots, Values};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
-
-static GATHER: ClFile = cl_file!("gather.cl");
-static LOOK_UP: ClFile = cl_file!("look_up.cl");
+use crate::cl::primitive::{gather, look_up};
+use crate::device::{Buffer, Context, Status};
 
 impl Values {
     /// `out[i] = self[positions[i]]`
     pub fn gather(&self, ctx: &Context, positions: &Buffer<u32>, count: u32) -> Result<Self> {
         let out = self.allocate_like(ctx, count)?;
-        self.gather_into(ctx, positions, count, &out)?;
-        Ok(out)
-    }
-
-    /// The first `count` in an array of their own, even if these are a pattern.
-    pub fn copied(&self, ctx: &Context, count: u32) -> Result<Self> {
-        if self.array.is_none() {
-            return Ok(Self::of(&self.to_array::<bool>(ctx, count)?));
+        if self.array.is_some() {
+            let kernel = gather::Gather { values: self, positions, count, out: &out };
+            gather::Unit { value: self.moved_type() }.build(ctx)?.launch_over(count, kernel)?;
         }
-        let out = self.allocate_like(ctx, count)?;
-        let program = self.declare_opaque(Source::new(&GATHER)).build(ctx)?;
-        program.launch_over("copy", count, (self, count, &out))?;
         Ok(out)
-    }
-
-    fn gather_into(
-        &self,
-        ctx: &Context,
-        positions: &Buffer<u32>,
-        count: u32,
-        out: &Self,
-    ) -> Result<()> {
-        if self.array.is_none() {
-            return Ok(());
-        }
-        let program = self.declare_opaque(Source::new(&GATHER)).build(ctx)?;
-        program.launch_over("gather", count, (self, positions, count, out))
     }
 }
 
@@ -46,19 +22,14 @@ impl Slots {
     /// caller sets that count. An index out of range finds nothing, but a full vector's result
     /// has no flags to say so.
     pub fn look_up(&self, ctx: &Context, indices: &Cells, status: &Status) -> Result<Cells> {
-        let mut out = Cells {
-            values: self.values().allocate_like(ctx, indices.len)?,
-            ..indices.clone()
-        };
-        if self.form() != Form::Full {
+        let values = self.values().allocate_like(ctx, indices.len)?;
+        let (mut out, form) = (Cells { values, ..indices.clone() }, self.form());
+        if form != Form::Full {
             (out.count, out.flags) = (0, Some(ctx.allocate(indices.len)?));
         }
-        let source = Source::new(&LOOK_UP)
-            .define("FORM", self.form())
-            .define("HAS_GAPS", indices.present().is_some());
-        let program = self.values().declare_opaque(source).build(ctx)?;
-        let arguments = (self, indices.len, indices, &out, status);
-        program.launch_over("look_up", indices.len, arguments)?;
+        let (value, has_gaps) = (self.values().moved_type(), indices.present().is_some());
+        let kernel = look_up::LookUp { x: self, indices, out: &out, status };
+        look_up::Unit { value, form, has_gaps }.build(ctx)?.launch_over(indices.len, kernel)?;
         Ok(out)
     }
 }
@@ -70,7 +41,5 @@ pub(crate) fn gather_indices(
     positions: &Buffer<u32>,
     count: u32,
 ) -> Result<Buffer<u32>> {
-    let out = ctx.allocate(count)?;
-    Values::of(indices).gather_into(ctx, positions, count, &Values::of(&out))?;
-    Ok(out)
+    Values::of(indices).gather(ctx, positions, count)?.to_array(ctx, count)
 }

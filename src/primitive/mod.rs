@@ -1,11 +1,13 @@
 //! Device arrays, and the few parallel steps that every operation is made of.
 
+mod accumulators;
 mod compact;
 mod filter;
 mod gather;
 mod outline;
+mod output;
+mod plan;
 mod reduce_lines;
-mod report;
 mod runs;
 mod scan;
 mod select_lines;
@@ -13,18 +15,22 @@ mod slots;
 mod sort;
 mod sum;
 
+pub(crate) use accumulators::Accumulators;
 pub(crate) use compact::count_present;
 pub(crate) use filter::Filter;
 pub(crate) use gather::gather_indices;
 pub(crate) use outline::Outline;
+pub(crate) use output::{Output, Spare, Target};
 pub(crate) use reduce_lines::{LineSums, Segments, Terms};
-pub(crate) use report::{Report, Tally};
 pub(crate) use runs::{Runs, Start};
 pub(crate) use scan::scan;
 pub(crate) use select_lines::Selection;
-pub(crate) use slots::{Cells, Entries, Form, Slots, Spare, Values};
+pub(crate) use slots::{Cells, Entries, Slots, Values};
 pub(crate) use sort::{Sorted, sort};
 pub(crate) use sum::{Addition, Sum, partial_with_none_as_identity, with_none_as_identity};
+
+pub(crate) use crate::cl::prelude::operand::Form;
+pub(crate) use crate::cl::primitive::outline::Profile;
 
 use crate::{Error, Result};
 

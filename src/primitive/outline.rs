@@ -2,43 +2,48 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Cells, Values, count_present, dwarfs, gather_indices, narrow};
+use super::{Cells, Profile, count_present, dwarfs, gather_indices, narrow};
 use crate::Result;
-use crate::device::{
-    Argument, Arguments, Buffer, ClFile, Context, Footprint, Program, Source, cl_file,
-};
-
-static OUTLINE: ClFile = cl_file!("outline.cl");
+use crate::cl::prelude::operand;
+use crate::cl::primitive::outline as cl;
+use crate::device::{Argument, Arguments, Buffer, Context, Footprint};
 
 /// Line `i` holds the entries from `offsets[i]` up to `offsets[i + 1]`.
+///
+/// One that was [`implied`](Self::implied) has no offsets, and serves only the kernels that go
+/// through it with `cl/primitive/lines.cl`.
 #[derive(Clone)]
 pub(crate) struct Outline {
     pub lines: u32,
-    /// The index of each line, if only those in use are held.
+    width: u32,
+    /// The index of each line, if only those in use are held. With no offsets, of each entry's.
     pub ids: Option<Buffer<u32>>,
-    pub offsets: Buffer<u32>,
+    pub offsets: Option<Buffer<u32>>,
     profile: Arc<OnceLock<Profile>>,
-}
-
-/// What planning needs to know of the lines' lengths.
-#[derive(Clone, Copy)]
-pub(crate) struct Profile {
-    pub longest: u32,
-    /// How many are not empty.
-    pub occupied: u32,
-}
-
-fn program(ctx: &Context) -> Result<Program<'_>> {
-    Source::new(&OUTLINE).build(ctx)
 }
 
 impl Outline {
     pub fn new(lines: u32, ids: Option<Buffer<u32>>, offsets: Buffer<u32>) -> Self {
-        Self {
-            lines,
-            ids,
-            offsets,
-            profile: Arc::default(),
+        Self { offsets: Some(offsets), ..Self::implied(lines, 0, ids) }
+    }
+
+    /// Lines that the sorted `majors` of their entries tell, or else that are each `width` long.
+    pub fn implied(lines: u32, width: u32, majors: Option<Buffer<u32>>) -> Self {
+        Self { lines, width, ids: majors, offsets: None, profile: Arc::default() }
+    }
+
+    /// The offsets of its `count` entries, which are found now if they were only implied.
+    pub fn to_offsets(&self, ctx: &Context, count: u32) -> Result<Buffer<u32>> {
+        let len = u64::from(self.lines) + 1;
+        match (&self.offsets, &self.ids) {
+            (Some(offsets), _) => Ok(offsets.clone()),
+            (None, None) => Self::multiples(ctx, len, count / self.lines.max(1)),
+            (None, Some(majors)) => {
+                let (lines, offsets) = (self.lines, ctx.allocate(len)?);
+                let kernel = cl::FindOffsets { majors, count, lines, offsets: &offsets };
+                cl::Unit.build(ctx)?.launch_over(len, kernel)?;
+                Ok(offsets)
+            }
         }
     }
 
@@ -46,29 +51,22 @@ impl Outline {
     pub fn multiples(ctx: &Context, count: impl Into<u64>, step: u32) -> Result<Buffer<u32>> {
         let count = count.into();
         let out = ctx.allocate(count)?;
-        program(ctx)?.launch_over("multiples", count, (count, step, &out))?;
+        cl::Unit.build(ctx)?.launch_over(count, cl::Multiples { count, step, out: &out })?;
         Ok(out)
     }
 
     /// Lines of `width` entries each.
     pub fn even(ctx: &Context, lines: u32, width: u32) -> Result<Self> {
-        let offsets = Self::multiples(ctx, u64::from(lines) + 1, width)?;
-        let outline = Self::new(lines, None, offsets);
-        outline.profile.get_or_init(|| Profile {
-            longest: width,
-            occupied: if width > 0 { lines } else { 0 },
-        });
+        let outline = Self::new(lines, None, Self::multiples(ctx, u64::from(lines) + 1, width)?);
+        let occupied = if width > 0 { lines } else { 0 };
+        outline.profile.get_or_init(|| Profile { longest: width, occupied });
         Ok(outline)
     }
 
     /// The lines of a dense matrix. One with no cells holds none, however many it has.
     pub fn dense(ctx: &Context, lines: u32, width: u32) -> Result<Self> {
         match width {
-            0 => Ok(Self::new(
-                0,
-                Some(ctx.allocate(0_u32)?),
-                ctx.repeat(0, 1_u32)?,
-            )),
+            0 => Ok(Self::new(0, Some(ctx.allocate(0_u32)?), ctx.repeat(0, 1_u32)?)),
             _ => Self::even(ctx, lines, width),
         }
     }
@@ -88,54 +86,46 @@ impl Outline {
         count: u32,
         lines: u32,
     ) -> Result<Self> {
-        let len = u64::from(lines) + 1;
-        let offsets = ctx.allocate(len)?;
-        program(ctx)?.launch_over("find_offsets", len, (majors, count, lines, &offsets))?;
+        let offsets = Self::implied(lines, 0, Some(majors.clone())).to_offsets(ctx, count)?;
         Ok(Self::new(lines, None, offsets))
     }
 
     pub fn of_lines_in_use(ctx: &Context, majors: &Buffer<u32>, count: u32) -> Result<Self> {
         let len = narrow("the number of entries", u64::from(count) + 1)?;
-        let (begins, status) = (ctx.allocate(len)?, ctx.status(true)?);
-        program(ctx)?.launch_over("flag_beginnings", len, (majors, count, &begins))?;
-        count_present(ctx, &begins, len, &status)?;
-        let begins = Cells {
-            len,
-            count: status.count()?,
-            values: Values::PATTERN,
-            flags: Some(begins),
-        };
-        let (lines, offsets) = (begins.count - 1, begins.compact(ctx, None)?.indices);
-        let ids = gather_indices(ctx, majors, &offsets, lines)?;
-        Ok(Self::new(lines, Some(ids), offsets))
+        let begins = ctx.allocate(len)?;
+        let kernel = cl::FlagBeginnings { majors, count, begins: &begins };
+        cl::Unit.build(ctx)?.launch_over(len, kernel)?;
+        let count = count_present(&begins, len, ctx.status(true)?)?;
+        let offsets = Cells { count, ..Cells::uncounted(len, begins) }.compact(ctx, None)?.indices;
+        let ids = gather_indices(ctx, majors, &offsets, count - 1)?;
+        Ok(Self::new(count - 1, Some(ids), offsets))
     }
 
     /// The line index of each of the `count` entries.
     pub fn expand(&self, ctx: &Context, count: u32) -> Result<Buffer<u32>> {
         let majors = ctx.allocate(count)?;
-        program(ctx)?.launch_over("expand_lines", count, (self, count, &majors))?;
+        let kernel = cl::ExpandLines { outline: self, count, majors: &majors };
+        cl::Unit.build(ctx)?.launch_over(count, kernel)?;
         Ok(majors)
     }
 
-    /// Measured once, at the cost of one wait.
+    /// What planning needs to know of the lines' lengths. Measured once, at the cost of one wait.
     pub fn profile(&self, ctx: &Context) -> Result<Profile> {
         if let Some(profile) = self.profile.get() {
             return Ok(*profile);
         }
-        let words = ctx.repeat::<u32>(0, 2_u32)?;
-        program(ctx)?.launch_over("profile_lines", self.lines, (self, &words))?;
-        let words = ctx.download(&words, 2)?;
-        Ok(*self.profile.get_or_init(|| Profile {
-            longest: words[0],
-            occupied: words[1],
-        }))
+        let profile = &ctx.repeat(0, 1_u32)?;
+        let kernel = cl::ProfileLines { outline: self, profile };
+        cl::Unit.build(ctx)?.launch_over(self.lines, kernel)?;
+        let measured = ctx.download(profile, 1)?[0];
+        Ok(*self.profile.get_or_init(|| measured))
     }
 }
 
-/// `OUTLINE_PARAMS`.
 impl Argument for Outline {
     fn push_to(&self, list: &mut Arguments) {
-        list.push(&(self.lines, &self.ids, &self.offsets));
+        let (ids, offsets) = (self.ids.as_ref(), self.offsets.as_ref());
+        list.push(&operand::Outline { lines: self.lines, width: self.width, ids, offsets });
     }
 }
 

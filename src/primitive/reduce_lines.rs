@@ -3,21 +3,36 @@
 //! The scheduling is here, and the arithmetic is the caller's: a matrix-vector product, a
 //! reduction and the merging of duplicates differ only in their terms.
 
-use super::{Cells, Entries, Filter, Outline, Report, Selection, Spare, Sum, Tally};
+use super::plan::LinePlan;
+use super::{Cells, Entries, Filter, Outline, Output, Selection, Sum, Target};
 use crate::Result;
-use crate::device::{
-    Arguments, Buffer, ClFile, Context, Program, Schedule, Source, Status, cl_file,
-};
+use crate::cl::primitive::{reduce_lines as cl, terms};
+use crate::device::{Argument, Arguments, Context, Recipe, Record, Status};
 
-static SHARED: ClFile = cl_file!("line_sums.cl");
-static REDUCE: ClFile = cl_file!(scheduled "reduce_lines.cl");
-
-/// What is added up: a definition of `term`, as `cl/line_sums.cl` describes, and its arguments.
+/// What is added up: a unit as `cl/primitive/terms.cl` describes it, and its struct `Terms`.
 pub(crate) struct Terms<'a> {
-    pub source: Source<'a>,
-    pub arguments: Arguments,
+    pub recipe: Recipe<'a>,
+    arguments: Arguments,
     /// Whether every entry has a term.
     pub are_total: bool,
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(recipe: Recipe<'a>, terms: impl Argument, are_total: bool) -> Self {
+        let mut arguments = Arguments::default();
+        arguments.push(&terms);
+        Self { recipe, arguments, are_total }
+    }
+
+    pub fn unit(&'a self) -> terms::Unit<'a> {
+        terms::Unit { terms: self }
+    }
+}
+
+impl Argument for Terms<'_> {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(&self.arguments);
+    }
 }
 
 /// Which lines to add up.
@@ -46,138 +61,71 @@ pub(crate) struct LineSums<'a> {
 
 impl LineSums<'_> {
     /// One cell for each line. Waits at most once, and not at all if the count is foreseeable.
-    pub fn run(self, ctx: &Context, spare: Spare) -> Result<Cells> {
-        self.run_to(ctx, spare, None)
+    pub fn run(self, ctx: &Context) -> Result<Cells> {
+        self.start(Target::default(), ctx.no_status())?.wait()
     }
 
-    /// The same, reporting to a status that earlier kernels may have left a fault in.
-    pub(super) fn run_with(self, ctx: &Context, status: Status) -> Result<Cells> {
-        self.run_to(ctx, Spare::default(), Some(Tally::Now(status)))
-    }
-
-    /// With a `report`, it never waits, and the cells have a count only if that is foreseeable.
-    pub fn run_under(self, ctx: &Context, spare: Spare, report: Option<&Report>) -> Result<Cells> {
-        self.run_to(ctx, spare, report.map(Tally::Later))
-    }
-
-    fn run_to(self, ctx: &Context, spare: Spare, tally: Option<Tally>) -> Result<Cells> {
-        let Self { segments, sum, .. } = self;
-        let mut source = sum.declare(self.terms.source.file(&SHARED).file(&REDUCE));
-        if let Some(settled) = sum.settled {
-            source = source.closure("settled", settled);
-        }
-        let program = source.define("SETTLES", sum.settled.is_some()).build(ctx)?;
-        let terms = &self.terms.arguments;
-        let walk = Walk::plan(ctx, segments, &program, terms, sum.settled.is_some())?;
-
-        let work = self.entries + u64::from(walk.lines);
-        let mut splits_lines = sum.groups(ctx, work) > 1;
-        let mut count = None;
-        if let Segments::All(outline) | Segments::Allowed(outline, _) = segments {
-            let profile = outline.profile(ctx)?;
-            // Joining pieces takes a launch, which a CPU can skip unless one line would stall it.
-            let stalls = u64::from(profile.longest) * 4 * sum.units(ctx) > work;
-            splits_lines &= stalls || ctx.schedule() == Schedule::Gpu;
-            if self.terms.are_total && sum.never_drops() && matches!(segments, Segments::All(_)) {
-                count = Some(profile.occupied);
-            }
-        }
-
-        let groups = match splits_lines {
-            true => sum.groups(ctx, work),
-            false => ctx.groups(work),
+    /// The same, up to that wait. Earlier kernels may have left a fault in `status`.
+    pub fn start<'c>(self, mut target: Target, status: Status<'c>) -> Result<Output<'c>> {
+        let (ctx, terms, Self { segments, sum, .. }) = (status.ctx(), &self.terms, &self);
+        let unit = cl::Unit { terms: terms.unit(), store: target.unit(*sum), settled: sum.settled };
+        let program = unit.build(ctx)?;
+        let everywhere = &Filter::EVERYWHERE;
+        let (lines, profile, filter) = match *segments {
+            Segments::All(all) => (all.lines, Some(all.profile(ctx)?), everywhere),
+            Segments::Allowed(all, filter) => (all.lines, Some(all.profile(ctx)?), filter),
+            Segments::Chosen(_, chosen) => (chosen.count, None, everywhere),
+            Segments::Passing(all) => (all.lines, None, everywhere),
+            Segments::Selected(selection) => (selection.lines, None, everywhere),
         };
-        let spare = spare.unless(program.can_fail() || count.is_none() || splits_lines);
-        let mut out = spare.cells(ctx, sum.stored_type(), walk.lines, count)?;
-        let piece_count = 2 * groups;
-        let piece_bytes = u64::from(piece_count) * (sum.ty.size() as u64 + 16);
-        let pieces = splits_lines
-            .then(|| ctx.allocate::<u8>(piece_bytes))
-            .transpose()?;
-        let tally = match tally {
-            Some(tally) => tally,
-            None => Tally::Now(program.status(count.is_none())?),
-        };
-        let report = (&tally, program.closures(&tally));
-        let arguments = (&walk.arguments, terms, &out, &pieces, &report);
-        program.launch("reduce_lines", groups, arguments)?;
-        if let Some(pieces) = &pieces {
-            let arguments = (walk.lines, pieces, piece_count, &out, &report);
-            program.launch("join_pieces", 1, arguments)?;
-        }
-        out.count = tally.read()?.unwrap_or(out.count);
-        Ok(out)
-    }
-}
+        let work = self.entries + u64::from(lines);
+        let plan = LinePlan::new(ctx.machine(), *sum, work, profile.map(|it| it.longest));
+        let cuts = sum.settled.is_some() && !plan.skips_itself;
+        let tests_flags = plan.skips_itself && filter.stored.present().is_some();
 
-/// The lines as the schedule's kernel takes them.
-struct Walk {
-    lines: u32,
-    arguments: Arguments,
-}
-
-impl Walk {
-    /// A CPU tests a dense filter and exits early as it walks. Otherwise the lines are first
-    /// cut down to the entries that matter, and only those are shared out.
-    fn plan(
-        ctx: &Context,
-        segments: Segments,
-        program: &Program,
-        terms: &Arguments,
-        settles: bool,
-    ) -> Result<Self> {
-        let on_cpu = ctx.schedule() == Schedule::Cpu;
-        let (cuts, everything) = (settles && !on_cpu, Filter::default());
-        let whole = |outline: &Outline, filter: &Filter| {
-            Self::new(ctx, outline.lines, &outline.offsets, None, filter)
+        let selection;
+        let (offsets, starts, filter) = match *segments {
+            Segments::All(all) | Segments::Passing(all) if !cuts => {
+                (all.offsets.as_ref(), None, filter)
+            }
+            Segments::Allowed(all, _) if tests_flags && all.ids.is_none() => {
+                (all.offsets.as_ref(), None, filter)
+            }
+            _ => {
+                selection = match *segments {
+                    Segments::All(all) | Segments::Passing(all) | Segments::Allowed(all, _) => {
+                        Selection::measure(ctx, all, None, filter)?
+                    }
+                    Segments::Chosen(all, at) => Selection::measure(ctx, all, Some(at), filter)?,
+                    Segments::Selected(selection) => selection.clone(),
+                };
+                // A sum that settles has no closure that can fail.
+                let status = &ctx.no_status();
+                if cuts {
+                    let kernel = cl::CutSettled { selection: &selection, terms, status };
+                    program.launch_over(lines, kernel)?;
+                }
+                selection.lay_out(status)?;
+                (Some(&selection.offsets), Some(&selection.starts), everywhere)
+            }
         };
-        let selection = match segments {
-            Segments::All(outline) | Segments::Passing(outline) if !cuts => {
-                return Ok(whole(outline, &everything));
-            }
-            Segments::Allowed(outline, filter)
-                if on_cpu && outline.ids.is_none() && filter.flags().is_some() =>
-            {
-                return Ok(whole(outline, filter));
-            }
-            Segments::All(outline) | Segments::Passing(outline) => {
-                Selection::measure(ctx, outline, None, &everything)?
-            }
-            Segments::Allowed(outline, filter) => Selection::measure(ctx, outline, None, filter)?,
-            Segments::Chosen(outline, chosen) => {
-                Selection::measure(ctx, outline, Some(chosen), &everything)?
-            }
-            Segments::Selected(selection) => selection.clone(),
-        };
-        let starts = Some(&selection.starts);
-        let walk = Self::new(
-            ctx,
-            selection.lines,
-            &selection.offsets,
-            starts,
-            &everything,
-        );
-        // A sum that settles has no closure that can fail.
-        let no_status = ctx.status(false)?;
-        if cuts {
-            let arguments = (&walk.arguments, terms, program.closures(&no_status));
-            program.launch_over("cut_settled", walk.lines, arguments)?;
-        }
-        selection.lay_out(ctx, &no_status)?;
-        Ok(walk)
-    }
 
-    fn new(
-        ctx: &Context,
-        lines: u32,
-        offsets: &Buffer<u32>,
-        starts: Option<&Buffer<u32>>,
-        filter: &Filter,
-    ) -> Self {
-        let mut arguments = Arguments::of((lines, offsets, starts));
-        if ctx.schedule() == Schedule::Cpu {
-            arguments.push(&(filter.flags(), !filter.negated));
+        let is_foreseen =
+            terms.are_total && sum.never_drops() && matches!(segments, Segments::All(_));
+        let count = profile.filter(|_| is_foreseen).map(|profile| profile.occupied);
+        target.spare = target.spare.unless(plan.splits_lines);
+        let faults = status.or_live(program.can_fail())?;
+        let output = Output::new(faults, target, sum.stored_type(), lines, count)?;
+        let (out, onto, status) = (&output.cells, output.onto(), &output.status);
+        let piece_count = 2 * plan.groups;
+        let pieces = plan.splits_lines.then(|| cl::Piece::allocate(ctx, Some(sum.ty), piece_count));
+        let pieces = pieces.transpose()?;
+        let (segments, pieces) = (cl::Segments { lines, offsets, starts }, pieces.as_ref());
+        let kernel = cl::ReduceLines { segments, filter, terms, out, onto, pieces, status };
+        program.launch(plan.groups, kernel)?;
+        if let Some(pieces) = pieces {
+            program.launch(1, cl::JoinPieces { pieces, piece_count, out, onto, status })?;
         }
-        Self { lines, arguments }
+        Ok(output)
     }
 }

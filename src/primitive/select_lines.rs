@@ -2,9 +2,9 @@
 
 use super::{Entries, Filter, Outline, scan};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Source, Status, cl_file};
-
-static SELECT: ClFile = cl_file!("select_lines.cl");
+use crate::cl::prelude::operand;
+use crate::cl::primitive::select_lines as cl;
+use crate::device::{Argument, Arguments, Buffer, Context, Status};
 
 /// Entry `p` of the selection, in its line `i`, is entry `starts[i] + p - offsets[i]` of the matrix.
 #[derive(Clone)]
@@ -18,31 +18,34 @@ pub(crate) struct Selection {
 impl Selection {
     /// Room for a kernel to write starts and lengths.
     pub fn allocate(ctx: &Context, lines: u32) -> Result<Self> {
-        Ok(Self {
-            lines,
-            starts: ctx.allocate(lines)?,
-            offsets: ctx.allocate(u64::from(lines) + 1)?,
-        })
+        let (starts, offsets) = (ctx.allocate(lines)?, ctx.allocate(u64::from(lines) + 1)?);
+        Ok(Self { lines, starts, offsets })
     }
 
     /// The lines at the indices of `chosen`, or else all; emptied where `filter` rules them out.
     pub fn measure(
         ctx: &Context,
-        outline: &Outline,
+        all: &Outline,
         chosen: Option<&Entries>,
         filter: &Filter,
     ) -> Result<Self> {
-        let lines = chosen.map_or(outline.lines, |chosen| chosen.count);
+        let lines = chosen.map_or(all.lines, |chosen| chosen.count);
         let out = Self::allocate(ctx, lines)?;
         let chosen = chosen.map(|chosen| &chosen.indices);
-        let arguments = (outline, lines, chosen, filter, &out.starts, &out.offsets);
-        let program = Source::new(&SELECT).build(ctx)?;
-        program.launch_over("select_lines", lines, arguments)?;
+        let kernel = cl::SelectLines { all, chosen, filter, out: &out };
+        cl::Unit.build(ctx)?.launch_over(lines, kernel)?;
         Ok(out)
     }
 
     /// Turns lengths into offsets, and tells `status` the number of entries.
-    pub fn lay_out(&self, ctx: &Context, status: &Status) -> Result<()> {
-        scan(ctx, &self.offsets, self.lines, status)
+    pub fn lay_out(&self, status: &Status) -> Result<()> {
+        scan(&self.offsets, self.lines, status)
+    }
+}
+
+impl Argument for Selection {
+    fn push_to(&self, list: &mut Arguments) {
+        let Self { lines, starts, offsets } = self;
+        list.push(&operand::Selection { lines: *lines, starts, offsets });
     }
 }

@@ -1,7 +1,12 @@
 //! Arrays of optional values, with the element type held as data.
 
-use crate::device::{Argument, Arguments, Buffer, Context, Footprint, Source};
-use crate::element::{Scalar, Type};
+use std::sync::Arc;
+
+use super::{Form, Spare};
+use crate::cl::prelude::operand;
+use crate::closure::{Table, TableLayout};
+use crate::device::{Argument, Arguments, Buffer, Context, Footprint, TableArguments};
+use crate::element::Type;
 use crate::{Element, Result, Value};
 
 /// An array of elements.
@@ -13,21 +18,20 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    pub const PATTERN: Self = Self {
-        ty: bool::TYPE,
-        array: None,
-    };
+    pub const PATTERN: Self = Self { ty: bool::TYPE, array: None };
 
     pub fn of<T: Element>(array: &Buffer<T>) -> Self {
-        Self {
-            ty: T::TYPE,
-            array: Some(array.cast()),
-        }
+        Self { ty: T::TYPE, array: Some(array.cast()) }
     }
 
     pub fn allocate(ctx: &Context, ty: Type, len: impl Into<u64>) -> Result<Self> {
         let array = Some(ctx.allocate(len.into().max(1) * ty.size() as u64)?);
         Ok(Self { ty, array })
+    }
+
+    /// Room for `len` values of a stored type; none for a pattern, which has no such type.
+    pub fn allocate_stored(ctx: &Context, ty: Option<Type>, len: impl Into<u64>) -> Result<Self> {
+        ty.map_or(Ok(Self::PATTERN), |ty| Self::allocate(ctx, ty, len))
     }
 
     /// The type of the array, if there is one.
@@ -37,15 +41,17 @@ impl Values {
 
     /// Room for `len` values like these; none for a pattern.
     pub fn allocate_like(&self, ctx: &Context, len: impl Into<u64>) -> Result<Self> {
-        match self.array {
-            Some(_) => Self::allocate(ctx, self.ty, len),
-            None => Ok(Self::PATTERN),
-        }
+        Self::allocate_stored(ctx, self.stored_type(), len)
     }
 
     /// The array, which for a pattern of `len` values is made now.
     pub fn to_array<T: Element>(&self, ctx: &Context, len: u32) -> Result<Buffer<T>> {
         (self.array.as_ref()).map_or_else(|| ctx.repeat(1, len), |array| Ok(array.cast()))
+    }
+
+    /// The same `len` values in an array, even if these are a pattern.
+    pub fn stored(&self, ctx: &Context, len: u32) -> Result<Self> {
+        Ok(Self { ty: self.ty, array: Some(self.to_array(ctx, len)?) })
     }
 
     pub fn download<T: Element>(&self, ctx: &Context, len: u32) -> Result<Vec<T>> {
@@ -57,36 +63,27 @@ impl Values {
 
     /// The array, if nothing else shares it. Ask before making any copy of `self`.
     pub fn spare(&self) -> Spare {
-        Spare {
-            values: self.array.as_ref().filter(|a| a.is_unshared()).cloned(),
-            flags: None,
-        }
+        Spare { values: self.array.as_ref().filter(|a| a.is_unshared()).cloned(), flags: None }
     }
 
-    /// Declares these as the operand type `name`.
-    pub fn declare<'a>(&self, name: &'static str, source: Source<'a>) -> Source<'a> {
-        source.values(name, self.ty, self.array.is_some())
-    }
-
-    /// Declares these as `Value`, for kernels that only move them.
-    /// Scalars of one size then share a program.
-    pub fn declare_opaque<'a>(&self, source: Source<'a>) -> Source<'a> {
-        let opaque = match self.ty {
-            Type::Scalar(scalar) => Type::Scalar(match scalar.size() {
-                1 => Scalar::U8,
-                2 => Scalar::U16,
-                4 => Scalar::U32,
-                _ => Scalar::U64,
-            }),
+    /// The stored type for kernels that only move values. Scalars of one size then share a program.
+    pub fn moved_type(&self) -> Option<Type> {
+        self.stored_type().map(|ty| match ty {
+            Type::Scalar(scalar) => Type::Scalar(scalar.unsigned()),
             composite => composite,
-        };
-        source.values("Value", opaque, self.array.is_some())
+        })
     }
 }
 
 impl Argument for Values {
     fn push_to(&self, list: &mut Arguments) {
-        list.push(&self.array);
+        list.push(&self.array.as_ref());
+    }
+}
+
+impl Argument for Option<&Values> {
+    fn push_to(&self, list: &mut Arguments) {
+        list.push(self.unwrap_or(&Values::PATTERN));
     }
 }
 
@@ -99,21 +96,14 @@ pub(crate) struct Entries {
 }
 
 impl Entries {
-    /// Room for `count` entries.
-    pub fn allocate(ctx: &Context, like: &Values, count: u32) -> Result<Self> {
-        Ok(Self {
-            count,
-            indices: ctx.allocate(count)?,
-            values: like.allocate_like(ctx, count)?,
-        })
+    /// Room for `count` entries, with values of type `ty` unless they are a pattern.
+    pub fn allocate(ctx: &Context, ty: Option<Type>, count: u32) -> Result<Self> {
+        let values = Values::allocate_stored(ctx, ty, count)?;
+        Ok(Self { count, indices: ctx.allocate(count)?, values })
     }
 
     pub fn empty(ctx: &Context, ty: Type) -> Result<Self> {
-        Ok(Self {
-            count: 0,
-            indices: ctx.allocate(0_u32)?,
-            values: Values::allocate(ctx, ty, 0_u32)?,
-        })
+        Self::allocate(ctx, Some(ty), 0)
     }
 
     /// The indices, as values.
@@ -122,10 +112,14 @@ impl Entries {
     }
 
     pub fn with_values(&self, values: Values) -> Self {
-        Self {
-            values,
-            ..self.clone()
-        }
+        Self { values, ..self.clone() }
+    }
+}
+
+impl Argument for Entries {
+    fn push_to(&self, list: &mut Arguments) {
+        let Self { count, indices, values } = self;
+        list.push(&operand::Entries { count: *count, indices, values });
     }
 }
 
@@ -141,23 +135,13 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    pub fn full(len: u32, values: Values) -> Self {
-        Self {
-            len,
-            count: len,
-            values,
-            flags: None,
-        }
+    pub const fn full(len: u32, values: Values) -> Self {
+        Self { len, count: len, values, flags: None }
     }
 
     /// A pattern whose count is not known yet. Until it is set, the flags are taken to have gaps.
     pub fn uncounted(len: u32, flags: Buffer<bool>) -> Self {
-        Self {
-            len,
-            count: 0,
-            values: Values::PATTERN,
-            flags: Some(flags),
-        }
+        Self { len, count: 0, values: Values::PATTERN, flags: Some(flags) }
     }
 
     /// Which cells are present, or `None` if all are.
@@ -167,68 +151,14 @@ impl Cells {
 
     /// The arrays that nothing else shares. Ask before making any copy of `self`.
     pub fn spare(&self) -> Spare {
-        Spare {
-            flags: self.flags.as_ref().filter(|f| f.is_unshared()).cloned(),
-            ..self.values.spare()
-        }
+        let flags = self.flags.as_ref().filter(|flags| flags.is_unshared()).cloned();
+        Spare { flags, ..self.values.spare() }
     }
 }
 
-/// Arrays of an operation's target, which only its last command may overwrite, and only if that
-/// cannot fail. Reading a count is a command too, which a driver may refuse.
-#[derive(Default)]
-pub(crate) struct Spare {
-    pub values: Option<Buffer<u8>>,
-    pub flags: Option<Buffer<bool>>,
-}
-
-impl Spare {
-    /// Whether writing to these would overwrite `values`.
-    pub fn holds(&self, values: &Values) -> bool {
-        let arrays = self.values.as_ref().zip(values.array.as_ref());
-        arrays.is_some_and(|(spare, array)| spare.is(array))
-    }
-
-    /// These, or none if they are `needed` as they are.
-    pub fn unless(self, needed: bool) -> Self {
-        if needed { Self::default() } else { self }
-    }
-
-    /// Cells to be written, in the spare arrays where those are large enough.
-    /// `ty` is `None` for a pattern, and `count` is `None` if the kernel will tell.
-    pub fn cells(
-        self,
-        ctx: &Context,
-        ty: Option<Type>,
-        len: u32,
-        count: Option<u32>,
-    ) -> Result<Cells> {
-        let fits = |size: usize, bytes: u64| bytes >= u64::from(len) * size as u64;
-        let values = match (ty, self.values) {
-            (None, _) => Values::PATTERN,
-            (Some(ty), Some(array)) if fits(ty.size(), array.bytes()) => Values {
-                ty,
-                array: Some(array),
-            },
-            (Some(ty), _) => Values::allocate(ctx, ty, len)?,
-        };
-        let mut flags = self.flags.filter(|flags| fits(1, flags.bytes()));
-        if flags.is_none() && count != Some(len) {
-            flags = Some(ctx.allocate(len)?);
-        }
-        Ok(Cells {
-            len,
-            count: count.unwrap_or(0),
-            values,
-            flags,
-        })
-    }
-}
-
-/// The `present` and `values` that a kernel writes.
 impl Argument for Cells {
     fn push_to(&self, list: &mut Arguments) {
-        list.push(&(self.present(), &self.values));
+        list.push(&operand::Cells { len: self.len, present: self.present(), values: &self.values });
     }
 }
 
@@ -239,22 +169,10 @@ pub(crate) enum Slots {
     Dense(Cells),
 }
 
-/// How a kernel finds an entry. `cl/operand.cl` has the same numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
-    Full,
-    Bitmap,
-    Sparse,
-    Aligned,
-}
-
-impl From<Form> for u32 {
-    fn from(form: Form) -> Self {
-        form as Self
-    }
-}
-
 impl Slots {
+    /// Stands for an operand that a kernel does not read.
+    pub const NONE: Self = Self::Dense(Cells::full(0, Values::PATTERN));
+
     /// How many entries are present.
     pub fn count(&self) -> u32 {
         match self {
@@ -281,7 +199,7 @@ impl Slots {
 
     /// The size of the data, which unlike its footprint depends on nothing else.
     pub fn data_bytes(&self) -> u64 {
-        let each = self.values().stored_type().map_or(0, Type::size)
+        let each = self.stored_type().map_or(0, Type::size)
             + self.indices().map_or(0, |_| size_of::<u32>());
         u64::from(self.len()) * each as u64
     }
@@ -291,6 +209,10 @@ impl Slots {
             Self::Sparse(entries) => &entries.values,
             Self::Dense(cells) => &cells.values,
         }
+    }
+
+    pub fn stored_type(&self) -> Option<Type> {
+        self.values().stored_type()
     }
 
     pub fn indices(&self) -> Option<&Buffer<u32>> {
@@ -317,34 +239,44 @@ impl Slots {
 
     /// Whether the two are known to be present at the same slots, by sharing the array that says so.
     pub fn shares_structure(&self, other: &Self) -> bool {
-        match (
-            self.indices(),
-            other.indices(),
-            self.present(),
-            other.present(),
-        ) {
+        match (self.indices(), other.indices(), self.present(), other.present()) {
             (Some(own), Some(other), ..) => own.is(other),
             (.., Some(own), Some(other)) => own.is(other),
             _ => false,
         }
     }
 
+    /// These for a closure to read: by index if it `looks_up`, and else by slot, with no check.
+    pub fn table(&self, ctx: &Context, looks_up: bool) -> (Table, TableLayout) {
+        let (indices, flags) = (self.indices().filter(|_| looks_up), self.present());
+        let (values, mut arguments) = (self.values().array.as_ref(), Arguments::default());
+        looks_up.then(|| arguments.push(&self.len()));
+        indices.inspect(|array| arguments.push(array));
+        flags.inspect(|array| arguments.push(array));
+        values.inspect(|array| arguments.push(array));
+        let layout = TableLayout {
+            element: self.values().ty,
+            has_count: looks_up,
+            has_indices: indices.is_some(),
+            has_flags: flags.is_some(),
+            has_values: values.is_some(),
+        };
+        (Arc::new(TableArguments { ctx: ctx.clone(), arguments }), layout)
+    }
+
     /// The same positions with other values.
     pub fn with_values(&self, values: Values) -> Self {
         match self {
             Self::Sparse(entries) => Self::Sparse(entries.with_values(values)),
-            Self::Dense(cells) => Self::Dense(Cells {
-                values,
-                ..cells.clone()
-            }),
+            Self::Dense(cells) => Self::Dense(Cells { values, ..cells.clone() }),
         }
     }
 }
 
-/// `SLOTS_PARAMS`.
 impl Argument for Slots {
     fn push_to(&self, list: &mut Arguments) {
-        list.push(&(self.len(), self.indices(), self.present(), self.values()));
+        let (indices, present, values) = (self.indices(), self.present(), self.values());
+        list.push(&operand::Slots { count: self.len(), indices, present, values });
     }
 }
 

@@ -1,10 +1,10 @@
 //! A stable radix sort, on only the bits that the keys use.
 
+use super::plan::SortPlan;
 use super::scan;
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Schedule, Source, cl_file};
-
-static SORT: ClFile = cl_file!(scheduled "sort.cl");
+use crate::cl::primitive::sort as cl;
+use crate::device::{Buffer, Context};
 
 /// Sorted keys, and for each the position that it came from.
 pub(crate) struct Sorted {
@@ -21,32 +21,23 @@ pub(crate) fn sort(
     count: u32,
     largest: u32,
 ) -> Result<Sorted> {
-    let (widest_digit, groups): (u32, _) = match ctx.schedule() {
-        Schedule::Cpu => (11, ctx.groups(count / 8)),
-        Schedule::Gpu => (4, ctx.groups(count)),
-    };
-    let source = Source::new(&SORT).define("DIGIT_BITS", widest_digit);
-    let program = source.build(ctx)?;
-    let bits = largest.max(1).ilog2() + 1;
-    let digit_bits = bits.div_ceil(bits.div_ceil(widest_digit));
-    let digits = 1_u32 << digit_bits;
-    let places = ctx.allocate(digits * groups + 1)?;
+    let SortPlan { groups, bits, digit_bits } = SortPlan::new(ctx.machine(), count, largest);
+    let (program, digits) = (cl::Unit.build(ctx)?, 1 << digit_bits);
+    let places = &ctx.allocate(digits * groups + 1)?;
 
     let pass = |keys: Buffer<u32>, order: Option<Buffer<u32>>, shift: u32| {
-        let out = Sorted {
-            keys: ctx.allocate(count)?,
-            order: ctx.allocate(count)?,
-        };
-        let digit = (count, shift, digits, &places);
-        program.launch("count_digits", groups, (&keys, digit))?;
-        scan(ctx, &places, digits * groups, &ctx.status(false)?)?;
-        let arguments = (&keys, &order, digit, &out.keys, &out.order);
-        program.launch("place_by_digit", groups, arguments)?;
+        let out = Sorted { keys: ctx.allocate(count)?, order: ctx.allocate(count)? };
+        let (keys, order, out_keys, out_order) = (&keys, order.as_ref(), &out.keys, &out.order);
+        program.launch(groups, cl::CountDigits { keys, count, shift, digits, places })?;
+        scan(places, digits * groups, &ctx.no_status())?;
+        let kernel =
+            cl::PlaceByDigit { keys, order, count, shift, digits, places, out_keys, out_order };
+        program.launch(groups, kernel)?;
         Ok(out)
     };
-    (digit_bits..bits)
-        .step_by(digit_bits as usize)
-        .try_fold(pass(keys, order, 0)?, |sorted, shift| {
-            pass(sorted.keys, Some(sorted.order), shift)
-        })
+    let mut sorted = pass(keys, order, 0)?;
+    for shift in (digit_bits..bits).step_by(digit_bits as usize) {
+        sorted = pass(sorted.keys, Some(sorted.order), shift)?;
+    }
+    Ok(sorted)
 }

@@ -3,8 +3,9 @@
 //! The shares of a sum are its grouping. Where that shows in the result, they follow from the sizes
 //! alone. So a plan that splits a sum asks the sum how, and never the device.
 
+use crate::cl::primitive::sum;
 use crate::closure::{Closure, Presence};
-use crate::device::{Context, Schedule, Source};
+use crate::device::Machine;
 use crate::element::Type;
 use crate::{Element, Op, op};
 
@@ -42,47 +43,36 @@ pub(crate) struct Sum<'a> {
 
 impl<'a> Sum<'a> {
     pub fn new(ty: Type, add: &'a Closure) -> Self {
-        Self {
-            ty,
-            add,
-            settled: None,
-            is_pattern: false,
-            shows_grouping: add.rounds() || add.can_fail(),
-        }
+        let shows_grouping = add.rounds() || add.can_fail();
+        Self { ty, add, settled: None, is_pattern: false, shows_grouping }
     }
 
-    /// The compute units to plan for: the device's, or those of a large one if that would show.
-    pub fn units(&self, ctx: &Context) -> u64 {
-        match ctx.schedule() {
-            _ if !self.shows_grouping => ctx.device().compute_units as u64,
-            Schedule::Cpu => 16,
-            Schedule::Gpu => 128,
-        }
-    }
-
-    /// How many work-groups should share `work` terms.
-    pub fn groups(&self, ctx: &Context, work: impl Into<u64>) -> u32 {
-        ctx.groups_on(self.units(ctx), work)
+    /// The machine to share the terms out for: this one, unless that would show in the result.
+    pub fn sharing(&self, machine: &Machine) -> Machine {
+        if self.shows_grouping { machine.standard() } else { *machine }
     }
 
     /// How many accumulators should share `work` terms, given the bytes of one and of the
     /// operands; 0 if none fits. There is one for each core, unless that would show. Then there are
     /// two, or more if each has enough terms to repay it on a machine with no core to spare.
-    pub fn accumulators(&self, ctx: &Context, work: u64, enough: u64, bytes: (u64, u64)) -> u32 {
-        let wanted = match self.shows_grouping {
+    pub fn accumulators(
+        &self,
+        machine: &Machine,
+        work: u64,
+        enough: u64,
+        bytes: (u64, u64),
+    ) -> u32 {
+        let compute_units = match self.shows_grouping {
             true => 1 << (work / enough.max(1)).clamp(2, 64).ilog2(),
-            false => self.units(ctx),
+            false => machine.compute_units,
         };
-        ctx.workers_on(wanted, work, bytes)
+        Machine { compute_units, ..*machine }.workers(work, bytes.0, bytes.1)
     }
 
-    /// Declares the type `Sum`, the closure `add` and, if it has a known one, `IDENTITY_BITS`.
-    pub fn declare(&self, source: Source<'a>) -> Source<'a> {
-        let source = source.values("Sum", self.ty, !self.is_pattern);
-        let identity = self.add.outcome(&[true, true]).identity;
-        source
-            .define_bits("IDENTITY_BITS", identity)
-            .closure("add", self.add)
+    pub fn unit(&self) -> sum::Unit<'a> {
+        let identity_bits = self.add.outcome(&[true, true]).identity;
+        let sum_drops = !self.never_drops();
+        sum::Unit { sum: self.stored_type(), add: self.add, sum_drops, identity_bits }
     }
 
     /// Whether two present terms always have a present sum.

@@ -1,6 +1,6 @@
 //! Building matrices and vectors from host data.
 
-use super::assemble::Unsorted;
+use super::assemble::assemble;
 use super::convert::{Coordinates, cell_count};
 use super::store::Body;
 use super::{ClMatrix, ClVector, Matrix, Order, Vector, span};
@@ -10,10 +10,21 @@ use crate::primitive::{Cells, Entries, Outline, Values, narrow, with_none_as_ide
 use crate::{Element, Error, Op, Result};
 
 pub(crate) fn narrow_shape((rows, columns): (usize, usize)) -> Result<(u32, u32)> {
-    Ok((
-        narrow("the number of rows", rows)?,
-        narrow("the number of columns", columns)?,
-    ))
+    Ok((narrow("the number of rows", rows)?, narrow("the number of columns", columns)?))
+}
+
+pub(crate) fn widen_shape((rows, columns): (u32, u32)) -> (usize, usize) {
+    (rows as usize, columns as usize)
+}
+
+/// Fails unless the position lies within the shape.
+#[inline]
+pub(crate) fn narrow_position(index: (usize, usize), shape: (u32, u32)) -> Result<(u32, u32)> {
+    let shape = widen_shape(shape);
+    if index.0 >= shape.0 || index.1 >= shape.1 {
+        return Err(Error::IndexOutOfRange { index, shape });
+    }
+    Ok((index.0 as u32, index.1 as u32))
 }
 
 fn upload_full<T: Element>(ctx: &Context, values: &[T]) -> Result<Cells> {
@@ -25,14 +36,9 @@ fn upload_full<T: Element>(ctx: &Context, values: &[T]) -> Result<Cells> {
 fn upload_options<T: Element>(ctx: &Context, options: &[Option<T>]) -> Result<Cells> {
     let len = narrow("the number of values", options.len())?;
     let count = options.iter().flatten().count() as u32;
-    let zero = T::from_device_bytes(&vec![0; T::TYPE.size()]);
-    let flags = || ctx.upload(options.iter().map(Option::is_some));
-    Ok(Cells {
-        len,
-        count,
-        values: Values::of(&ctx.upload(options.iter().map(|value| value.unwrap_or(zero)))?),
-        flags: (count < len).then(flags).transpose()?,
-    })
+    let values = Values::of(&ctx.upload(options.iter().map(|value| value.unwrap_or(T::BLANK)))?);
+    let flags = (count < len).then(|| ctx.upload(options.iter().map(Option::is_some)));
+    Ok(Cells { len, count, values, flags: flags.transpose()? })
 }
 
 impl<T: Element> ClMatrix<T> {
@@ -88,8 +94,7 @@ impl<T: Element> ClMatrix<T> {
     ) -> Result<Self> {
         let _span = span("from_triplets", &[&(shape, triplets.size_hint().0)]);
         let shape = narrow_shape(shape)?;
-        let coordinates = Unsorted::upload(ctx, shape, triplets)?.assemble(ctx, add)?;
-        Ok(coordinates.into_matrix(ctx, Order::Rows, shape).typed())
+        Ok(assemble(ctx, shape, triplets, add)?.into_matrix(ctx, Order::Rows, shape).typed())
     }
 
     /// A CSR matrix whose row `i` has the entries from `offsets[i]` up to `offsets[i + 1]`.
@@ -139,10 +144,7 @@ impl<T: Element> ClMatrix<T> {
         indices: &[usize],
         values: &[T],
     ) -> Result<Self> {
-        let _span = span(
-            order.arrange(("from_csr", "from_csc")).0,
-            &[&(shape, values.len())],
-        );
+        let _span = span(order.arrange(("from_csr", "from_csc")).0, &[&(shape, values.len())]);
         let narrowed = narrow_shape(shape)?;
         let count = narrow("the number of entries", values.len())?;
         let (height, width) = order.arrange(shape);
@@ -163,14 +165,9 @@ impl<T: Element> ClMatrix<T> {
             return Ok(sorted.erased().to_compressed(order)?.typed());
         }
         let upload = |numbers: &[usize]| ctx.upload(numbers.iter().map(|&number| number as u32));
-        let body = Body::Compressed {
-            outline: Outline::new(height as u32, None, upload(offsets)?),
-            entries: Entries {
-                count,
-                indices: upload(indices)?,
-                values: upload_full(ctx, values)?.values,
-            },
-        };
+        let outline = Outline::new(height as u32, None, upload(offsets)?);
+        let (indices, values) = (upload(indices)?, upload_full(ctx, values)?.values);
+        let body = Body::Compressed { outline, entries: Entries { count, indices, values } };
         Ok(Matrix::new(ctx, order, narrowed, body).typed())
     }
 
@@ -209,10 +206,8 @@ impl<T: Element> ClMatrix<T> {
     fn from_cells(ctx: &Context, shape: (usize, usize), cells: Cells) -> Result<Self> {
         let shape = narrow_shape(shape)?;
         if cell_count(shape)? != cells.len {
-            return Err(Error::InvalidArgument {
-                name: "values",
-                reason: format!("{} do not fill a {}×{} matrix", cells.len, shape.0, shape.1),
-            });
+            let reason = format!("{} do not fill a {}×{} matrix", cells.len, shape.0, shape.1);
+            return Err(Error::invalid("values", reason));
         }
         Ok(Matrix::new(ctx, Order::Rows, shape, Body::Dense(cells)).typed())
     }
@@ -231,8 +226,7 @@ fn validate_offsets(offsets: &[usize], lines: usize, indices: usize, values: usi
     } else {
         return Ok(());
     };
-    let name = "compressed arrays";
-    Err(Error::InvalidArgument { name, reason })
+    Err(Error::invalid("compressed arrays", reason))
 }
 
 impl<T: Element> ClVector<T> {
@@ -287,12 +281,8 @@ impl<T: Element> ClVector<T> {
         let _span = span("from_pairs", &[&((len, 1), pairs.size_hint().0)]);
         let len = narrow("the length", len)?;
         let column = pairs.map(|(index, value)| (index, 0, value));
-        let Coordinates {
-            majors,
-            mut entries,
-        } = Unsorted::upload(ctx, (len, 1), column)?.assemble(ctx, add)?;
-        entries.indices = majors;
-        Ok(Vector::sparse(ctx, len, entries).typed())
+        let Coordinates { majors, entries } = assemble(ctx, (len, 1), column, add)?;
+        Ok(Vector::sparse(ctx, len, Entries { indices: majors, ..entries }).typed())
     }
 
     /// A dense vector with every position present.

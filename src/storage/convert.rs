@@ -3,10 +3,9 @@
 use super::store::Body;
 use super::{Lines, Matrix, Order, Vector};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Source, cl_file};
+use crate::cl::storage::convert as cl;
+use crate::device::{Buffer, Context};
 use crate::primitive::{Entries, Outline, Slots, narrow};
-
-static CONVERT: ClFile = cl_file!("convert.cl");
 
 /// Entries whose indices are the minor ones, beside their major indices.
 pub(crate) struct Coordinates {
@@ -20,27 +19,19 @@ impl Coordinates {
         let flat = match &lines.slots {
             Slots::Dense(cells) => cells.compact(ctx, None)?,
             Slots::Sparse(entries) => {
-                return Ok(Self {
-                    majors: lines.outline.expand(ctx, entries.count)?,
-                    entries: entries.clone(),
-                });
+                let majors = lines.outline.expand(ctx, entries.count)?;
+                return Ok(Self { majors, entries: entries.clone() });
             }
         };
-        let (majors, indices) = (ctx.allocate(flat.count)?, ctx.allocate(flat.count)?);
-        let arguments = (&flat.indices, flat.count, width, &majors, &indices);
-        let program = Source::new(&CONVERT).build(ctx)?;
-        program.launch_over("unflatten", flat.count, arguments)?;
-        Ok(Self {
-            majors,
-            entries: Entries { indices, ..flat },
-        })
+        let (positions, count) = (&flat.indices, flat.count);
+        let (majors, indices) = (ctx.allocate(count)?, ctx.allocate(count)?);
+        let kernel = cl::Unflatten { positions, count, width, majors: &majors, minors: &indices };
+        cl::Unit.build(ctx)?.launch_over(count, kernel)?;
+        Ok(Self { majors, entries: Entries { indices, ..flat } })
     }
 
     pub fn into_matrix(self, ctx: &Context, order: Order, shape: (u32, u32)) -> Matrix {
-        let body = Body::Coo {
-            majors: Some(self.majors),
-            entries: self.entries,
-        };
+        let body = Body::Coo { majors: Some(self.majors), entries: self.entries };
         Matrix::new(ctx, order, shape, body)
     }
 }
@@ -55,10 +46,7 @@ impl Matrix {
     /// The entries, sorted in the given order. This keeps no other orientation.
     pub fn coordinates(&self, order: Order) -> Result<Coordinates> {
         if order == self.order
-            && let Body::Coo {
-                majors: Some(majors),
-                entries,
-            } = self.store.body.clone()
+            && let Body::Coo { majors: Some(majors), entries } = self.store.body.clone()
         {
             return Ok(Coordinates { majors, entries });
         }
@@ -73,19 +61,14 @@ impl Matrix {
 
     pub fn to_compressed(&self, order: Order) -> Result<Self> {
         let (ctx, shape) = (self.ctx(), self.shape());
-        let body = match self.lines(order)? {
-            Lines {
-                outline: outline @ Outline { ids: None, .. },
-                slots: Slots::Sparse(entries),
-            } => Body::Compressed { outline, entries },
-            lines => {
-                let (height, width) = order.arrange(shape);
-                let Coordinates { majors, entries } = Coordinates::of(ctx, &lines, width)?;
-                let outline = Outline::of_every_line(ctx, &majors, entries.count, height)?;
-                Body::Compressed { outline, entries }
-            }
-        };
-        Ok(Self::new(ctx, order, shape, body))
+        let mut lines = self.lines(order)?;
+        if self.is_dense() || lines.outline.ids.is_some() {
+            let (height, width) = order.arrange(shape);
+            let Coordinates { majors, entries } = Coordinates::of(ctx, &lines, width)?;
+            let outline = Outline::of_every_line(ctx, &majors, entries.count, height)?;
+            lines = Lines { outline, slots: Slots::Sparse(entries) };
+        }
+        Self::of_lines(ctx, order, shape, lines)
     }
 
     /// A matrix over these lines: COO if only those in use are held.
@@ -96,10 +79,9 @@ impl Matrix {
             Slots::Sparse(entries) if outline.ids.is_none() => {
                 Body::Compressed { outline, entries }
             }
-            Slots::Sparse(entries) => Body::Coo {
-                majors: Some(outline.expand(ctx, entries.count)?),
-                entries,
-            },
+            Slots::Sparse(entries) => {
+                Body::Coo { majors: Some(outline.expand(ctx, entries.count)?), entries }
+            }
         };
         Ok(Self::new(ctx, order, shape, body))
     }
@@ -124,14 +106,13 @@ impl Matrix {
         let (ctx, len) = (self.ctx(), cell_count(self.shape())?);
         let slots = self.store.slots();
         if self.store.height == 1 || matches!(slots, Slots::Dense(_)) {
-            let ctx = ctx.clone();
-            return Ok(Vector { ctx, len, slots });
+            return Ok(Vector { ctx: ctx.clone(), len, slots });
         }
         let Coordinates { majors, entries } = self.coordinates(self.order)?;
         let (count, indices) = (entries.count, ctx.allocate(entries.count)?);
-        let arguments = (majors, &entries.indices, count, self.store.width, &indices);
-        let program = Source::new(&CONVERT).build(ctx)?;
-        program.launch_over("flatten", count, arguments)?;
+        let (majors, minors, width) = (&majors, &entries.indices, self.store.width);
+        let kernel = cl::Flatten { majors, minors, count, width, positions: &indices };
+        cl::Unit.build(ctx)?.launch_over(count, kernel)?;
         Ok(Vector::sparse(ctx, len, Entries { indices, ..entries }))
     }
 }

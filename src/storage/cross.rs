@@ -1,18 +1,14 @@
 //! Transposition in memory: from a matrix's stored lines to those that run across them.
 
+use super::plan::Counting;
 use super::store::Store;
 use super::{Lines, Matrix, convert::Coordinates};
 use crate::Result;
-use crate::device::{ClFile, Context, Schedule, Source, cl_file};
-use crate::element::Type;
-use crate::primitive::{Cells, Entries, Outline, Slots, dwarfs, gather_indices, scan, sort};
-
-static COUNTING: ClFile = cl_file!("cpu/cross.cl");
-static DENSE: ClFile = cl_file!(scheduled "cross_dense.cl");
-
-/// A bucket of this many entries fits a core's own cache, and so do the ends of this many buckets.
-const BUCKET_ENTRIES: u32 = 16_384;
-const MOST_BUCKETS: u32 = 2048;
+use crate::cl::storage::{cross, cross_dense};
+use crate::device::{Context, Record};
+use crate::primitive::{
+    Cells, Entries, Outline, Slots, Sorted, dwarfs, gather_indices, scan, sort,
+};
 
 impl Matrix {
     /// The same sparse matrix, stored the other way. It keeps nothing, and never waits.
@@ -30,35 +26,31 @@ impl Coordinates {
     /// By minor index, which is below `width`. The sort is stable, so each new line keeps its
     /// indices in order.
     fn cross(self, ctx: &Context, width: u32) -> Result<Self> {
-        let (Self { majors, entries }, largest) = (self, width.saturating_sub(1));
-        let count = entries.count;
-        let sorted = sort(ctx, entries.indices, None, count, largest)?;
-        Ok(Self {
-            majors: sorted.keys,
-            entries: Entries {
-                count,
-                indices: gather_indices(ctx, &majors, &sorted.order, count)?,
-                values: entries.values.gather(ctx, &sorted.order, count)?,
-            },
-        })
+        let Entries { count, indices: minors, values } = self.entries;
+        let Sorted { keys, order } = sort(ctx, minors, None, count, width.saturating_sub(1))?;
+        let indices = gather_indices(ctx, &self.majors, &order, count)?;
+        let values = values.gather(ctx, &order, count)?;
+        Ok(Self { majors: keys, entries: Entries { count, indices, values } })
     }
 }
 
 impl Store {
     pub(super) fn cross(&self) -> Result<Lines> {
-        let (ctx, lines) = (&self.ctx, self.lines()?);
+        let (ctx, width, lines) = (&self.ctx, self.width, self.lines()?);
         let entries = match &lines.slots {
             Slots::Dense(cells) => return self.cross_dense(cells),
             Slots::Sparse(entries) => entries,
         };
-        let is_vast = dwarfs(self.width, entries.count);
-        if is_vast && self.height == 1 {
-            self.cross_one_line(entries)
-        } else if !is_vast && ctx.schedule() == Schedule::Cpu {
-            self.cross_by_counting(&lines.outline, entries)
-        } else {
-            self.cross_by_sorting(Coordinates::of(ctx, &lines, self.width)?)
+        if self.height == 1 && dwarfs(width, entries.count) {
+            return self.cross_one_line(entries);
         }
+        if let Some(plan) = Counting::plan(ctx.machine(), width, entries.count) {
+            return self.cross_by_counting(&lines, entries, plan);
+        }
+        let Coordinates { majors, entries } =
+            Coordinates::of(ctx, &lines, width)?.cross(ctx, width)?;
+        let outline = Outline::of_sorted(ctx, &majors, entries.count, width)?;
+        Ok(Lines { outline, slots: Slots::Sparse(entries) })
     }
 
     /// Each entry becomes a line. A vector keeps no other orientation, so this must not wait.
@@ -66,68 +58,39 @@ impl Store {
         let mut outline = Outline::even(&self.ctx, entries.count, 1)?;
         outline.ids = Some(entries.indices.clone());
         let indices = self.ctx.repeat(0, entries.count)?;
-        let slots = Slots::Sparse(Entries {
-            indices,
-            ..entries.clone()
-        });
+        let slots = Slots::Sparse(Entries { indices, ..entries.clone() });
         Ok(Lines { outline, slots })
     }
 
-    fn cross_by_counting(&self, outline: &Outline, entries: &Entries) -> Result<Lines> {
-        let (ctx, width, count) = (&self.ctx, self.width, entries.count);
-        let source = Source::new(&COUNTING).define("MOST_BUCKETS", MOST_BUCKETS);
-        let program = entries.values.declare_opaque(source).build(ctx)?;
-
-        let shares = ctx.groups(count / 4);
-        let wanted = (count / BUCKET_ENTRIES).max(shares).clamp(2, MOST_BUCKETS);
-        let shift = width.div_ceil(wanted).next_power_of_two().ilog2();
-        let buckets = width.div_ceil(1 << shift).max(1);
-        let places = ctx.allocate::<u32>(buckets * shares + 1)?;
-        let value_bytes = entries.values.stored_type().map_or(0, Type::size);
-        let moving_bytes = u64::from(count) * (8 + value_bytes.next_multiple_of(4) as u64);
-        let moving = ctx.allocate::<u8>(moving_bytes)?;
+    fn cross_by_counting(&self, a: &Lines, entries: &Entries, plan: Counting) -> Result<Lines> {
+        let (ctx, width, Counting { shares, buckets, shift }) = (&self.ctx, self.width, plan);
+        let (count, minors, value) = (entries.count, &entries.indices, entries.values.moved_type());
+        let program = cross::Unit { value }.build(ctx)?;
+        let places = &ctx.allocate(buckets * shares + 1)?;
+        let moving = &cross::Moving::allocate(ctx, value, count)?;
         let offsets = ctx.allocate(u64::from(width) + 1)?;
-        let out = Entries::allocate(ctx, &entries.values, count)?;
+        let out = Entries::allocate(ctx, a.slots.stored_type(), count)?;
 
-        let (minors, bucketing) = ((count, &entries.indices), (shift, buckets, &places));
-        program.launch("count_buckets", shares, (minors, bucketing))?;
-        scan(ctx, &places, buckets * shares, &ctx.status(false)?)?;
-        let arguments = (outline, minors, &entries.values, bucketing, &moving);
-        program.launch("fill_buckets", shares, arguments)?;
-        let output = (&offsets, &out.indices, &out.values);
-        let arguments = (width, shift, shares, &places, &moving, output);
-        program.launch("sort_buckets", buckets, arguments)?;
-        Ok(Lines {
-            outline: Outline::new(width, None, offsets),
-            slots: Slots::Sparse(out),
-        })
-    }
-
-    fn cross_by_sorting(&self, coordinates: Coordinates) -> Result<Lines> {
-        let Coordinates { majors, entries } = coordinates.cross(&self.ctx, self.width)?;
-        Ok(Lines {
-            outline: Outline::of_sorted(&self.ctx, &majors, entries.count, self.width)?,
-            slots: Slots::Sparse(entries),
-        })
+        program.launch(shares, cross::CountBuckets { count, minors, shift, buckets, places })?;
+        scan(places, buckets * shares, &ctx.no_status())?;
+        program.launch(shares, cross::FillBuckets { a, shift, buckets, places, moving })?;
+        let out_offsets = &offsets;
+        let kernel =
+            cross::SortBuckets { width, shift, shares, places, moving, out_offsets, out: &out };
+        program.launch(buckets, kernel)?;
+        Ok(Lines { outline: Outline::new(width, None, offsets), slots: Slots::Sparse(out) })
     }
 
     fn cross_dense(&self, cells: &Cells) -> Result<Lines> {
-        let ctx = &self.ctx;
+        let Self { ref ctx, height, width, .. } = *self;
         let mut out = cells.clone();
-        if self.height > 1 && self.width > 1 {
+        if height > 1 && width > 1 {
             out.values = cells.values.allocate_like(ctx, cells.len)?;
-            out.flags = cells
-                .present()
-                .map(|_| ctx.allocate(cells.len))
-                .transpose()?;
-            let source = Source::new(&DENSE);
-            let program = cells.values.declare_opaque(source).build(ctx)?;
-            let arguments = (self.height, self.width, cells, &out);
-            program.launch_over("cross_dense", cells.len, arguments)?;
+            out.flags = cells.present().map(|_| ctx.allocate(cells.len)).transpose()?;
+            let program = cross_dense::Unit { value: cells.values.moved_type() }.build(ctx)?;
+            let kernel = cross_dense::CrossDense { height, width, cells, out: &out };
+            program.launch_over(cells.len, kernel)?;
         }
-        Ok(Lines {
-            outline: Outline::dense(ctx, self.width, self.height)?,
-            slots: Slots::Dense(out),
-        })
+        Ok(Lines { outline: Outline::dense(ctx, width, height)?, slots: Slots::Dense(out) })
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{ClVector, Vector};
-use crate::closure::TableLayout;
-use crate::device::{Arguments, TableArguments};
+
 use crate::{Element, Op, Result};
 
 impl<T: Element> ClVector<T> {
@@ -37,52 +36,28 @@ impl<T: Element> ClVector<T> {
 impl Vector {
     /// [`ClVector::lookup`], for slots that hold `T`s.
     pub fn lookup<T: Element>(self) -> Op<(u32,), Option<T>> {
-        let slots = &self.slots;
-        let (indices, flags) = (slots.indices(), slots.present());
-        let values = slots.values().array.as_ref();
-        let layout = TableLayout {
-            element: T::TYPE,
-            has_count: true,
-            has_indices: indices.is_some(),
-            has_flags: flags.is_some(),
-            has_values: values.is_some(),
-        };
-        let mut arguments = Arguments::of(slots.len());
-        indices.inspect(|array| arguments.push(array));
-        flags.inspect(|array| arguments.push(array));
-        values.inspect(|array| arguments.push(array));
-        let ctx = self.ctx.clone();
-        let table = Arc::new(TableArguments { ctx, arguments });
+        let (table, layout) = self.slots.table(&self.ctx, true);
 
         let (vector, copy) = (self.typed::<T>(), OnceLock::new());
         let download = move || {
-            HostCopy::of(&vector).unwrap_or_else(|error| panic!("a lookup's download: {error}"))
+            host_copy(&vector).unwrap_or_else(|error| panic!("a lookup's download: {error}"))
         };
-        let host = move |index: u32| copy.get_or_init(&download).get(index as usize);
+        let host = move |index: u32| copy.get_or_init(&download)(index as usize);
         Op::reading(table, layout, Arc::new(host))
     }
 }
 
-enum HostCopy<T> {
-    Sparse(Vec<(usize, T)>),
-    Dense(Vec<Option<T>>),
-}
+/// From an index to its entry, in a downloaded copy of a vector.
+type HostCopy<T> = Box<dyn Fn(usize) -> Option<T> + Send + Sync>;
 
-impl<T: Element> HostCopy<T> {
-    fn of(vector: &ClVector<T>) -> Result<Self> {
-        match vector {
-            ClVector::Sparse(_) => vector.to_pairs().map(Self::Sparse),
-            ClVector::Dense(_) => vector.to_options().map(Self::Dense),
-        }
+fn host_copy<T: Element>(vector: &ClVector<T>) -> Result<HostCopy<T>> {
+    if let ClVector::Dense(_) = vector {
+        let cells = vector.to_options()?;
+        return Ok(Box::new(move |index| *cells.get(index)?));
     }
-
-    fn get(&self, index: usize) -> Option<T> {
-        match self {
-            Self::Sparse(pairs) => {
-                let slot = pairs.binary_search_by_key(&index, |&(index, _)| index);
-                Some(pairs[slot.ok()?].1)
-            }
-            Self::Dense(cells) => *cells.get(index)?,
-        }
-    }
+    let pairs = vector.to_pairs()?;
+    Ok(Box::new(move |index| {
+        let slot = pairs.binary_search_by_key(&index, |&(index, _)| index);
+        Some(pairs[slot.ok()?].1)
+    }))
 }

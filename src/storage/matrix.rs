@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::store::{Body, Store};
-use super::{ClVector, Matrix, Order, span};
+use super::{ClVector, Matrix, Order, span, widen_shape};
 use crate::device::Context;
 use crate::primitive::{Spare, Values};
 use crate::{Element, Error, Result};
@@ -67,14 +67,15 @@ impl Matrix {
             Format::Coo | Format::Vector => ClMatrix::Coo(Coo(self, PhantomData)),
         }
     }
+
+    pub fn pattern(&self) -> ClMatrix<bool> {
+        self.with_values(Values::PATTERN).typed()
+    }
 }
 
 impl<T: Element> ClMatrix<T> {
     pub(crate) fn erased(&self) -> Matrix {
-        let compressed = |store: &Arc<Store>, order| Matrix {
-            store: store.clone(),
-            order,
-        };
+        let compressed = |store: &Arc<Store>, order| Matrix { store: store.clone(), order };
         match self {
             Self::Coo(Coo(matrix, _)) | Self::Dense(DenseMatrix(matrix, _)) => matrix.clone(),
             Self::Csr(Compressed(store, _)) => compressed(store, Order::Rows),
@@ -111,13 +112,12 @@ impl<T: Element> ClMatrix<T> {
 
     /// The numbers of rows and columns.
     pub fn shape(&self) -> (usize, usize) {
-        let (rows, columns) = self.erased().shape();
-        (rows as usize, columns as usize)
+        widen_shape(self.erased().shape())
     }
 
     /// The number of present entries, stored zeros included. It never waits for the device.
     pub fn nnz(&self) -> usize {
-        self.erased().store.slots().count() as usize
+        self.erased().count() as usize
     }
 
     /// Which variant it is.
@@ -154,7 +154,7 @@ impl<T: Element> ClMatrix<T> {
     pub fn pattern(&self) -> ClMatrix<bool> {
         match self {
             Self::Vector(vector) => vector.pattern().into(),
-            _ => self.erased().with_values(Values::PATTERN).typed(),
+            _ => self.erased().pattern(),
         }
     }
 
@@ -227,14 +227,9 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn to_vector(&self) -> Result<ClVector<T>> {
-        let shape = self.shape();
-        if shape.1 != 1 {
-            return Err(Error::ShapeMismatch {
-                operation: "to_vector",
-                expected: "a matrix of one column",
-                left: shape,
-                right: (shape.0, 1),
-            });
+        let (operation, expected, left) = ("to_vector", "a matrix of one column", self.shape());
+        if left.1 != 1 {
+            return Err(Error::ShapeMismatch { operation, expected, left, right: (left.0, 1) });
         }
         Ok(self.erased().flatten()?.typed())
     }

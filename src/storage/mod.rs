@@ -8,11 +8,13 @@ mod build;
 mod convert;
 mod cross;
 mod lookup;
-mod majors;
+
 mod matrix;
+mod plan;
 mod positions;
 mod read;
 mod retain;
+mod sizes;
 mod span;
 mod store;
 mod vector;
@@ -20,10 +22,11 @@ mod vector;
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
 pub use vector::{ClVector, DenseVector, SparseVector};
 
-pub(crate) use build::narrow_shape;
+pub(crate) use build::{narrow_position, narrow_shape, widen_shape};
 pub(crate) use convert::{Coordinates, cell_count};
-pub(crate) use majors::{MAJORS, Majors};
+
 pub(crate) use positions::SortedPositions;
+pub(crate) use sizes::Sizes;
 pub(crate) use span::{Traced, span};
 pub(crate) use store::{Body, Lines, Matrix, Order};
 pub(crate) use vector::Vector;

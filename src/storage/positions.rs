@@ -35,53 +35,32 @@ impl SortedPositions {
             let Sorted { keys, order } = sort(ctx, keys, Some(order), count, height - 1)?;
             (keys, gather_indices(ctx, &minors, &order, count)?, order)
         };
-        Ok(Self {
-            count,
-            majors,
-            minors,
-            order,
-        })
+        Ok(Self { count, majors, minors, order })
+    }
+
+    /// Where no position repeats. `values` are in the order in which the positions were given.
+    pub fn with_values(self, ctx: &Context, values: &Values) -> Result<Coordinates> {
+        let Self { count, majors, minors: indices, order } = self;
+        let values = values.gather(ctx, &order, count)?;
+        Ok(Coordinates { majors, entries: Entries { count, indices, values } })
     }
 
     /// Tells `status` how many positions repeat the one before them.
-    /// Where no position repeats. `values` are in the order in which the positions were given.
-    pub fn with_values(self, ctx: &Context, values: &Values) -> Result<Coordinates> {
-        Ok(Coordinates {
-            majors: self.majors,
-            entries: Entries {
-                count: self.count,
-                indices: self.minors,
-                values: values.gather(ctx, &self.order, self.count)?,
-            },
-        })
-    }
-
-    pub fn runs(&self, ctx: &Context, status: &Status) -> Result<Runs> {
-        Runs::find(ctx, Some(&self.majors), &self.minors, self.count, status)
+    pub fn runs(&self, status: &Status) -> Result<Runs> {
+        Runs::find(Some(&self.majors), &self.minors, self.count, status, &status.ctx().no_status())
     }
 
     /// Each position whose `terms`, which are in the given order, have a sum.
     /// The one wait also reads the faults in `status`.
-    pub fn sum(
-        &self,
-        ctx: &Context,
-        runs: &Runs,
-        terms: Cells,
-        sum: Sum,
-        status: Status,
-    ) -> Result<Coordinates> {
-        self.present_in(ctx, &runs.sum(ctx, terms, &self.order, sum, status)?)
+    pub fn sum(&self, runs: &Runs, terms: &Cells, sum: Sum, status: Status) -> Result<Coordinates> {
+        self.present_in(status.ctx(), &runs.sum(terms, &self.order, sum, status)?.wait()?)
     }
 
     /// Those that have a value among `cells`, which are in the sorted order.
     pub fn present_in(&self, ctx: &Context, cells: &Cells) -> Result<Coordinates> {
         let kept = cells.compact(ctx, None)?;
-        Ok(Coordinates {
-            majors: gather_indices(ctx, &self.majors, &kept.indices, kept.count)?,
-            entries: Entries {
-                indices: gather_indices(ctx, &self.minors, &kept.indices, kept.count)?,
-                ..kept
-            },
-        })
+        let majors = gather_indices(ctx, &self.majors, &kept.indices, kept.count)?;
+        let indices = gather_indices(ctx, &self.minors, &kept.indices, kept.count)?;
+        Ok(Coordinates { majors, entries: Entries { indices, ..kept } })
     }
 }

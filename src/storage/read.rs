@@ -19,10 +19,7 @@ fn download_options<T: Element>(ctx: &Context, cells: &Cells) -> Result<Vec<Opti
         None => values.map(Some).collect(),
         Some(present) => {
             let present = ctx.download(present, cells.len as usize)?.into_iter();
-            present
-                .zip(values)
-                .map(|(is, value)| is.then_some(value))
-                .collect()
+            present.zip(values).map(|(is, value)| is.then_some(value)).collect()
         }
     })
 }
@@ -38,9 +35,7 @@ impl<T: Element> ClMatrix<T> {
         let (rows, columns) = ctx.download_pair(positions, entries.count as usize)?;
         let values = entries.values.download(ctx, entries.count)?;
         let triplets = rows.into_iter().zip(columns).zip(values);
-        Ok(triplets
-            .map(|((i, j), value)| (i as usize, j as usize, value))
-            .collect())
+        Ok(triplets.map(|((i, j), value)| (i as usize, j as usize, value)).collect())
     }
 
     /// Every position, row after row.
@@ -48,9 +43,7 @@ impl<T: Element> ClMatrix<T> {
         let _span = span("to_options", &[self]);
         let dense = self.erased().to_dense()?;
         let rows = dense.passing_lines(Order::Rows)?;
-        let cells = rows
-            .slots
-            .to_cells(dense.ctx(), cell_count(dense.shape())?)?;
+        let cells = rows.slots.to_cells(dense.ctx(), cell_count(dense.shape())?)?;
         download_options(dense.ctx(), &cells)
     }
 
@@ -63,7 +56,8 @@ impl<T: Element> ClMatrix<T> {
         let lines = self.erased().to_compressed(order)?.lines(order)?;
         let (outline, entries) = (lines.outline, lines.slots.to_entries(ctx)?);
         ensure_host_room::<(u32, usize, T)>(outline.lines as usize + entries.count as usize)?;
-        let offsets = ctx.download(&outline.offsets, outline.lines as usize + 1)?;
+        let offsets =
+            ctx.download(&outline.to_offsets(ctx, entries.count)?, outline.lines as usize + 1)?;
         let (indices, values) = download_entries(ctx, &entries)?;
         let widened = |numbers: Vec<u32>| numbers.into_iter().map(|n| n as usize).collect();
         Ok((widened(offsets), widened(indices), values))

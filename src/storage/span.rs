@@ -2,7 +2,7 @@
 
 use tracing::span::EnteredSpan;
 
-use super::{Matrix, Vector};
+use super::{Matrix, Vector, widen_shape};
 use crate::{ClMatrix, ClVector, Element};
 
 /// An operand, as a span describes it. A vector is a column.
@@ -33,8 +33,7 @@ impl Traced for ((usize, usize), usize) {
 
 impl Traced for Matrix {
     fn size(&self) -> ((usize, usize), usize) {
-        let (rows, columns) = self.shape();
-        ((rows as usize, columns as usize), self.count() as usize)
+        (widen_shape(self.shape()), self.count() as usize)
     }
 }
 

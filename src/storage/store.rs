@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Format, Vector};
 use crate::Result;
+use crate::cl::prelude::operand;
 use crate::device::{Argument, Arguments, Buffer, Context, Evictable, Footprint};
 use crate::element::Type;
-use crate::primitive::{Cells, Entries, Outline, Slots, Values};
+use crate::primitive::{Cells, Entries, Filter, Outline, Slots, Values, dwarfs};
 
 /// Whether lines are rows or columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +41,13 @@ pub(crate) struct Lines {
     pub slots: Slots,
 }
 
-/// `OUTLINE_PARAMS, SLOTS_PARAMS`.
 impl Argument for Lines {
     fn push_to(&self, list: &mut Arguments) {
-        list.push(&(&self.outline, &self.slots));
+        let Self { outline, slots } = self;
+        let (ids, offsets) = (outline.ids.as_ref(), outline.offsets.as_ref());
+        let (count, indices, present) = (slots.len(), slots.indices(), slots.present());
+        let (lines, values) = (outline.lines, slots.values());
+        list.push(&operand::Lines { lines, ids, offsets, count, indices, present, values });
     }
 }
 
@@ -100,21 +104,15 @@ impl Store {
         let (ctx, slots) = (&self.ctx, self.slots());
         let outline = match (&self.body, self.outline.get()) {
             (Body::Compressed { outline, .. }, _) | (_, Some(outline)) => {
-                let outline = outline.clone();
-                return Ok(Lines { outline, slots });
+                return Ok(Lines { outline: outline.clone(), slots });
             }
             (Body::Coo { majors: None, .. }, _) => Outline::even(ctx, 1, slots.len())?,
-            (
-                Body::Coo {
-                    majors: Some(majors),
-                    ..
-                },
-                _,
-            ) => Outline::of_sorted(ctx, majors, slots.len(), self.height)?,
+            (Body::Coo { majors: Some(majors), .. }, _) => {
+                Outline::of_sorted(ctx, majors, slots.len(), self.height)?
+            }
             (Body::Dense(_), _) => Outline::dense(ctx, self.height, self.width)?,
         };
-        let outline = self.outline.get_or_init(|| outline).clone();
-        Ok(Lines { outline, slots })
+        Ok(Lines { outline: self.outline.get_or_init(|| outline).clone(), slots })
     }
 }
 
@@ -152,10 +150,7 @@ impl Matrix {
     pub fn column(vector: Vector) -> Self {
         let body = match vector.slots {
             Slots::Dense(cells) => Body::Dense(cells),
-            Slots::Sparse(entries) => Body::Coo {
-                majors: None,
-                entries,
-            },
+            Slots::Sparse(entries) => Body::Coo { majors: None, entries },
         };
         Self::new(&vector.ctx, Order::Columns, (vector.len, 1), body)
     }
@@ -195,7 +190,7 @@ impl Matrix {
         self.order == other.order && self.store.slots().shares_structure(&other.store.slots())
     }
 
-    /// The order in which to walk both: its own, unless `other` would cost far more to transpose.
+    /// The order in which to read both: its own, unless `other` would cost far more to transpose.
     pub fn order_with(&self, other: &Self) -> Order {
         let is_minor = self.store.slots().len() < other.store.slots().len() / 4;
         if is_minor { other.order } else { self.order }
@@ -211,10 +206,7 @@ impl Matrix {
     }
 
     pub fn t(&self) -> Self {
-        Self {
-            store: self.store.clone(),
-            order: self.order.flipped(),
-        }
+        Self { store: self.store.clone(), order: self.order.flipped() }
     }
 
     /// Its rows or its columns. Those that run across the stored ones are computed and kept.
@@ -224,6 +216,29 @@ impl Matrix {
             return store.lines();
         }
         store.crossed.get_or_compute(&store.ctx, || store.cross())
+    }
+
+    /// An outline of every stored line that never costs a wait, for finding this many of them.
+    /// If that is few, COO is searched rather than given offsets.
+    pub fn quick_outline(&self, visits: u32) -> Result<Outline> {
+        let Store { height, width, .. } = *self.store;
+        match &self.store.body {
+            _ if height == 1 || self.is_dense() => Ok(Outline::implied(height, width, None)),
+            Body::Coo { majors, entries }
+                if dwarfs(height, entries.count) || dwarfs(entries.count, visits) =>
+            {
+                Ok(Outline::implied(height, width, majors.clone()))
+            }
+            _ => Ok(self.store.lines()?.outline),
+        }
+    }
+
+    /// Its positions as a mask. A dense one is tested where it lies.
+    pub fn filter(&self, negated: bool) -> Result<Filter> {
+        let steps = self.order.arrange((self.store.width, 1));
+        let rows = (!self.is_dense()).then(|| self.lines(Order::Rows)).transpose()?;
+        let (rows, stored) = rows.map(|rows| (rows.outline, rows.slots)).unzip();
+        Ok(Filter { stored: stored.unwrap_or_else(|| self.store.slots()), negated, rows, steps })
     }
 
     /// The same as [`Self::lines`], for a single use: nothing new is kept.
@@ -239,9 +254,13 @@ impl Matrix {
         order == self.order || self.store.crossed.get().is_some()
     }
 
-    /// Notes that `loss` was spent for lack of the other orientation. Returns all spent so far.
-    pub fn regret(&self, loss: u64) -> u64 {
-        self.store.regret.fetch_add(loss, Relaxed) + loss
+    /// Lets a planner see, and add to, what has been lost for lack of the other orientation.
+    /// There is nothing to see while that is kept.
+    pub fn with_regret<P>(&self, plan: impl FnOnce(Option<&mut u64>) -> P) -> P {
+        let mut regret = self.store.regret.load(Relaxed);
+        let plan = plan((!self.has_lines(self.order.flipped())).then_some(&mut regret));
+        self.store.regret.store(regret, Relaxed);
+        plan
     }
 
     pub fn clear_cache(&self) {

@@ -22,20 +22,11 @@ pub enum ClVector<T> {
 
 /// The storage of [`ClVector::Sparse`].
 #[derive(Clone)]
-pub struct SparseVector<T> {
-    ctx: Context,
-    len: u32,
-    entries: Entries,
-    element: PhantomData<T>,
-}
+pub struct SparseVector<T>(Vector, PhantomData<T>);
 
 /// The storage of [`ClVector::Dense`].
 #[derive(Clone)]
-pub struct DenseVector<T> {
-    ctx: Context,
-    cells: Cells,
-    element: PhantomData<T>,
-}
+pub struct DenseVector<T>(Vector, PhantomData<T>);
 
 /// A vector of any element type.
 #[derive(Clone)]
@@ -47,19 +38,24 @@ pub(crate) struct Vector {
 
 impl Vector {
     pub fn sparse(ctx: &Context, len: u32, entries: Entries) -> Self {
-        Self {
-            ctx: ctx.clone(),
-            len,
-            slots: Slots::Sparse(entries),
-        }
+        Self { ctx: ctx.clone(), len, slots: Slots::Sparse(entries) }
     }
 
     pub fn dense(ctx: &Context, cells: Cells) -> Self {
-        Self {
-            ctx: ctx.clone(),
-            len: cells.len,
-            slots: Slots::Dense(cells),
-        }
+        Self { ctx: ctx.clone(), len: cells.len, slots: Slots::Dense(cells) }
+    }
+
+    /// Cell `k` is its entry `labels[k]`, or else `k`.
+    pub fn labelled(
+        ctx: &Context,
+        len: u32,
+        cells: Cells,
+        labels: Option<Buffer<u32>>,
+    ) -> Result<Self> {
+        Ok(match &labels {
+            None => Self::dense(ctx, cells),
+            Some(labels) => Self::sparse(ctx, len, cells.compact(ctx, Some(labels))?),
+        })
     }
 
     pub fn count(&self) -> u32 {
@@ -80,19 +76,9 @@ impl Vector {
 
     pub fn typed<T: Element>(self) -> ClVector<T> {
         debug_assert_eq!(self.slots.values().ty, T::TYPE);
-        let (ctx, len, element) = (self.ctx, self.len, PhantomData);
         match self.slots {
-            Slots::Sparse(entries) => ClVector::Sparse(SparseVector {
-                ctx,
-                len,
-                entries,
-                element,
-            }),
-            Slots::Dense(cells) => ClVector::Dense(DenseVector {
-                ctx,
-                cells,
-                element,
-            }),
+            Slots::Sparse(_) => ClVector::Sparse(SparseVector(self, PhantomData)),
+            Slots::Dense(_) => ClVector::Dense(DenseVector(self, PhantomData)),
         }
     }
 }
@@ -103,60 +89,50 @@ impl<T: Element> ClVector<T> {
         Vector::dense(ctx, Cells::full(len, Values::of(array))).typed()
     }
 
+    fn inner(&self) -> &Vector {
+        let (Self::Sparse(SparseVector(vector, _)) | Self::Dense(DenseVector(vector, _))) = self;
+        vector
+    }
+
     pub(crate) fn erased(&self) -> Vector {
-        match self {
-            Self::Sparse(v) => Vector::sparse(&v.ctx, v.len, v.entries.clone()),
-            Self::Dense(v) => Vector::dense(&v.ctx, v.cells.clone()),
-        }
+        self.inner().clone()
     }
 
     /// What an operation may overwrite when this is its target. Ask before [`Self::erased`].
     pub(crate) fn spare(&mut self) -> Spare {
-        match self {
-            Self::Sparse(vector) => vector.entries.values.spare(),
-            Self::Dense(vector) => vector.cells.spare(),
+        match &self.inner().slots {
+            Slots::Sparse(entries) => entries.values.spare(),
+            Slots::Dense(cells) => cells.spare(),
         }
     }
 
     /// The context that it lives in.
     pub fn context(&self) -> &Context {
-        match self {
-            Self::Sparse(vector) => &vector.ctx,
-            Self::Dense(vector) => &vector.ctx,
-        }
+        &self.inner().ctx
     }
 
     /// The number of positions, present or absent.
-    #[expect(
-        clippy::len_without_is_empty,
-        reason = "it would be taken to mean no entries"
-    )]
+    #[expect(clippy::len_without_is_empty, reason = "it would be taken to mean no entries")]
     pub fn len(&self) -> usize {
-        match self {
-            Self::Sparse(vector) => vector.len as usize,
-            Self::Dense(vector) => vector.cells.len as usize,
-        }
+        self.inner().len as usize
     }
 
     /// The number of present entries, stored zeros included. It never waits for the device.
     pub fn nnz(&self) -> usize {
-        match self {
-            Self::Sparse(vector) => vector.entries.count as usize,
-            Self::Dense(vector) => vector.cells.count as usize,
-        }
+        self.inner().count() as usize
     }
 
     /// The same entries in sparse storage.
     pub fn to_sparse(&self) -> Result<Self> {
         let _span = span("to_sparse", &[self]);
-        let vector = self.erased();
+        let vector = self.inner();
         Ok(Vector::sparse(&vector.ctx, vector.len, vector.to_entries()?).typed())
     }
 
     /// The same entries in dense storage. Absent positions stay absent.
     pub fn to_dense(&self) -> Result<Self> {
         let _span = span("to_dense", &[self]);
-        Ok(Vector::dense(self.context(), self.erased().to_cells()?).typed())
+        Ok(Vector::dense(self.context(), self.inner().to_cells()?).typed())
     }
 
     /// `true` at each present entry, with no copy and no array of values.

@@ -1,12 +1,10 @@
 //! Aggregates of a view. A dense one is never stored: the folds call its closure.
 
-use std::sync::Arc;
-
 use super::View;
 use super::dense::Dense;
 use super::formula::Formula;
-use crate::ops::{Computed, Lazy, Operand, Prepared};
-use crate::storage::{Matrix, Order};
+use crate::ops::{Computed, Operand, Prepared};
+use crate::storage::{Matrix, Order, Traced, widen_shape};
 use crate::{Aggregate, Context, EachLine, Element, MatrixEntries, Result};
 
 impl<T: Element> View<T> {
@@ -21,7 +19,7 @@ impl<T: Element> View<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn each_row(&self) -> Aggregate<T> {
-        Aggregate::over(self.operand(), EachLine(Order::Rows))
+        Aggregate::new(self.clone(), EachLine(Order::Rows))
     }
 
     /// Aggregates over each column, as [`ClMatrix::columns`](crate::ClMatrix::columns) gives them.
@@ -34,7 +32,7 @@ impl<T: Element> View<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn each_column(&self) -> Aggregate<T> {
-        Aggregate::over(self.operand(), EachLine(Order::Columns))
+        Aggregate::new(self.clone(), EachLine(Order::Columns))
     }
 
     /// Aggregates over all entries, row after row.
@@ -46,21 +44,29 @@ impl<T: Element> View<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn entries(&self) -> Aggregate<T, MatrixEntries> {
-        Aggregate::over(self.operand(), MatrixEntries(()))
-    }
-
-    pub(super) fn operand(&self) -> Operand {
-        Operand::Lazy(Arc::new(self.clone()))
+        Aggregate::new(self.clone(), MatrixEntries(()))
     }
 }
 
-impl<T: Element> Lazy for View<T> {
+/// A view has no count of entries yet, so its positions stand in.
+impl<T: Element> Traced for View<T> {
+    fn size(&self) -> ((usize, usize), usize) {
+        let shape = widen_shape(self.extents());
+        (shape, shape.0.saturating_mul(shape.1))
+    }
+}
+
+impl<T: Element> Operand for View<T> {
     fn extents(&self) -> (u32, u32) {
         self.node.as_ref().map_or((0, 0), |node| node.shape)
     }
 
     fn context(&self) -> Result<Context> {
         Ok(self.node()?.ctx.clone())
+    }
+
+    fn stored(&self) -> Option<&Matrix> {
+        None
     }
 
     fn prepare(&self) -> Result<Prepared> {
@@ -80,7 +86,7 @@ impl<T: Element> Lazy for View<T> {
         }))
     }
 
-    fn store(&self) -> Result<Matrix> {
+    fn to_matrix(&self) -> Result<Matrix> {
         self.node()?.eval()
     }
 }

@@ -2,20 +2,12 @@
 
 use super::formula::{COLUMN, Formula, ROW, Step, StepId, ZERO};
 use super::fuse::Fuser;
+use crate::cl::map::cells::Tiling;
 use crate::closure::{Closure, Composer, Port, Presence};
-use crate::device::{ClFile, Schedule, Source, cl_file};
+use crate::ops::{Given, map_cells};
 use crate::primitive::Spare;
 use crate::storage::{Body, Matrix, Order, cell_count};
 use crate::{Error, Result, Value, op};
-
-static CELLS: ClFile = cl_file!("view_cells.cl");
-
-/// The height and width of a CPU's tile, if a leaf runs across the lines. That leaf is then read
-/// in few enough streams for the prefetcher, and for one set of the cache.
-const CPU_TILE: (u32, u32) = (256, 8);
-/// The same for a GPU, and how many work-items stand abreast in it: few enough that neighbours
-/// share memory sectors whichever way a leaf runs.
-const GPU_TILE: (u32, u32, u32) = (32, 32, 8);
 
 /// The steps that give a value at every position of a shape.
 pub(super) struct Dense<'a> {
@@ -30,10 +22,7 @@ pub(super) struct Dense<'a> {
 impl<'a> Dense<'a> {
     /// Takes the order in which most bytes are read as they are stored.
     pub fn new(formula: &'a Formula, root: StepId, shape: (u32, u32)) -> Self {
-        let steps = formula
-            .needed_by(root)
-            .into_iter()
-            .map(|id| &formula.steps[id]);
+        let steps = formula.needed_by(root).into_iter().map(|id| &formula.steps[id]);
         let leaves: Vec<_> = steps.filter(|step| step.strides().is_some()).collect();
         // A leaf that is repeated along an axis stays in cache, so it only breaks ties.
         let merit = |order: Order| {
@@ -54,13 +43,7 @@ impl<'a> Dense<'a> {
             true => Order::Columns,
             false => Order::Rows,
         };
-        Self {
-            formula,
-            root,
-            shape,
-            order,
-            leaves,
-        }
+        Self { formula, root, shape, order, leaves }
     }
 
     pub fn whole(formula: &'a Formula) -> Self {
@@ -89,12 +72,7 @@ impl<'a> Dense<'a> {
                 return false;
             };
             let terms = self.formula.address(strides).terms;
-            let stride = |base| {
-                terms
-                    .iter()
-                    .find(|term| term.0 == base)
-                    .map_or(0, |term| term.1)
-            };
+            let stride = |base| terms.iter().find(|term| term.0 == base).map_or(0, |term| term.1);
             terms.iter().all(|&(base, _)| base <= ZERO)
                 && stride(line) == stride(place).wrapping_mul(width.into())
         };
@@ -108,20 +86,14 @@ impl<'a> Dense<'a> {
         let drops = element.outcome(&[]).presence != Presence::Always;
         let listed = self.formula.unchecked_lists().map(|list| list.len).max();
         let check = listed.map(|_| self.check());
-        let mut source = Source::new(&CELLS)
-            .element("Out", ty)
-            .define("DROPS", drops);
-        source = source.define("HAS_LISTS", check.is_some());
-        if let Some(check) = &check {
-            source = source.closure("check", check);
-        }
-        let program = source.closure("element", &element).build(ctx)?;
-
         let mut out = Spare::default().cells(ctx, Some(ty), len, (!drops).then_some(len))?;
-        let (status, listed) = (program.status(drops)?, listed.unwrap_or(0));
-        let report = (&status, program.closures(&status));
-        let arguments = (self.tiling(len), listed, &out, report);
-        program.launch_over("view_cells", len.max(listed), arguments)?;
+        let status = ctx.status(drops || check.is_some() || element.can_fail())?;
+        map_cells(
+            &element,
+            Given::Position(self.tiling(len), check.as_ref().zip(listed)),
+            &out,
+            &status,
+        )?;
         let counted = status.read();
         if let Err(Error::Closure { .. } | Error::Overflow { .. }) = counted {
             self.formula.ensure_in_range()?;
@@ -135,10 +107,8 @@ impl<'a> Dense<'a> {
     fn check(&self) -> Closure {
         let (mut composer, [k]) = Composer::new([("k", Port::Plain(u32::TYPE))]);
         for list in self.formula.unchecked_lists() {
-            let (index_at, extent) = (
-                list.to_vector(&self.formula.ctx).lookup(),
-                list.bound.extent(),
-            );
+            let (index_at, extent) =
+                (list.to_vector(&self.formula.ctx).lookup(), list.bound.extent());
             let check = op!(|k| assert!(index_at(k).is_none_or(|at: u32| u64::from(at) < extent)));
             let callee = composer.inline("extent", check.closure());
             composer.call(callee, &[k]);
@@ -146,30 +116,10 @@ impl<'a> Dense<'a> {
         composer.finish(k, Port::Plain(u32::TYPE))
     }
 
-    /// The kernel's height and width, those of its tiles, and how many work-items stand abreast.
-    fn tiling(&self, len: u32) -> (u32, u32, u32, u32, u32) {
-        let ctx = &self.formula.ctx;
-        let (height, width) = match self.is_one_line() {
-            true => (1, len),
-            false => self.order.arrange(self.shape),
-        };
+    fn tiling(&self, len: u32) -> Tiling {
+        let shape = if self.is_one_line() { (1, len) } else { self.order.arrange(self.shape) };
         let across = [Some(self.order), Some(self.order.flipped())];
         let is_crossed = (self.leaves.iter()).any(|leaf| self.formula.axes(leaf) == across);
-        let (tile_height, tile_width, abreast) = match ctx.schedule() {
-            Schedule::Cpu if is_crossed && height > 1 => (CPU_TILE.0, CPU_TILE.1, 1),
-            Schedule::Gpu if is_crossed && height > 1 => GPU_TILE,
-            _ => {
-                // Several tiles for each work-group, so that one more or less matters little.
-                let cells = (len / ctx.groups(len) / 8).max(ctx.group_size() as u32);
-                (1, cells.next_multiple_of(32), u32::MAX)
-            }
-        };
-        // A tile that the shape cuts short one way grows the other way.
-        let cells = tile_height * tile_width;
-        let tile_width = (cells / tile_height.min(height)).min(width);
-        let abreast = abreast
-            .max(ctx.group_size() as u32 / height)
-            .min(tile_width);
-        (height, width, cells / tile_width, tile_width, abreast)
+        Tiling::plan(self.formula.ctx.machine(), shape, is_crossed)
     }
 }

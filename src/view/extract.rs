@@ -1,7 +1,7 @@
 //! The part of a sparse leaf that a view reads, as a sparse matrix with the result's indices.
 
 use super::formula::{Base, BaseId, COLUMN, Formula, Index, IndexId, Position, ROW, ZERO};
-use crate::primitive::{Cells, Entries, dwarfs};
+use crate::primitive::{Cells, dwarfs};
 use crate::storage::{Body, Coordinates, Matrix, Order, SortedPositions, Vector};
 use crate::{ClVector, Op, Result, op};
 
@@ -12,35 +12,26 @@ impl Formula {
         let at = matrix.order.arrange(at);
         let sources = (self.source(at.0), self.source(at.1));
         let pick_both = |lens: (u32, u32)| {
-            let mut picks = [
-                (matrix.order, at.0, lens.0),
-                (matrix.order.flipped(), at.1, lens.1),
-            ];
+            let mut picks = [(matrix.order, at.0, lens.0), (matrix.order.flipped(), at.1, lens.1)];
             // Stored lines go first, since choosing those reads no others, unless a list could
             // repeat long ones that are about to be cut short.
             let is_listed = self.indices[at.0].base != sources.0;
-            if is_listed && lens.1 < matrix.store.width && may_swell(matrix, lens.0)? {
+            if is_listed && lens.1 < matrix.store.width && copies_may_not_fit(matrix, lens.0)? {
                 picks.reverse();
             }
-            picks
-                .into_iter()
-                .try_fold(matrix.clone(), |part, (axis, index, len)| {
-                    self.pick_lines(&part, axis, index, len)
-                })
+            picks.into_iter().try_fold(matrix.clone(), |part, (axis, index, len)| {
+                self.pick_lines(&part, axis, index, len)
+            })
         };
         let extent = |source| [self.shape.0, self.shape.1, 1][source];
         if sources.0 <= ZERO && sources.1 <= ZERO {
             let picked = pick_both((extent(sources.0), extent(sources.1)))?;
-            return Ok(Some(upright(picked, matrix.order.arrange(sources))));
+            return Ok(Some(oriented(picked, matrix.order.arrange(sources))));
         }
 
         // Otherwise the indices come from linear ones, but for one along which the leaf repeats.
         let split = |source: BaseId| match self.bases[source] {
-            Base::Split {
-                axis,
-                linear,
-                shape,
-            } => Some((axis, linear, shape)),
+            Base::Split { axis, linear, shape } => Some((axis, linear, shape)),
             _ => None,
         };
         let (axis, linear, shape, repeats) = match (split(sources.0), split(sources.1)) {
@@ -65,10 +56,10 @@ impl Formula {
             Some(Order::Rows) => ((1, shape.1), shape.0),
             Some(Order::Columns) => ((shape.0, 1), keep_columns_met(&mut range, len, shape.0)),
         };
-        if !dwarfs(
-            len,
-            (u64::from(matrix.count()) * u64::from(copies)).min(len.into()),
-        ) {
+        // A broadcast vector's entries are repeated for each row, or for each column that the range
+        // spans. Unless the range dwarfs those, visiting every position is cheaper, as along a
+        // diagonal.
+        if !dwarfs(len, (u64::from(matrix.count()) * u64::from(copies)).min(len.into())) {
             return Ok(None);
         }
         let mut picked = pick_both(axis.arrange(own_shape))?;
@@ -80,13 +71,13 @@ impl Formula {
             picked = picked.extract(repeats, &firsts.erased())?;
         }
         let column = flatten_within(&picked, range, len)?;
-        Ok(Some(upright(column, (range.base, ZERO))))
+        Ok(Some(oriented(column, (range.base, ZERO))))
     }
 
     /// The base that an index comes from through any ranges and lists.
     fn source(&self, index: IndexId) -> BaseId {
-        let mut lineage = self.lineage(self.indices[index].base);
-        let source = lineage.find(|&base| !matches!(self.bases[base], Base::Listed(..)));
+        let mut chain = self.chain(self.indices[index].base);
+        let source = chain.find(|&base| !matches!(self.bases[base], Base::Listed(..)));
         source.unwrap_or(ZERO)
     }
 
@@ -127,9 +118,9 @@ impl Formula {
 }
 
 /// Whether `lines` copies of the longest line would exceed the scratch allowance.
-fn may_swell(matrix: &Matrix, lines: u32) -> Result<bool> {
+fn copies_may_not_fit(matrix: &Matrix, lines: u32) -> Result<bool> {
     let (ctx, entry_bytes) = (matrix.ctx(), 4 + matrix.element().size() as u64);
-    let fitting = ctx.scratch_allowance(matrix.store.slots().data_bytes()) / entry_bytes;
+    let fitting = ctx.machine().scratch_allowance(matrix.store.slots().data_bytes()) / entry_bytes;
     let exceeds = |length: u32| u64::from(lines) * u64::from(length) > fitting;
     Ok(exceeds(matrix.count()) && exceeds(matrix.store.lines()?.outline.profile(ctx)?.longest))
 }
@@ -147,14 +138,14 @@ fn keep_columns_met(range: &mut Index, len: u32, height: u32) -> u32 {
 fn stepped(bases: ClVector<u32>, range: Index) -> Result<ClVector<u32>> {
     match (range.start as u32, range.step as u32) {
         (0, 1) => Ok(bases),
-        (start, step) => bases.map(&op!(|base: Option<u32>| Some(
-            base?.wrapping_mul(step).wrapping_add(start)
-        ))),
+        (start, step) => {
+            bases.map(&op!(|base: Option<u32>| Some(base?.wrapping_mul(step).wrapping_add(start))))
+        }
     }
 }
 
 /// A matrix whose rows and columns follow these bases, turned so that they are the result's.
-fn upright(matrix: Matrix, at: Position) -> (Matrix, Position) {
+fn oriented(matrix: Matrix, at: Position) -> (Matrix, Position) {
     match at.0 == COLUMN || at.1 == ROW {
         true => (matrix.t(), (at.1, at.0)),
         false => (matrix, at),
@@ -166,16 +157,8 @@ fn place_in(range: Index, len: u32) -> Op<(u64,), Option<u32>> {
     let (start, rises) = (range.start as u64, range.step > 0);
     let stride = range.step.unsigned_abs() as u64;
     op!(|index: u64| {
-        let distance = if rises {
-            index.checked_sub(start)
-        } else {
-            start.checked_sub(index)
-        }?;
-        let place = if stride == 1 {
-            distance
-        } else {
-            distance.checked_div(stride)?
-        };
+        let distance = if rises { index.checked_sub(start) } else { start.checked_sub(index) }?;
+        let place = if stride == 1 { distance } else { distance.checked_div(stride)? };
         (place * stride == distance && place < u64::from(len)).then_some(place as u32)
     })
 }
@@ -188,10 +171,7 @@ fn within(matrix: &Matrix, axis: Order, range: Index, len: u32) -> Result<Matrix
         false => matrix.store.body.clone(),
     };
     let indices = match &mut body {
-        Body::Coo {
-            majors: Some(majors),
-            ..
-        } if axis == order => majors,
+        Body::Coo { majors: Some(majors), .. } if axis == order => majors,
         Body::Coo { entries, .. } | Body::Compressed { entries, .. } => &mut entries.indices,
         Body::Dense(_) => return Ok(matrix.clone()),
     };
@@ -200,15 +180,9 @@ fn within(matrix: &Matrix, axis: Order, range: Index, len: u32) -> Result<Matrix
     let places = places.erased().to_cells()?;
     *indices = places.values.to_array(ctx, places.len)?;
     let shape = axis.arrange((len, axis.arrange(matrix.shape()).1));
-    let kept = Matrix::new(ctx, order, shape, body).with_cells(Cells {
-        values: matrix.store.slots().values().clone(),
-        ..places
-    })?;
-    if range.step > 0 {
-        Ok(kept)
-    } else {
-        sorted(&kept)
-    }
+    let kept = Matrix::new(ctx, order, shape, body)
+        .with_cells(Cells { values: matrix.store.slots().values().clone(), ..places })?;
+    if range.step > 0 { Ok(kept) } else { sorted(&kept) }
 }
 
 /// One column of the entries whose linear indices are in a range.
@@ -240,11 +214,5 @@ fn sorted(matrix: &Matrix) -> Result<Matrix> {
     let Coordinates { majors, entries } = matrix.coordinates(order)?;
     let extents = order.arrange(matrix.shape());
     let positions = SortedPositions::sort(ctx, majors, entries.indices, count, extents)?;
-    let entries = Entries {
-        count,
-        indices: positions.minors,
-        values: entries.values.gather(ctx, &positions.order, count)?,
-    };
-    let majors = positions.majors;
-    Ok(Coordinates { majors, entries }.into_matrix(ctx, order, matrix.shape()))
+    Ok(positions.with_values(ctx, &entries.values)?.into_matrix(ctx, order, matrix.shape()))
 }

@@ -86,20 +86,13 @@ impl Formula {
         let formula = Self {
             ctx: root.ctx.clone(),
             shape: root.shape,
-            bases: vec![
-                Base::Axis(Order::Rows),
-                Base::Axis(Order::Columns),
-                Base::Zero,
-            ],
+            bases: vec![Base::Axis(Order::Rows), Base::Axis(Order::Columns), Base::Zero],
             indices: [ROW, COLUMN, ZERO].map(Index::of).into(),
             steps: Vec::new(),
             types: Vec::new(),
         };
-        let mut walk = Walk {
-            formula,
-            picked: FxHashMap::default(),
-            steps: FxHashMap::default(),
-        };
+        let mut walk =
+            Flattening { formula, picked: FxHashMap::default(), steps: FxHashMap::default() };
         walk.step(root, (ROW, COLUMN))?;
         Ok(walk.formula)
     }
@@ -114,16 +107,14 @@ impl Formula {
         is_needed[root] = true;
         for step in (0..=root).rev() {
             if let (true, Step::Call { operands, .. }) = (is_needed[step], &self.steps[step]) {
-                operands
-                    .iter()
-                    .for_each(|&operand| is_needed[operand] = true);
+                operands.iter().for_each(|&operand| is_needed[operand] = true);
             }
         }
         (0..=root).filter(|&step| is_needed[step]).collect()
     }
 
     /// A base, then the one that it is computed from, and so on.
-    pub fn lineage(&self, base: BaseId) -> impl Iterator<Item = BaseId> {
+    pub fn chain(&self, base: BaseId) -> impl Iterator<Item = BaseId> {
         successors(Some(base), |&base| match self.bases[base] {
             Base::Axis(_) | Base::Zero => None,
             Base::Listed(_, of) | Base::Split { linear: of, .. } => Some(self.indices[of].base),
@@ -132,8 +123,8 @@ impl Formula {
 
     /// The axis of the result along which an index varies. None varies along both.
     pub fn axis(&self, index: IndexId) -> Option<Order> {
-        let mut lineage = self.lineage(self.indices[index].base);
-        lineage.find_map(|base| match self.bases[base] {
+        let mut chain = self.chain(self.indices[index].base);
+        chain.find_map(|base| match self.bases[base] {
             Base::Axis(axis) => Some(axis),
             _ => None,
         })
@@ -141,9 +132,7 @@ impl Formula {
 
     /// Those of a leaf's minor and major index.
     pub fn axes(&self, step: &Step) -> [Option<Order>; 2] {
-        (step.strides()).map_or([None; 2], |strides| {
-            strides.map(|(index, _)| self.axis(index))
-        })
+        (step.strides()).map_or([None; 2], |strides| strides.map(|(index, _)| self.axis(index)))
     }
 
     pub fn type_of(&self, step: StepId) -> Type {
@@ -206,12 +195,7 @@ impl Formula {
 
 impl Index {
     fn of(base: BaseId) -> Self {
-        Self {
-            base,
-            start: 0,
-            step: 1,
-            is_plain: true,
-        }
+        Self { base, start: 0, step: 1, is_plain: true }
     }
 }
 
@@ -233,14 +217,14 @@ impl Step {
     }
 }
 
-struct Walk {
+struct Flattening {
     formula: Formula,
     /// What each subset has made of each index.
     picked: FxHashMap<(*const (), IndexId), Position>,
     steps: FxHashMap<(*const (), Position), StepId>,
 }
 
-impl Walk {
+impl Flattening {
     /// The step that gives the element of `node` at a position.
     fn step(&mut self, node: &Node, at: Position) -> Result<StepId> {
         let (node, at) = self.through_subsets(node, at);
@@ -274,11 +258,9 @@ impl Walk {
             Kind::Matrix(matrix) => Step::Read(matrix.clone(), at),
             Kind::Vector(column) => Step::Read(column.clone(), (at.0, ZERO)),
             Kind::Sequence(f) => Step::Sequence(f.clone(), at.0),
-            Kind::Mapped(f, _) => Step::Call {
-                f: f.clone(),
-                origin: ptr::from_ref(node).addr(),
-                operands,
-            },
+            Kind::Mapped(f, _) => {
+                Step::Call { f: f.clone(), origin: ptr::from_ref(node).addr(), operands }
+            }
             Kind::Transposed(_) | Kind::Picked(..) | Kind::Flattened(..) => return,
         });
         self.formula.types.push(node.ty);
@@ -304,13 +286,7 @@ impl Walk {
                     let split = self.picked.entry((own, at.0)).or_insert_with(|| {
                         let linear = pick.as_ref().map_or(at.0, |pick| formula.pick(pick, at.0));
                         let shape = of.shape;
-                        let mut part = |axis| {
-                            formula.add_base(Base::Split {
-                                axis,
-                                linear,
-                                shape,
-                            })
-                        };
+                        let mut part = |axis| formula.add_base(Base::Split { axis, linear, shape });
                         (part(Order::Rows), part(Order::Columns))
                     });
                     (&**of, *split)

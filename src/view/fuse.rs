@@ -11,10 +11,8 @@ use super::formula::{Base, BaseId, Formula, Index, IndexId, Step, StepId, ZERO};
 use super::indices::List;
 use super::search::slot_finder;
 use crate::closure::{Closure, Composer, Handle, Inlined, Port, Table, TableLayout};
-use crate::device::{Arguments, Buffer, TableArguments};
-use crate::primitive::Values;
 use crate::storage::{Matrix, Order};
-use crate::{Context, Result, Value, op};
+use crate::{Result, Value, op};
 
 /// A leaf's slot: `offset + Σ coefficient · base`, with all constants folded into these.
 pub(super) struct Address {
@@ -27,9 +25,7 @@ impl Formula {
     pub fn address(&self, strides: [(IndexId, u32); 2]) -> Address {
         let mut offset = 0_u64;
         let terms = strides.map(|(index, stride)| {
-            let Index {
-                base, start, step, ..
-            } = self.indices[index];
+            let Index { base, start, step, .. } = self.indices[index];
             let scaled = |value: i128| (value as u64).wrapping_mul(stride.into());
             offset = offset.wrapping_add(scaled(start));
             (base, scaled(step))
@@ -82,11 +78,9 @@ impl<'a> Fuser<'a> {
     }
 
     /// Binds a leaf to something that may be absent, or have any value, for analysis alone.
-    pub fn obscure(&mut self, step: StepId, matrix: &Matrix) {
-        let layout = TableLayout {
-            has_flags: true,
-            ..layout(None, matrix.store.slots().values())
-        };
+    pub fn bind_unknown(&mut self, step: StepId, matrix: &Matrix) {
+        let (_, layout) = matrix.store.slots().table(matrix.ctx(), false);
+        let layout = TableLayout { has_flags: true, ..layout };
         let zero = self.base(ZERO);
         let slot = self.composer.option(Some(zero));
         let value = self.composer.read(&(Arc::new(()) as Table), layout, slot);
@@ -122,22 +116,15 @@ impl<'a> Fuser<'a> {
                     self.apply("sparse", slot_finder(matrix)?.closure(), &[major, minor])
                 };
                 let known = self.tables.entry(Arc::as_ptr(&matrix.store).cast());
-                let (table, layout) = known.or_insert_with(|| {
-                    let slots = matrix.store.slots();
-                    table(matrix.ctx(), slots.present(), slots.values())
-                });
+                let (table, layout) =
+                    known.or_insert_with(|| matrix.store.slots().table(matrix.ctx(), false));
                 self.composer.read(table, *layout, slot)
             }
             Step::Sequence(f, _) => {
                 let index = self.slot(strides);
                 self.apply("seq", f, &[index])
             }
-            Step::Call {
-                f,
-                origin,
-                operands,
-                ..
-            } => {
+            Step::Call { f, origin, operands } => {
                 let values: Vec<_> = operands.iter().filter_map(|&of| self.values[of]).collect();
                 let known = self.callees.entry(*origin);
                 let callee = *known.or_insert_with(|| self.composer.inline("capture", f));
@@ -181,9 +168,9 @@ impl<'a> Fuser<'a> {
 
     fn base(&mut self, id: BaseId) -> Handle {
         loop {
-            // The earliest that is missing goes first, so that a long lineage needs no deep stack.
-            let lineage = self.formula.lineage(id);
-            let missing = lineage.take_while(|&base| self.bases[base].is_none());
+            // The earliest that is missing goes first, so that a long chain needs no deep stack.
+            let chain = self.formula.chain(id);
+            let missing = chain.take_while(|&base| self.bases[base].is_none());
             match (self.bases[id], missing.last().unwrap_or(id)) {
                 (Some(value), _) => return value,
                 (None, next) => self.bases[next] = Some(self.compute_base(next)),
@@ -198,11 +185,7 @@ impl<'a> Fuser<'a> {
                 let index = self.index(of);
                 self.listed(list, index)
             }
-            Base::Split {
-                axis,
-                linear,
-                shape,
-            } => {
+            Base::Split { axis, linear, shape } => {
                 let (linear, rows) = (self.index(linear), u64::from(shape.0));
                 if axis == Order::Columns {
                     let divide = op!(|linear: u64| linear.checked_div(rows).unwrap_or(0));
@@ -217,7 +200,8 @@ impl<'a> Fuser<'a> {
     }
 
     fn listed(&mut self, list: &List, index: Handle) -> Handle {
-        let (table, layout) = table(&self.formula.ctx, None, &list.values);
+        let (table, layout) =
+            list.to_vector(&self.formula.ctx).slots.table(&self.formula.ctx, false);
         let slot = self.composer.option(Some(index));
         let entry = self.composer.read(&table, layout, slot);
         if list.values.ty == u64::TYPE {
@@ -228,24 +212,4 @@ impl<'a> Fuser<'a> {
         let clamp = op!(|index: Option<u32>| u64::from(index.unwrap_or(0).min(last)));
         self.apply("last", clamp.closure(), &[entry])
     }
-}
-
-fn layout(flags: Option<&Buffer<bool>>, values: &Values) -> TableLayout {
-    TableLayout {
-        element: values.ty,
-        has_count: false,
-        has_indices: false,
-        has_flags: flags.is_some(),
-        has_values: values.array.is_some(),
-    }
-}
-
-fn table(ctx: &Context, flags: Option<&Buffer<bool>>, values: &Values) -> (Table, TableLayout) {
-    let (ctx, mut arguments) = (ctx.clone(), Arguments::default());
-    flags.inspect(|array| arguments.push(array));
-    (values.array.as_ref()).inspect(|array| arguments.push(array));
-    (
-        Arc::new(TableArguments { ctx, arguments }),
-        layout(flags, values),
-    )
 }

@@ -94,28 +94,15 @@ impl Indices {
     /// The pick and its length, or `None` for all. Whatever the host can check is checked.
     pub(super) fn resolve(self, ctx: &Context, bound: Bound) -> Result<Option<(Pick, u32)>> {
         let count = |len: u128| narrow("the number of indices", len);
-        let list = |len, values, unchecked| {
-            let list = List {
-                len,
-                values,
-                bound,
-                unchecked,
-            };
-            (Pick::Listed(list), len)
-        };
         Ok(Some(match self.0 {
             Form::All => return Ok(None),
             Form::From(start) => {
-                let len = bound
-                    .extent()
-                    .checked_sub(start as u64)
-                    .map_or(1, u128::from);
+                let len = bound.extent().checked_sub(start as u64).map_or(1, u128::from);
                 return Self::stepped(start, 1, len).resolve(ctx, bound);
             }
             Form::Backwards { start, end } => {
-                return Err(invalid(format!(
-                    "the range starts at {start}, after its end at {end}; `rev` turns one round"
-                )));
+                let reason = format!("the range starts at {start}, after its end at {end}");
+                return Err(Error::invalid("indices", reason + "; `rev` turns one round"));
             }
             Form::Stepped { start, step, len } => {
                 let first = start as i128;
@@ -132,13 +119,13 @@ impl Indices {
                     Ok(_) => Values::of(&ctx.upload(indices.map(|index| index as u32))?),
                     Err(_) => Values::of(&ctx.upload(indices.map(|index| index as u64))?),
                 };
-                list(len, values, None)
+                (Pick::Listed(List { len, values, bound, unchecked: None }), len)
             }
             Form::Device(indices) => {
                 ctx.ensure_same(indices.context(), "a view's subset")?;
                 ensure_full(&indices)?;
-                let vector = indices.erased();
-                list(vector.len, vector.slots.values().clone(), Some(indices))
+                let Cells { len, values, .. } = indices.erased().slots.held();
+                (Pick::Listed(List { len, values, bound, unchecked: Some(indices) }), len)
             }
         }))
     }
@@ -165,21 +152,13 @@ impl Indices {
     }
 }
 
-fn invalid(reason: String) -> Error {
-    let name = "indices";
-    Error::InvalidArgument { name, reason }
-}
-
 fn ensure_full(indices: &ClVector<u32>) -> Result<()> {
     if indices.nnz() == indices.len() {
         return Ok(());
     }
     let pairs = indices.to_pairs()?;
-    let gap = (0..)
-        .zip(pairs)
-        .take_while(|(k, pair)| *k == pair.0)
-        .count();
-    Err(invalid(format!("entry {gap} of the vector is absent")))
+    let gap = (0..).zip(pairs).take_while(|(k, pair)| *k == pair.0).count();
+    Err(Error::invalid("indices", format!("entry {gap} of the vector is absent")))
 }
 
 macro_rules! conversions {

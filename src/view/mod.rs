@@ -7,6 +7,7 @@
 mod aggregate;
 mod dense;
 mod extract;
+mod extremum;
 mod formula;
 mod fuse;
 mod indices;
@@ -14,16 +15,17 @@ mod node;
 mod search;
 mod sparse;
 
+pub use extremum::Extremum;
 pub use indices::Indices;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::primitive::narrow;
-use crate::storage::{Matrix, Order, span};
+use crate::storage::{Matrix, Order, span, widen_shape};
 use crate::{ClMatrix, ClVector, Context, Element, Error, Number, Op, Result, op};
 use dense::Dense;
 use formula::{Formula, Step};
@@ -66,12 +68,7 @@ impl<T: Element> ClMatrix<T> {
             Self::Vector(vector) => return vector.view(),
             _ => Kind::Matrix(self.erased()),
         };
-        View::new(Node::new(
-            self.context(),
-            self.erased().shape(),
-            T::TYPE,
-            kind,
-        ))
+        View::new(Node::new(self.context(), self.erased().shape(), T::TYPE, kind))
     }
 }
 
@@ -88,12 +85,7 @@ impl<T: Element> ClVector<T> {
     /// ```
     pub fn view(&self) -> View<T> {
         let column = Matrix::column(self.erased());
-        View::new(Node::new(
-            self.context(),
-            column.shape(),
-            T::TYPE,
-            Kind::Vector(column),
-        ))
+        View::new(Node::new(self.context(), column.shape(), T::TYPE, Kind::Vector(column)))
     }
 }
 
@@ -116,10 +108,7 @@ impl<T: Number> View<T> {
 
 impl<T: Element> View<T> {
     fn new(node: Result<Arc<Node>>) -> Self {
-        Self {
-            node: node.map_err(Arc::new),
-            element: PhantomData,
-        }
+        Self { node: node.map_err(Arc::new), element: PhantomData }
     }
 
     fn node(&self) -> Result<Arc<Node>> {
@@ -215,7 +204,8 @@ impl<T: Element> View<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn map<U: Element>(&self, f: &Op<(Option<T>,), Option<U>>) -> View<U> {
-        self.then(|node| node.mapped(f.closure(), U::TYPE))
+        let kind = |node| Kind::Mapped(f.closure().clone(), smallvec![node]);
+        self.then(|node| Node::new(&node.ctx, node.shape, U::TYPE, kind(node.clone())))
     }
 
     /// `C[i,j] = f(A[i,j], B[i,j])` at every position, where `other` is a view, a matrix or a
@@ -274,13 +264,13 @@ impl<T: Element> View<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn shape(&self) -> Result<(usize, usize)> {
-        Ok(self.node()?.wide_shape())
+        Ok(widen_shape(self.node()?.shape))
     }
 
     /// Computes the view. Sparse operands give a sparse result unless the closures fill it, and
     /// [`to_vector`](ClMatrix::to_vector) makes a vector of one column.
     pub fn eval(&self) -> Result<ClMatrix<T>> {
-        let _span = span("eval", &[&self.operand()]);
+        let _span = span("eval", &[self]);
         Ok(self.node()?.eval()?.typed())
     }
 
@@ -298,10 +288,7 @@ impl<T: Element> View<T> {
     pub fn to_opencl(&self) -> Result<String> {
         let formula = Formula::of(&*self.node()?)?;
         if formula.steps.iter().any(Step::is_sparse) {
-            return Err(Error::InvalidArgument {
-                name: "view",
-                reason: "one with a sparse operand is not a single kernel".into(),
-            });
+            return Err(Error::invalid("view", "one with a sparse operand is not a single kernel"));
         }
         Ok(Dense::whole(&formula).element()?.to_opencl())
     }
@@ -342,8 +329,6 @@ impl<T: Element> From<&Self> for View<T> {
 
 impl<T: Element> fmt::Debug for View<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("View")
-            .field("shape", &self.shape())
-            .finish_non_exhaustive()
+        f.debug_struct("View").field("shape", &self.shape()).finish_non_exhaustive()
     }
 }

@@ -8,7 +8,7 @@ use super::indices::{Bound, Indices, Pick};
 use crate::closure::Closure;
 use crate::element::Type;
 use crate::primitive::narrow;
-use crate::storage::{Matrix, Order};
+use crate::storage::{Matrix, Order, widen_shape};
 use crate::{Context, Error, Result};
 
 /// Nodes are walked and dropped by recursion, which this keeps to a small part of any stack.
@@ -47,13 +47,7 @@ impl Node {
         if depth > DEEPEST {
             return Err(too_long(format!("is more than {DEEPEST} operations deep")));
         }
-        Ok(Arc::new(Self {
-            ctx: ctx.clone(),
-            shape,
-            ty,
-            kind,
-            depth,
-        }))
+        Ok(Arc::new(Self { ctx: ctx.clone(), shape, ty, kind, depth }))
     }
 
     pub fn transposed(self: &Arc<Self>) -> Result<Arc<Self>> {
@@ -82,11 +76,6 @@ impl Node {
         let len = len.map_or_else(|| narrow("the number of indices", positions), Ok)?;
         let kind = Kind::Flattened(self.clone(), pick);
         Self::new(&self.ctx, (len, 1), self.ty, kind)
-    }
-
-    pub fn mapped(self: &Arc<Self>, f: &Closure, ty: Type) -> Result<Arc<Self>> {
-        let kind = Kind::Mapped(f.clone(), smallvec![self.clone()]);
-        Self::new(&self.ctx, self.shape, ty, kind)
     }
 
     pub fn combined(
@@ -129,25 +118,14 @@ impl Node {
         }
     }
 
-    pub fn wide_shape(&self) -> (usize, usize) {
-        (self.shape.0 as usize, self.shape.1 as usize)
-    }
-
     fn mismatch(&self, operation: &'static str, expected: &'static str, other: &Self) -> Error {
-        Error::ShapeMismatch {
-            operation,
-            expected,
-            left: self.wide_shape(),
-            right: other.wide_shape(),
-        }
+        let (left, right) = (widen_shape(self.shape), widen_shape(other.shape));
+        Error::ShapeMismatch { operation, expected, left, right }
     }
 }
 
 pub(super) fn too_long(excess: String) -> Error {
-    Error::InvalidArgument {
-        name: "view",
-        reason: format!("it {excess}; `eval` a part of it first"),
-    }
+    Error::invalid("view", format!("it {excess}; `eval` a part of it first"))
 }
 
 /// An error that a view met as it was built, once more. Not every error can be cloned.
@@ -158,7 +136,7 @@ pub(super) fn again(error: &Error) -> Error {
                 $(Error::$variant { $($field),* } => {
                     Error::$variant { $($field: Clone::clone($field)),* }
                 })*
-                other => Error::InvalidArgument { name: "view", reason: other.to_string() },
+                other => Error::invalid("view", other.to_string()),
             }
         };
     }

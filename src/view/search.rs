@@ -1,4 +1,4 @@
-//! A sparse matrix's entry at any position, for a leaf whose own entries cannot lead the way.
+//! A sparse matrix's entry at any position, for a leaf that is read where others have entries.
 
 use crate::device::Buffer;
 use crate::storage::Matrix;
@@ -6,15 +6,13 @@ use crate::{ClVector, Op, Result, op};
 
 /// From a major and a minor index to the slot of that entry.
 pub(super) fn slot_finder(matrix: &Matrix) -> Result<Op<(u64, u64), Option<u64>>> {
-    let (ctx, majors, count) = (matrix.ctx(), matrix.majors()?, matrix.count());
+    let (ctx, count) = (matrix.ctx(), matrix.count());
+    let outline = matrix.quick_outline(count)?;
     let read = |array: &Buffer<u32>, len| ClVector::of_array(ctx, array, len).lookup();
-    let line: Op<(u32,), (u32, u32)> = match (&majors.offsets, &majors.of_entries) {
+    let line: Op<(u32,), (u32, u32)> = match (&outline.offsets, &outline.ids) {
         (Some(offsets), _) => {
-            let offset = read(offsets, majors.height.saturating_add(1));
-            op!(|major| (
-                offset(major).unwrap_or(0),
-                offset(major + 1).unwrap_or(count)
-            ))
+            let offset = read(offsets, outline.lines.saturating_add(1));
+            op!(|major| (offset(major).unwrap_or(0), offset(major + 1).unwrap_or(count)))
         }
         (_, Some(majors)) => {
             let search = lower_bound(read(majors, count));

@@ -45,8 +45,7 @@ impl Formula {
         self.check_lists()?;
         if shape.0 == 0 || shape.1 == 0 {
             self.ctx.ensure_supports(self.type_of(root))?;
-            let empty = Matrix::empty(&self.ctx, Order::Rows, shape, self.type_of(root))?;
-            return Ok(Some(empty));
+            return Matrix::empty(&self.ctx, Order::Rows, shape, self.type_of(root)).map(Some);
         }
         for step in 0..=root {
             match &self.steps[step] {
@@ -55,7 +54,7 @@ impl Formula {
                         self.steps[step] = Step::Read(part, at);
                     }
                 }
-                Step::Call { operands, .. } => self.settle(step, &operands.clone())?,
+                Step::Call { operands, .. } => self.store_operands(step, &operands.clone())?,
                 _ => {}
             }
         }
@@ -75,8 +74,7 @@ impl Formula {
     fn sparse_leaves(&self, root: StepId) -> Vec<Leaf> {
         let leaf = |step: StepId| match &self.steps[step] {
             Step::Read(matrix, (ROW | ZERO, COLUMN | ZERO)) if !matrix.is_dense() => {
-                let matrix = matrix.clone();
-                Some(Leaf { step, matrix })
+                Some(Leaf { step, matrix: matrix.clone() })
             }
             _ => None,
         };
@@ -86,9 +84,7 @@ impl Formula {
     /// The result's shape, with an extent of 1 where the step does not vary.
     fn own_shape(&self, root: StepId) -> Shape {
         let steps = self.needed_by(root).into_iter();
-        let axes: Vec<_> = steps
-            .flat_map(|step| self.axes(&self.steps[step]))
-            .collect();
+        let axes: Vec<_> = steps.flat_map(|step| self.axes(&self.steps[step])).collect();
         let extent = |axis: Order| match axes.contains(&Some(axis)) {
             true => axis.arrange(self.shape).0,
             false => 1,
@@ -100,9 +96,7 @@ impl Formula {
     fn as_map2(&self, root: StepId, shape: Shape) -> Option<[Leaf; 2]> {
         let (steps, mut leaves) = (self.needed_by(root).into_iter(), self.sparse_leaves(root));
         leaves.retain(|leaf| leaf.is_whole(shape));
-        let reads = steps
-            .filter(|&step| self.steps[step].strides().is_some())
-            .count();
+        let reads = steps.filter(|&step| self.steps[step].strides().is_some()).count();
         match &leaves[..] {
             [left @ right] | [left, right] if reads == leaves.len() => {
                 Some([left.clone(), right.clone()])
@@ -122,7 +116,7 @@ impl Formula {
                     let none = fuser.composer.option(None);
                     fuser.bind(step, none);
                 }
-                Step::Read(matrix, _) if !matrix.is_dense() => fuser.obscure(step, matrix),
+                Step::Read(matrix, _) if !matrix.is_dense() => fuser.bind_unknown(step, matrix),
                 _ => {}
             }
         }
@@ -130,13 +124,13 @@ impl Formula {
     }
 
     /// Whether a step needs no visit where these leaves are absent.
-    fn vanishes(&self, root: StepId, absent: &[Leaf]) -> Result<bool> {
+    fn is_absent_without(&self, root: StepId, absent: &[Leaf]) -> Result<bool> {
         let outcome = self.without(root, &steps_of(absent))?;
         Ok(outcome.presence == Presence::Never && !outcome.can_fail)
     }
 
     /// Computes those operands of a step that are better stored than fused into it.
-    fn settle(&mut self, step: StepId, operands: &[StepId]) -> Result<()> {
+    fn store_operands(&mut self, step: StepId, operands: &[StepId]) -> Result<()> {
         let whole = self.own_shape(step);
         let varying = operands.iter().filter(|&&of| self.own_shape(of) != (1, 1));
         let is_map = varying.count() == 1;
@@ -176,10 +170,8 @@ impl Formula {
     fn store(&mut self, step: StepId, shape: Shape) -> Result<()> {
         let dense = |formula: &Self| Dense::new(formula, step, shape).eval();
         let leaves = self.sparse_leaves(step);
-        let matrix = self
-            .eval_sparse(step, shape)?
-            .map_or_else(|| dense(self), Ok)?;
-        // Later steps may need a leaf as it was before this one spread it.
+        let matrix = self.eval_sparse(step, shape)?.map_or_else(|| dense(self), Ok)?;
+        // Later steps may need a leaf as it was before this one made it dense.
         for leaf in leaves {
             if let Step::Read(matrix, _) = &mut self.steps[leaf.step] {
                 *matrix = leaf.matrix;
@@ -215,20 +207,16 @@ impl Formula {
         }
     }
 
-    /// Some leaves, with as few entries as can be found, outside which the step vanishes.
+    /// Some leaves, with as few entries as can be found, outside which the step is absent.
     fn cover(&self, root: StepId, shape: Shape, leaves: &[Leaf]) -> Result<Option<Vec<Leaf>>> {
-        if leaves.is_empty() || !self.vanishes(root, leaves)? {
+        if leaves.is_empty() || !self.is_absent_without(root, leaves)? {
             return Ok(None);
         }
         let mut cover = leaves.to_vec();
         cover.sort_by_key(|leaf| (leaf.is_whole(shape), Reverse(leaf.entries_in(shape))));
         for step in steps_of(&cover) {
-            let rest: Vec<_> = cover
-                .iter()
-                .filter(|leaf| leaf.step != step)
-                .cloned()
-                .collect();
-            if self.vanishes(root, &rest)? {
+            let rest: Vec<_> = cover.iter().filter(|leaf| leaf.step != step).cloned().collect();
+            if self.is_absent_without(root, &rest)? {
                 cover = rest;
             }
         }
@@ -253,7 +241,7 @@ impl Formula {
         for leaf in leaves.iter().filter(|leaf| !leaf.is_whole(shape)) {
             let len = u32::try_from(leaf.matrix.positions());
             if len.is_ok_and(|len| !dwarfs(len, positions.count())) {
-                self.spread(leaf)?;
+                self.make_dense(leaf)?;
             }
         }
         let (index, value) = (Port::Plain(u32::TYPE), Port::Plain(positions.element()));
@@ -273,7 +261,7 @@ impl Formula {
     fn union(&self, root: StepId, shape: Shape, leaves: &[Leaf], cover: &[Leaf]) -> Result<Matrix> {
         let mut union = Matrix::empty(&self.ctx, Order::Rows, shape, bool::TYPE)?.typed();
         for leaf in cover.iter().filter(|leaf| leaf.matrix.count() > 0) {
-            let mut positions = pattern(&leaf.matrix);
+            let mut positions = leaf.matrix.pattern();
             if !leaf.is_whole(shape) {
                 let copies = self.copies(root, leaf.repeats_in(shape), leaves)?;
                 positions = positions.kronecker(&copies, &op!(|l, r| l.and(r)))?;
@@ -290,8 +278,8 @@ impl Formula {
     /// needs a leaf that runs the other way.
     fn copies(&self, root: StepId, repeats: Shape, leaves: &[Leaf]) -> Result<ClMatrix<bool>> {
         for other in leaves.iter().filter(|other| other.is_whole(repeats)) {
-            if self.vanishes(root, std::slice::from_ref(other))? {
-                return Ok(pattern(&other.matrix));
+            if self.is_absent_without(root, std::slice::from_ref(other))? {
+                return Ok(other.matrix.pattern());
             }
         }
         let all = Body::Dense(Cells::full(cell_count(repeats)?, Values::PATTERN));
@@ -303,14 +291,11 @@ impl Formula {
         cell_count(shape)?;
         let is_repeated =
             |step| (leaves.iter()).any(|leaf| leaf.step == step && !leaf.is_whole(shape));
-        let whole = self
-            .needed_by(root)
-            .into_iter()
-            .filter(|&step| !is_repeated(step));
+        let whole = self.needed_by(root).into_iter().filter(|&step| !is_repeated(step));
         let whole: Vec<_> = whole.filter(|&step| self.steps[step].is_sparse()).collect();
         let is_sparse =
             !whole.is_empty() && self.without(root, &whole)?.presence == Presence::Never;
-        leaves.iter().try_for_each(|leaf| self.spread(leaf))?;
+        leaves.iter().try_for_each(|leaf| self.make_dense(leaf))?;
         if !is_sparse {
             return Ok(None);
         }
@@ -318,7 +303,7 @@ impl Formula {
         cells.to_coo(cells.order).map(Some)
     }
 
-    fn spread(&mut self, leaf: &Leaf) -> Result<()> {
+    fn make_dense(&mut self, leaf: &Leaf) -> Result<()> {
         if let Step::Read(matrix, _) = &mut self.steps[leaf.step] {
             *matrix = matrix.to_dense()?;
         }
@@ -346,8 +331,4 @@ impl Leaf {
 
 fn steps_of(leaves: &[Leaf]) -> Vec<StepId> {
     leaves.iter().map(|leaf| leaf.step).collect()
-}
-
-fn pattern(matrix: &Matrix) -> ClMatrix<bool> {
-    matrix.with_values(Values::PATTERN).typed()
 }

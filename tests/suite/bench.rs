@@ -53,21 +53,11 @@ fn a_measurement_describes_one_warm_call() {
     times.sort();
     let summary = [measured.min, measured.median, measured.max];
     assert_eq!(summary, [times[0], times[2], times[4]]);
-    let Stats {
-        launches,
-        waits,
-        builds,
-        bytes_uploaded,
-        bytes_downloaded,
-        ..
-    } = measured.stats;
+    let Stats { launches, waits, builds, bytes_uploaded, bytes_downloaded, .. } = measured.stats;
     assert_eq!((launches, waits, builds), (2, 2, 0));
     assert_eq!((bytes_uploaded, bytes_downloaded), (0, 4096));
     assert_eq!(measured.peak_memory, 2 * 4096);
-    assert_eq!(
-        Vec::from_iter(measured.kernels.iter().map(|k| k.launches)),
-        [2]
-    );
+    assert_eq!(Vec::from_iter(measured.kernels.iter().map(|k| k.launches)), [2]);
 
     let build_time = ctx.stats().build_time;
     assert!(measured.compile >= build_time && build_time > Duration::ZERO);
@@ -83,10 +73,7 @@ fn a_repeat_that_builds_a_program_is_made_again() {
         (calls >= 3).then(|| increment(&x)).transpose()
     };
     let measured = Bench::new().warmups(0).repeats(1).run(&ctx, late).unwrap();
-    assert_eq!(
-        (calls, measured.stats.builds, measured.stats.launches),
-        (4, 0, 1)
-    );
+    assert_eq!((calls, measured.stats.builds, measured.stats.launches), (4, 0, 1));
     assert_eq!(measured.compile, ctx.stats().build_time);
     assert_eq!(measured.kernels, [], "kernels are timed only on request");
     assert_eq!(Stats::default() - ctx.stats(), Stats::default());
@@ -96,13 +83,7 @@ fn a_repeat_that_builds_a_program_is_made_again() {
 fn errors_end_a_measurement() {
     let ctx = fresh_context();
     let no_repeats = Bench::new().repeats(0).run(&ctx, || Ok(()));
-    assert_error!(
-        no_repeats,
-        Error::InvalidArgument {
-            name: "repeats",
-            ..
-        }
-    );
+    assert_error!(no_repeats, Error::InvalidArgument { name: "repeats", .. });
     let outside = Bench::new().run(&ctx, || ClVector::from_pairs(&ctx, 1, [(1, 0)]));
     assert_error!(outside, Error::IndexOutOfRange { .. });
 }

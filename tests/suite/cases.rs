@@ -5,7 +5,7 @@ use sparsecl::algorithm::{bfs_parents, spanning_forest, triangle_count};
 use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error, Schedule};
 
-use crate::model::{Algebra, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, fresh_contexts, open};
 use crate::vector_map::{decided_by_capture, difference, dividing};
 
@@ -103,10 +103,7 @@ fn an_integer_division_by_zero_is_an_error() {
     each_vector_pair(&left, &right, |l, r| {
         assert_error!(
             l.map2(r, &dividing(1)),
-            Error::Closure {
-                fault: ClosureFault::DivisionByZero,
-                ..
-            }
+            Error::Closure { fault: ClosureFault::DivisionByZero, .. }
         );
     });
 }
@@ -175,10 +172,7 @@ fn sums_that_cancel_vanish_or_round() {
 #[ignore = "slow"]
 fn a_mask_that_stores_zero_or_false_holds_that_position() {
     fn check<M: Element>(stored: M) {
-        let (mask, semiring) = (
-            Matrix::new((2, 2), [(0, 0, stored)]),
-            Semiring::plus_times(),
-        );
+        let (mask, semiring) = (Matrix::new((2, 2), [(0, 0, stored)]), Semiring::plus_times());
         each_pair(&identity(1_f32), &mask, |a, mask| {
             for (mask, at) in [(Mask::of(mask), 0), (Mask::not(mask), 1)] {
                 let product = a.spgemm_masked(a, &semiring, mask);
@@ -231,10 +225,7 @@ fn a_zero_weight_is_an_edge_and_the_lower_parent_wins() {
 #[ignore = "slow"]
 fn aggregates_of_a_column_keep_their_digits_and_skip_nan() {
     let only = |result: sparsecl::Result<ClVector<f64>>| result.unwrap().get(0).unwrap();
-    for (values, variance) in [
-        ([1e9 + 1.0, 1e9 + 2.0, 1e9 + 3.0], 2.0 / 3.0),
-        ([0.1; 3], 0.0),
-    ] {
+    for (values, variance) in [([1e9 + 1.0, 1e9 + 2.0, 1e9 + 3.0], 2.0 / 3.0), ([0.1; 3], 0.0)] {
         for a in everywhere(&column::<f64>(&values)) {
             assert_eq!(only(a.columns().variance()), Some(variance), "{a:?}");
         }

@@ -29,12 +29,9 @@ pub fn stdout(command: &mut Command) -> String {
 
 /// Lines of a numbered vertex and a value, with no vertex twice.
 pub fn table<T: FromStr<Err: std::fmt::Debug>>(text: &str) -> BTreeMap<u64, T> {
-    let rows = text
-        .lines()
-        .map(|line| line.split_once(['\t', ' ']).unwrap());
-    let table: BTreeMap<_, _> = rows
-        .map(|(vertex, value)| (vertex.parse().unwrap(), value.parse().unwrap()))
-        .collect();
+    let rows = text.lines().map(|line| line.split_once(['\t', ' ']).unwrap());
+    let table: BTreeMap<_, _> =
+        rows.map(|(vertex, value)| (vertex.parse().unwrap(), value.parse().unwrap())).collect();
     assert_eq!(table.len(), text.lines().count());
     table
 }
@@ -50,11 +47,7 @@ pub fn assert_close(found: &BTreeMap<u64, f64>, expected: &BTreeMap<u64, f64>, r
 
 #[track_caller]
 pub fn assert_fails(command: &mut Command, status: i32, cause: &str) {
-    let Output {
-        status: found,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
+    let Output { status: found, stdout, stderr } = command.output().unwrap();
     let message = String::from_utf8_lossy(&stderr);
     assert_eq!((found.code(), stdout.len()), (Some(status), 0), "{message}");
     assert!(message.contains(cause), "{message}");
@@ -73,24 +66,14 @@ fn bfs_prints_the_reached_vertices_by_their_own_names() {
     let cases = [
         ("fixtures/triangle.mtx --source 2", "1\t2\n2\t0\n3\t1\n"),
         ("fixtures/triangle.mtx --source 4", "4\t0\n"),
-        (
-            "fixtures/triangle.mtx --source 2 --undirected",
-            "1\t1\n2\t0\n3\t1\n",
-        ),
-        (
-            "fixtures/links.txt --source 20",
-            "10\t2\n20\t0\n40\t2\n300\t1\n",
-        ),
-        (
-            "fixtures/friends.csv --source dee",
-            "Lee, Kim\t3\nann\t1\nbob\t2\ndee\t0\n",
-        ),
+        ("fixtures/triangle.mtx --source 2 --undirected", "1\t1\n2\t0\n3\t1\n"),
+        ("fixtures/links.txt --source 20", "10\t2\n20\t0\n40\t2\n300\t1\n"),
+        ("fixtures/friends.csv --source dee", "Lee, Kim\t3\nann\t1\nbob\t2\ndee\t0\n"),
     ];
     for (arguments, expected) in cases {
         for schedule in SCHEDULES {
             let mut bfs = sparsecl(&["bfs"]);
-            bfs.args(arguments.split(' '))
-                .env("SPARSECL_SCHEDULE", schedule);
+            bfs.args(arguments.split(' ')).env("SPARSECL_SCHEDULE", schedule);
             assert_eq!(stdout(&mut bfs), expected);
         }
     }
@@ -115,14 +98,8 @@ fn options_settle_an_ambiguous_edge_list() {
             command
         };
         assert_fails(&mut bfs(&["-s", "x"]), 1, "--no-header");
-        assert_eq!(
-            stdout(&mut bfs(&["-s", "x", "--no-header"])),
-            "x\t0\ny\t1\n"
-        );
-        assert_eq!(
-            stdout(&mut bfs(&["-s", "-1", "--header"])),
-            "-1\t0\nb\t1\nc\t2\n"
-        );
+        assert_eq!(stdout(&mut bfs(&["-s", "x", "--no-header"])), "x\t0\ny\t1\n");
+        assert_eq!(stdout(&mut bfs(&["-s", "-1", "--header"])), "-1\t0\nb\t1\nc\t2\n");
     });
 }
 
@@ -148,24 +125,17 @@ fn pagerank_converges() {
 
 #[test]
 fn a_graph_without_vertices_has_no_ranks() {
-    let ranks = with_file("a.csv", "source,target\n", |path| {
-        stdout(sparsecl(&["pagerank"]).arg(path))
-    });
+    let ranks =
+        with_file("a.csv", "source,target\n", |path| stdout(sparsecl(&["pagerank"]).arg(path)));
     assert_eq!(ranks, "");
 }
 
 #[test]
 fn a_generated_graph_reads_back() {
-    let edges = stdout(&mut sparsecl(&[
-        "generate",
-        "grid",
-        "--rows=2",
-        "--columns=2",
-        "--weights",
-    ]));
-    let levels = with_file("grid.txt", edges, |path| {
-        stdout(sparsecl(&["bfs", "--source", "0"]).arg(path))
-    });
+    let edges =
+        stdout(&mut sparsecl(&["generate", "grid", "--rows=2", "--columns=2", "--weights"]));
+    let levels =
+        with_file("grid.txt", edges, |path| stdout(sparsecl(&["bfs", "--source", "0"]).arg(path)));
     assert_eq!(levels, "0\t0\n1\t1\n2\t1\n3\t2\n");
 }
 
@@ -174,20 +144,12 @@ fn errors_go_to_standard_error_with_a_failing_status() {
     let cases = [
         ("bfs nowhere.mtx --source 1", 1, "nowhere.mtx"),
         ("bfs Cargo.toml --source 1", 1, "Cargo.toml, line 1"),
-        (
-            "bfs fixtures/triangle.mtx --source 0",
-            1,
-            "no vertex `0`; its first is `1`",
-        ),
+        ("bfs fixtures/triangle.mtx --source 0", 1, "no vertex `0`; its first is `1`"),
         ("bfs fixtures/links.txt --source 11", 1, "no vertex `11`"),
         ("bfs fixtures/links.txt", 2, "--source"),
         ("pagerank fixtures/links.txt --damping 1.5", 1, "damping"),
         ("pagerank fixtures/links.txt --tolerance -1", 1, "tolerance"),
-        (
-            "pagerank fixtures/links.txt --iterations 1 --tolerance 1",
-            2,
-            "cannot be used with",
-        ),
+        ("pagerank fixtures/links.txt --iterations 1 --tolerance 1", 2, "cannot be used with"),
         ("generate rmat --scale 40", 1, "scale"),
     ];
     for (arguments, status, cause) in cases {
@@ -198,18 +160,11 @@ fn errors_go_to_standard_error_with_a_failing_status() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let mut command = sparsecl(&["generate", "grid", "--rows=300", "--columns=300"]);
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
     assert_eq!(first.unwrap().unwrap(), "# Nodes: 90000 Edges: 358800");
     let output = child.wait_with_output().unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
 
 #[test]

@@ -23,28 +23,13 @@ fn results_name_their_vertices() {
         ("bfs -s cy -s fay", "cy 0,dee 1,eve 1,fay 0"),
         ("bfs -s fay -s dee --each", "fay eve 1,fay fay 0,dee dee 0"),
         ("sssp -s ann", "ann 0,bob 1,cy 1,dee 2"),
-        (
-            "components",
-            "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve",
-        ),
+        ("components", "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve"),
         ("spanning-forest", "ann bob 1,ann cy 1,bob dee 1,eve fay 1"),
         ("betweenness", "ann 0,bob 0.5,cy 0.5,dee 0,eve 0,fay 0"),
-        (
-            "betweenness -s bob -s fay",
-            "ann 0,bob 0,cy 0,dee 0,eve 0,fay 0",
-        ),
-        (
-            "k-truss -k 3",
-            "ann bob 1,ann cy 1,bob cy 2,bob dee 1,cy dee 1",
-        ),
-        (
-            "label-propagation",
-            "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve",
-        ),
-        (
-            "label-propagation -i 1",
-            "ann bob,bob ann,cy ann,dee bob,eve fay,fay eve",
-        ),
+        ("betweenness -s bob -s fay", "ann 0,bob 0,cy 0,dee 0,eve 0,fay 0"),
+        ("k-truss -k 3", "ann bob 1,ann cy 1,bob cy 2,bob dee 1,cy dee 1"),
+        ("label-propagation", "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve"),
+        ("label-propagation -i 1", "ann bob,bob ann,cy ann,dee bob,eve fay,fay eve"),
     ];
     for (arguments, expected) in cases {
         assert_eq!(printed(arguments, KITE).join(","), expected, "{arguments}");
@@ -59,15 +44,9 @@ fn weights_keep_their_type() {
     // No f64 holds 2⁵³ + 1.
     let whole = "1 2 9007199254740992\n2 3 1\n";
     assert_eq!(printed("sssp -s 1", whole)[2], "3 9007199254740993");
-    assert_eq!(
-        printed("spanning-forest", "2 1 -9007199254740993\n"),
-        ["1 2 -9007199254740993"]
-    );
+    assert_eq!(printed("spanning-forest", "2 1 -9007199254740993\n"), ["1 2 -9007199254740993"]);
     let triangle = "1 2 0\n2 3 4\n3 1 6\n4 3 4294967295\n";
-    assert_eq!(
-        printed("spanning-forest", triangle),
-        ["1 2 0", "2 3 4", "3 4 4294967295"]
-    );
+    assert_eq!(printed("spanning-forest", triangle), ["1 2 0", "2 3 4", "3 4 4294967295"]);
     let real = "1 2 0.5\n2 3 0\n1 3 0.75\n";
     assert_eq!(printed("sssp -s 1", real), ["1 0", "2 0.5", "3 0.5"]);
 }
@@ -82,22 +61,13 @@ fn what_has_no_answer_is_an_error() {
         ("spanning-forest", wide, 1, "square"),
         ("spanning-forest", "1 2 1.5\n2 3 nan\n", 1, "NaN"),
         ("bfs -s ann -s bob --parents", KITE, 1, "only one --source"),
-        (
-            "bfs -s ann --parents --each",
-            KITE,
-            2,
-            "cannot be used with",
-        ),
+        ("bfs -s ann --parents --each", KITE, 2, "cannot be used with"),
         ("betweenness -s ann -s zed", KITE, 1, "no vertex `zed`"),
         ("k-truss", KITE, 2, "--k"),
     ];
     for (arguments, content, status, cause) in cases {
         with_file("graph", content, |path| {
-            assert_fails(
-                sparsecl(&[]).args(arguments.split(' ')).arg(path),
-                status,
-                cause,
-            )
+            assert_fails(sparsecl(&[]).args(arguments.split(' ')).arg(path), status, cause)
         });
     }
 }

@@ -46,11 +46,7 @@ fn each_operation_computes_what_it_says() {
     for (op, [square, wide]) in cases {
         let found = objects(&stdout(bench(&format!("{op} --json {CYCLE}")).args(&files)));
         let sizes = found.iter().map(|o| json!([o["result_size"], o["work"]]));
-        assert_eq!(
-            Value::from_iter(sizes),
-            json!([square, wide, [0, 0], [0, 0]]),
-            "{op}"
-        );
+        assert_eq!(Value::from_iter(sizes), json!([square, wide, [0, 0], [0, 0]]), "{op}");
         // No run may live off what an earlier one kept.
         assert!(found[0]["launches"].as_u64() > Some(0), "{}", found[0]);
         assert_eq!(found[0]["op"], op);
@@ -61,10 +57,7 @@ fn each_operation_computes_what_it_says() {
 fn graph_algorithms_count_the_edges_that_they_follow() {
     for (op, size, work) in [("bfs", 3, 3), ("pagerank", 4, 60)] {
         let found = &objects(&stdout(&mut bench(&format!("{op} --json {CYCLE}"))))[0];
-        assert_eq!(
-            json!([found["result_size"], found["work"]]),
-            json!([size, work])
-        );
+        assert_eq!(json!([found["result_size"], found["work"]]), json!([size, work]));
     }
     with_file("wide.mtx", format!("{BANNER}2 3 1\n1 3 2\n"), |file| {
         assert_fails(bench("bfs").arg(file), 1, "square");
@@ -76,32 +69,17 @@ fn graph_algorithms_count_the_edges_that_they_follow() {
 
 #[test]
 fn a_product_that_is_too_large_is_cut_and_says_so() {
-    let text = stdout(&mut bench(&format!(
-        "kronecker {CYCLE} --max-products 70 --kernels"
-    )));
+    let text = stdout(&mut bench(&format!("kronecker {CYCLE} --max-products 70 --kernels")));
     assert!(text.contains("(the first 2 entries of A) ⊗ K"), "{text}");
     assert!(text.contains("\nresult size  64\n"), "{text}");
-    for label in [
-        "device",
-        "load",
-        "compile",
-        "upload",
-        "run",
-        "throughput",
-        "peak",
-        "kernel",
-    ] {
+    for label in ["device", "load", "compile", "upload", "run", "throughput", "peak", "kernel"] {
         assert!(text.contains(&format!("\n{label} ")), "{text}");
     }
 }
 
 #[test]
 fn a_bad_file_costs_only_its_own_line() {
-    let name = if cfg!(unix) {
-        "a \"b\"\\\n é.txt"
-    } else {
-        "é.txt"
-    };
+    let name = if cfg!(unix) { "a \"b\"\\\n é.txt" } else { "é.txt" };
     with_file(name, "1 2\n", |odd| {
         let mut command = bench(&format!("map --json --kernels {CYCLE} missing.mtx"));
         let output = command.arg(odd).output().unwrap();
@@ -115,12 +93,7 @@ fn a_bad_file_costs_only_its_own_line() {
         assert_eq!(Value::from_iter(inputs), json!([CYCLE, odd]));
         let figure = |key: &str| found[0][key].as_f64().unwrap();
         assert!(figure("min_ms") <= figure("median_ms") && figure("median_ms") <= figure("max_ms"));
-        assert!(
-            figure("load_ms")
-                .min(figure("compile_ms"))
-                .min(figure("upload_ms"))
-                > 0.0
-        );
+        assert!(figure("load_ms").min(figure("compile_ms")).min(figure("upload_ms")) > 0.0);
         assert!(figure("peak_bytes") > figure("operand_bytes"));
         assert_eq!(found[0]["kernels"][0]["launches"], found[0]["launches"]);
     });
@@ -130,23 +103,12 @@ fn a_bad_file_costs_only_its_own_line() {
 fn wrong_arguments_are_refused() {
     assert_fails(&mut bench("spmv"), 2, "FILE");
     assert_fails(&mut bench(&format!("sum {CYCLE}")), 2, "column-sums");
-    assert_fails(
-        &mut sparsecl(&["bench", "map", CYCLE, "-r", "0"]),
-        2,
-        "--repeats",
-    );
+    assert_fails(&mut sparsecl(&["bench", "map", CYCLE, "-r", "0"]), 2, "--repeats");
 }
 
 #[test]
 fn betweenness_counts_the_paths_across_a_grid() {
-    let grid = stdout(&mut sparsecl(&[
-        "generate",
-        "grid",
-        "--rows",
-        "60",
-        "--columns",
-        "60",
-    ]));
+    let grid = stdout(&mut sparsecl(&["generate", "grid", "--rows", "60", "--columns", "60"]));
     with_file("grid.txt", grid, |file| {
         let found = objects(&stdout(bench("betweenness --json").arg(file)));
         assert_eq!(found[0]["result_size"], 3600);

@@ -20,13 +20,9 @@ fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Command {
 
 /// Standard output and standard error.
 fn convert(options: &str, input: &str) -> (String, String) {
-    let output = fed(&format!("convert - {options}"), input)
-        .output()
-        .unwrap();
+    let output = fed(&format!("convert - {options}"), input).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    [output.stdout, output.stderr]
-        .map(|bytes| String::from_utf8(bytes).unwrap())
-        .into()
+    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).into()
 }
 
 fn matrix_market(kind: &str, body: &str) -> String {
@@ -52,33 +48,20 @@ fn every_subcommand_has_help_with_an_example() {
 fn a_dash_is_standard_input_zipped_or_not() {
     for input in [b"1 2\n2 3\n".to_vec(), gzip("1 2\n2 3\n")] {
         let output = fed("bfs - --source 2", input).output().unwrap();
-        assert_eq!(
-            (&*output.stdout, &*output.stderr),
-            (&b"2\t0\n3\t1\n"[..], &[][..])
-        );
+        assert_eq!((&*output.stdout, &*output.stderr), (&b"2\t0\n3\t1\n"[..], &[][..]));
     }
     assert_fails(&mut fed("info -", "1 2\n3"), 1, "standard input, line 2");
     assert_fails(&mut fed("info -", ""), 1, "empty");
-    assert_fails(
-        &mut fed("kronecker - -", "1 2"),
-        1,
-        "only one file can be `-`",
-    );
+    assert_fails(&mut fed("kronecker - -", "1 2"), 1, "only one file can be `-`");
 }
 
 #[test]
 fn convert_keeps_every_field_and_digit() {
     let files = [
         ("pattern", "% kept\n2 4000000000 1\n2 4000000000"),
-        (
-            "integer",
-            "1 2 2\n1 1 -9223372036854775808\n1 2 9007199254740993",
-        ),
+        ("integer", "1 2 2\n1 1 -9223372036854775808\n1 2 9007199254740993"),
         ("unsigned-integer", "1 1 1\n1 1 18446744073709551615"),
-        (
-            "real",
-            "2 2 4\n1 1 -0\n1 2 5e-324\n2 1 nan\n2 2 0.30000000000000004",
-        ),
+        ("real", "2 2 4\n1 1 -0\n1 2 5e-324\n2 1 nan\n2 2 0.30000000000000004"),
         ("complex", "1 1 1\n1 1 0.1 -2"),
         ("real", "0 4 0"),
     ];
@@ -101,11 +84,7 @@ fn edge_lists_come_back_from_every_format() {
     for list in lists {
         for format in ["csv", "tsv", "txt"] {
             let (there, notes) = convert(&format!("--to {format}"), list);
-            assert_eq!(
-                (&*convert("--to csv", &there).0, &*notes),
-                (list, ""),
-                "{there}"
-            );
+            assert_eq!((&*convert("--to csv", &there).0, &*notes), (list, ""), "{there}");
         }
     }
 }
@@ -115,11 +94,7 @@ fn convert_tells_what_the_new_file_lacks() {
     let (file, notes) = convert("-o -", "from,to,kind\nbob,ann,x\nbob,ann,y\n");
     let body = "% vertex 1 ann\n% vertex 2 bob\n2 2 1\n2 1";
     assert_eq!(file, matrix_market("pattern general", body));
-    for note in [
-        "repeats merged: 1",
-        "columns left out: [\"kind\"]",
-        "vertices are now 1 to 2",
-    ] {
+    for note in ["repeats merged: 1", "columns left out: [\"kind\"]", "vertices are now 1 to 2"] {
         assert!(notes.contains(note), "{notes}");
     }
 
@@ -127,10 +102,7 @@ fn convert_tells_what_the_new_file_lacks() {
     assert_fails(&mut fed("convert - --to csv", &complex), 1, "--pattern");
     let (list, notes) = convert("--to csv --pattern", &complex);
     assert_eq!(list, "source,target\n1,2\n2,1\n");
-    assert!(
-        notes.contains("shape 3×3 is lost") && notes.contains("comments"),
-        "{notes}"
-    );
+    assert!(notes.contains("shape 3×3 is lost") && notes.contains("comments"), "{notes}");
 }
 
 #[test]
@@ -143,11 +115,7 @@ fn the_ending_chooses_the_format_and_a_failure_keeps_the_old_file() {
         let body = "% Nodes: 2 Edges: 2\n2 2 2\n1 2\n2 1";
         assert_eq!(text.unwrap(), matrix_market("pattern general", body));
         for (name, cause) in [("a.out", "--to"), ("a.npz", "binary format")] {
-            assert_fails(
-                fed("convert - -o", "1 2").arg(path.with_file_name(name)),
-                1,
-                cause,
-            );
+            assert_fails(fed("convert - -o", "1 2").arg(path.with_file_name(name)), 1, cause);
         }
     });
 }
@@ -175,10 +143,7 @@ degree                 rows                         columns
 1                         0                               1 #
 2-3                       2 #                             2 #
 ";
-    assert_eq!(
-        stdout(&mut fed("info -", matrix_market("real general", body))),
-        expected
-    );
+    assert_eq!(stdout(&mut fed("info -", matrix_market("real general", body))), expected);
 }
 
 #[test]
@@ -188,30 +153,18 @@ fn info_names_the_symmetry_of_the_values() {
         ("integer skew-symmetric", "2 2 1\n2 1 4", "skew-symmetric"),
         ("complex hermitian", "2 2 1\n2 1 4 1", "Hermitian"),
         ("integer general", "2 2 3\n2 1 4\n1 2 -4\n1 1 1", "none;"),
-        (
-            "integer general",
-            "2 2 2\n2 1 9007199254740993\n1 2 9007199254740992",
-            "none;",
-        ),
+        ("integer general", "2 2 2\n2 1 9007199254740993\n1 2 9007199254740992", "none;"),
         ("real general", "0 4 0", "not square"),
     ];
     for (kind, body, verdict) in cases {
         let text = stdout(&mut fed("info -", matrix_market(kind, body)));
-        assert!(
-            text.contains(&format!("value symmetry    {verdict}")),
-            "{text}"
-        );
+        assert!(text.contains(&format!("value symmetry    {verdict}")), "{text}");
     }
 }
 
 #[test]
 fn the_picture_shows_an_entry_where_it_is_in_any_shape() {
-    let shapes = [
-        (3, 3),
-        (5, 1_000_000),
-        (4_000_000_000_u64, 4_000_000_000_u64),
-        (3000, 2),
-    ];
+    let shapes = [(3, 3), (5, 1_000_000), (4_000_000_000_u64, 4_000_000_000_u64), (3000, 2)];
     for (rows, columns) in shapes {
         for entries in ["0".into(), format!("1\n{rows} 1")] {
             let file = matrix_market("pattern general", &format!("{rows} {columns} {entries}"));
@@ -221,10 +174,7 @@ fn the_picture_shows_an_entry_where_it_is_in_any_shape() {
             let frame = reader.next_frame(&mut pixels).unwrap();
             let (width, height) = (frame.width as usize, frame.height as usize);
             assert!(width.min(height) >= 64 && width.max(height) <= 1100);
-            let blue = pixels
-                .chunks(3)
-                .enumerate()
-                .filter(|(_, rgb)| rgb[2] > rgb[0]);
+            let blue = pixels.chunks(3).enumerate().filter(|(_, rgb)| rgb[2] > rgb[0]);
             let blue: Vec<_> = blue.map(|(at, _)| (at / width, at % width)).collect();
             assert_eq!(blue.len() >= 16, entries != "0", "{rows}×{columns}");
             assert!(blue.iter().all(|&(y, x)| y > height / 2 && x < width / 2));
@@ -237,10 +187,7 @@ fn unread_columns_get_a_note_where_weights_matter() {
     for command in ["info -", "sssp - --source 1", "aggregate - --op max"] {
         let output = fed(command, "from,to,via\n1,2,far").output().unwrap();
         let notes = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.success() && notes.contains("not read: [\"via\"]"),
-            "{notes}"
-        );
+        assert!(output.status.success() && notes.contains("not read: [\"via\"]"), "{notes}");
     }
 }
 
@@ -277,10 +224,7 @@ fn a_redirected_stream_is_written_where_it_stands() {
         let mut command = fed("convert - --to csv -o /dev/stdout", "1 2");
         stdout(command.stdout(log.try_clone().unwrap()));
         log.write_all(b"after\n").unwrap();
-        assert_eq!(
-            fs::read_to_string(path).unwrap(),
-            "before\nsource,target\n1,2\nafter\n"
-        );
+        assert_eq!(fs::read_to_string(path).unwrap(), "before\nsource,target\n1,2\nafter\n");
     });
 }
 
@@ -289,10 +233,7 @@ fn a_copied_comment_does_not_change_the_type() {
     for mark in ["# ", "%%", "# %%"] {
         let list = format!("{mark}GraphBLAS type double\n1 2 9007199254740993");
         let (file, _) = convert("-o -", &list);
-        assert_eq!(
-            convert("--to csv", &file).0,
-            "source,target,weight\n1,2,9007199254740993\n"
-        );
+        assert_eq!(convert("--to csv", &file).0, "source,target,weight\n1,2,9007199254740993\n");
     }
 }
 
@@ -306,10 +247,6 @@ fn an_archive_is_to_be_unpacked_first() {
         (".tar", gzip(&tar)),
     ];
     for (kind, bytes) in archives {
-        assert_fails(
-            &mut fed("info -", bytes),
-            1,
-            &format!("{kind} file; unpack it first"),
-        );
+        assert_fails(&mut fed("info -", bytes), 1, &format!("{kind} file; unpack it first"));
     }
 }

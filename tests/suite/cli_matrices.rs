@@ -113,11 +113,7 @@ fn multiply_takes_a_semiring_and_either_mask() {
             ];
             for (options, entries) in cases {
                 let printed = stdout(sparsecl(&["multiply", a, a]).args(options));
-                let field = if options.contains(&"or-and") {
-                    "integer"
-                } else {
-                    "real"
-                };
+                let field = if options.contains(&"or-and") { "integer" } else { "real" };
                 let banner = BANNER.replace("real", field);
                 assert_eq!(printed, format!("{banner}2 2 {entries}\n"), "{options:?}");
             }
@@ -147,47 +143,23 @@ fn whole_numbers_stay_exact_or_are_refused() {
     let cases = [
         (large, "aggregate A --op max", Ok("2\t9007199254740993\n")),
         (large, "aggregate A --op argmax", Ok("2\t3\n")),
-        (
-            large,
-            "aggregate A --op sum --round",
-            Ok("2\t18014398509481984\n"),
-        ),
+        (large, "aggregate A --op sum --round", Ok("2\t18014398509481984\n")),
         (large, "aggregate A --op sum", Ok("2\t18014398509481985\n")),
-        (
-            large,
-            "aggregate A --op mean",
-            Err("cannot hold 9007199254740993"),
-        ),
+        (large, "aggregate A --op mean", Err("cannot hold 9007199254740993")),
         (large, "aggregate A --op product", Err("--round")),
         (large, "kronecker A A", Err("overflowed")),
         ("1 2 -7\n2 2 3", "aggregate A --op sum", Ok("2\t-4\n")),
-        (
-            "1 2 9223372036854775807\n2 2 1",
-            "aggregate A --op sum",
-            Ok("2\t9223372036854775808\n"),
-        ),
+        ("1 2 9223372036854775807\n2 2 1", "aggregate A --op sum", Ok("2\t9223372036854775808\n")),
         (cancelling, "aggregate A --op sum", Ok("4\t2\n")),
-        (
-            cancelling_products,
-            "multiply A A --to txt",
-            Ok("1\t4\t0\n"),
-        ),
-        (
-            "1 1 94906267",
-            "multiply A A --to txt",
-            Ok("1\t1\t9007199515875289\n"),
-        ),
+        (cancelling_products, "multiply A A --to txt", Ok("1\t4\t0\n")),
+        ("1 1 94906267", "multiply A A --to txt", Ok("1\t1\t9007199515875289\n")),
         (
             "1 1 94906267",
             "kronecker A A --to tsv",
             Ok("source\ttarget\tweight\n\"(1, 1)\"\t\"(1, 1)\"\t9007199515875289\n"),
         ),
         ("1 1 4294967296", "multiply A A", Err("overflowed")),
-        (
-            "1 1 4294967296",
-            "multiply A A --round --to txt",
-            Ok("1\t1\t1.8446744073709552e19\n"),
-        ),
+        ("1 1 4294967296", "multiply A A --round --to txt", Ok("1\t1\t1.8446744073709552e19\n")),
     ];
     for (text, arguments, expected) in cases {
         with_file("A", text, |path| {
@@ -206,16 +178,9 @@ fn a_product_takes_the_format_that_its_name_tells() {
     with_file("k.csv", "1,2\n2,3", |path| {
         let file = path.to_str().unwrap();
         stdout(&mut sparsecl(&["multiply", file, file, "-o", file]));
-        assert_eq!(
-            fs::read_to_string(path).unwrap(),
-            "source,target,weight\n1,3,1\n"
-        );
+        assert_eq!(fs::read_to_string(path).unwrap(), "source,target,weight\n1,3,1\n");
         for command in ["kronecker", "multiply"] {
-            assert_fails(
-                &mut sparsecl(&[command, file, file, "-o", "k.npz"]),
-                1,
-                "binary format",
-            );
+            assert_fails(&mut sparsecl(&[command, file, file, "-o", "k.npz"]), 1, "binary format");
         }
     });
 }

@@ -65,10 +65,7 @@ fn what_is_in_doubt_is_refused_with_the_option_that_settles_it() {
         ("convert invoices.csv --to mtx", "from `ida` to `joe`"),
         ("convert invoices.csv --to mtx", "--merge"),
         ("bfs pandas-counted-titles.csv --source ida", "--header"),
-        (
-            "sssp pandas-stacked.csv --source ida",
-            "--header --columns 1,2,3",
-        ),
+        ("sssp pandas-stacked.csv --source ida", "--header --columns 1,2,3"),
         ("bfs counted.txt --source 5", "--skip 1"),
         ("bfs facts.tsv --source ida", "--columns"),
         ("bfs towns.txt --source Austin", "line 2"),
@@ -139,10 +136,7 @@ fn names_and_whole_numbers_stay_as_they_were() {
 fn a_name_is_no_formula_in_a_spreadsheet_and_comes_back_the_same() {
     for (format, delimiter) in [("csv", ","), ("tsv", "\t")] {
         let written = stdout(command("convert formulas.csv --to").arg(format));
-        assert_eq!(
-            written.replace(delimiter, "|"),
-            "\"source\"|target\n''@ida|-5\n'=1+1|'@ida\n"
-        );
+        assert_eq!(written.replace(delimiter, "|"), "\"source\"|target\n''@ida|-5\n'=1+1|'@ida\n");
         let again = with_file("again", written, |path| {
             stdout(sparsecl(&["convert", "--to=txt"]).arg(path))
         });
@@ -153,12 +147,9 @@ fn a_name_is_no_formula_in_a_spreadsheet_and_comes_back_the_same() {
 #[test]
 fn a_converted_array_has_the_same_edges() {
     for options in ["--to mtx", "--to csv", "--pattern"] {
-        let converted = stdout(&mut command(&format!(
-            "convert ring-as-array.mtx {options}"
-        )));
-        let levels = with_file("ring", converted, |path| {
-            stdout(sparsecl(&["bfs", "-s1"]).arg(path))
-        });
+        let converted = stdout(&mut command(&format!("convert ring-as-array.mtx {options}")));
+        let levels =
+            with_file("ring", converted, |path| stdout(sparsecl(&["bfs", "-s1"]).arg(path)));
         assert_eq!(levels, "1\t0\n2\t1\n3\t2\n4\t1\n", "{options}");
     }
 }

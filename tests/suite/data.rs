@@ -2,7 +2,7 @@
 
 mod graphalytics;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use sparsecl::io::{GraphReader, Input, Merge, read_matrix_market};
 
 use crate::cli::{SCHEDULES, assert_close, sparsecl, stdout, table};
 use crate::io::assert_refused;
+use crate::model::Matrix;
 use crate::support::contexts;
 
 fn data(name: &str) -> PathBuf {
@@ -29,10 +30,10 @@ fn on_both_schedules(file: &Path, arguments: &str) -> [String; 2] {
     })
 }
 
-/// A graph that is read and searched without the library. Every id from `first` up is a vertex.
+/// A graph that is read by hand, and searched on the host. Every id from `first` up is a vertex.
 struct Reference {
     first: usize,
-    neighbours: Vec<Vec<usize>>,
+    graph: Matrix<i32>,
 }
 
 impl Reference {
@@ -41,59 +42,31 @@ impl Reference {
         let text = std::io::read_to_string(GzDecoder::new(File::open(path).unwrap())).unwrap();
         let is_symmetric = text.starts_with("%%MatrixMarket");
         let first = usize::from(is_symmetric);
-        let mut neighbours = Vec::<Vec<usize>>::new();
+        let (mut side, mut edges) = (0, Vec::new());
         let rows = text.lines().filter(|line| !line.starts_with(['#', '%']));
         for row in rows.skip(usize::from(is_symmetric)) {
             let (from, to) = row.split_once([' ', '\t']).unwrap();
             let [from, to] = [from, to].map(|id| id.parse::<usize>().unwrap() - first);
-            neighbours.resize(neighbours.len().max(from.max(to) + 1), Vec::new());
-            neighbours[from].push(to);
+            side = side.max(from.max(to) + 1);
+            edges.push((from, to, 1));
             if is_symmetric {
-                neighbours[to].push(from);
+                edges.push((to, from, 1));
             }
         }
-        Self { first, neighbours }
+        Self { first, graph: Matrix::new((side, side), edges) }
     }
 
     fn named<T>(&self, values: impl IntoIterator<Item = Option<T>>) -> BTreeMap<u64, T> {
         let pairs = (self.first as u64..).zip(values);
-        pairs
-            .filter_map(|(name, value)| Some((name, value?)))
-            .collect()
+        pairs.filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
     fn bfs(&self, source: usize) -> BTreeMap<u64, u32> {
-        let mut levels = vec![None; self.neighbours.len()];
-        let mut queue = VecDeque::from([(source - self.first, 0)]);
-        while let Some((vertex, level)) = queue.pop_front() {
-            if levels[vertex].is_none() {
-                levels[vertex] = Some(level);
-                queue.extend(
-                    self.neighbours[vertex]
-                        .iter()
-                        .map(|&next| (next, level + 1)),
-                );
-            }
-        }
-        self.named(levels)
+        self.named(self.graph.bfs(&[source - self.first]).options())
     }
 
     fn pagerank(&self, damping: f64, iterations: usize) -> BTreeMap<u64, f64> {
-        let count = self.neighbours.len();
-        let mut ranks = vec![1.0 / count as f64; count];
-        for _ in 0..iterations {
-            let (mut received, mut dangling) = (vec![0.0; count], 0.0);
-            for (targets, rank) in self.neighbours.iter().zip(&ranks) {
-                if targets.is_empty() {
-                    dangling += rank;
-                }
-                for &target in targets {
-                    received[target] += rank / targets.len() as f64;
-                }
-            }
-            let base = (1.0 - damping + damping * dangling) / count as f64;
-            ranks = received.iter().map(|sum| base + damping * sum).collect();
-        }
+        let ranks = self.graph.pagerank(damping, iterations);
         self.named(ranks.into_iter().map(Some))
     }
 }
@@ -128,10 +101,7 @@ fn bfs_and_pagerank_on_a_road_network() {
 fn graphs_have_their_known_counts() {
     // Vertices, stored entries, self-loops, and undirected edges without the loops.
     let graphs = [
-        (
-            "soc-Slashdot0902.txt.gz",
-            [82_168, 948_464, 78_303, 504_230],
-        ),
+        ("soc-Slashdot0902.txt.gz", [82_168, 948_464, 78_303, 504_230]),
         ("git_edges.csv", [37_700, 289_003, 0, 289_003]),
         ("email-Enron.txt.gz", [36_692, 367_662, 0, 183_831]),
         ("CA-HepPh.txt", [12_008, 237_010, 32, 118_489]),
@@ -159,9 +129,7 @@ fn graphs_have_their_known_counts() {
 
 /// Asserts that `names` are all the files in a folder.
 fn assert_covers<'a>(folder: &str, names: impl IntoIterator<Item = &'a str>) {
-    let paths = fs::read_dir(data(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(data(folder)).unwrap().map(|entry| entry.unwrap().path());
     let present: BTreeSet<_> = paths.filter(|path| path.is_file()).collect();
     let named = names.into_iter().map(|name| data(folder).join(name));
     assert_eq!(present, named.collect());
@@ -175,39 +143,15 @@ fn every_valid_matrix_market_file_is_read() {
         ("fmm_2col_array.mtx", 3, 2, 6, 96.0),
         ("fmm_array_hermitian.mtx", 3, 3, 9, 204.0),
         ("fmm_array_skew-symmetric.mtx", 3, 3, 9, 0.0),
-        (
-            "fmm_coordinate_symmetric_row_general_dup.mtx",
-            3,
-            3,
-            6,
-            120.0,
-        ),
-        (
-            "fmm_coordinate_symmetric_row_general_zero.mtx",
-            3,
-            3,
-            6,
-            90.0,
-        ),
+        ("fmm_coordinate_symmetric_row_general_dup.mtx", 3, 3, 6, 120.0),
+        ("fmm_coordinate_symmetric_row_general_zero.mtx", 3, 3, 6, 90.0),
         ("fmm_eye3_pattern.mtx", 3, 3, 3, 3.0),
         ("fmm_matrix_array_integer_general.mtx", 3, 2, 6, 72.0),
         ("fmm_nist_ex1_more_freeformat.mtx", 5, 5, 8, 33.335),
         ("fmm_vector_array.mtx", 4, 1, 4, 707.0),
         ("fmm_vector_coordinate.mtx", 4, 1, 3, 707.0),
-        (
-            "fmm_windows_lineendings_nist_ex1_more_freeformat.mtx",
-            5,
-            5,
-            8,
-            33.335,
-        ),
-        (
-            "lagraph_LFAT5_hypersparse.mtx",
-            2000,
-            2000,
-            46,
-            12581499.9074,
-        ),
+        ("fmm_windows_lineendings_nist_ex1_more_freeformat.mtx", 5, 5, 8, 33.335),
+        ("lagraph_LFAT5_hypersparse.mtx", 2000, 2000, 46, 12581499.9074),
         ("lagraph_empty.mtx", 3, 4, 0, 0.0),
         ("lagraph_full_symmetric.mtx", 4, 4, 16, 282.2043),
         ("lagraph_karate.mtx", 34, 34, 156, 156.0),
@@ -225,17 +169,10 @@ fn every_valid_matrix_market_file_is_read() {
     let not_hermitian = "sprs_complex_hermitian.mtx";
     let refused = read_matrix_market::<(f64, f64)>(data("matrix-market").join(not_hermitian));
     assert_refused(refused, 4, "only real numbers on its diagonal");
-    assert_covers(
-        "matrix-market",
-        files.iter().map(|file| file.0).chain([not_hermitian]),
-    );
+    assert_covers("matrix-market", files.iter().map(|file| file.0).chain([not_hermitian]));
     for (name, rows, columns, entries, sum) in files {
         let file = read_matrix_market::<(f64, f64)>(data("matrix-market").join(name)).unwrap();
-        assert_eq!(
-            (file.shape, file.entries.len()),
-            ((rows, columns), entries),
-            "{name}"
-        );
+        assert_eq!((file.shape, file.entries.len()), ((rows, columns), entries), "{name}");
         let values = file.entries.iter().map(|&(_, _, (real, _))| real);
         let found: f64 = values.filter(|value| value.abs() < 1e18).sum();
         assert!((found - sum).abs() < 1e-3, "{name}: {found}");
@@ -248,10 +185,7 @@ fn every_valid_matrix_market_file_is_read() {
         assert_eq!(exact(copy), exact(Input::from(&path)), "{name}");
     }
     let extremes = read_matrix_market(data("matrix-market/lagraph_matrix_int64.mtx")).unwrap();
-    assert_eq!(
-        extremes.entries[..2],
-        [(3, 0, i64::MIN + 8), (0, 1, i64::MAX)]
-    );
+    assert_eq!(extremes.entries[..2], [(3, 0, i64::MIN + 8), (0, 1, i64::MAX)]);
 }
 
 #[test]
@@ -274,11 +208,7 @@ fn every_invalid_matrix_market_file_is_refused() {
     assert_covers("matrix-market/invalid", files.map(|file| file.0));
     for (name, line, cause) in files {
         let outcome = read_matrix_market::<f64>(data("matrix-market/invalid").join(name));
-        assert!(
-            outcome
-                .as_ref()
-                .is_err_and(|error| error.to_string().contains(name))
-        );
+        assert!(outcome.as_ref().is_err_and(|error| error.to_string().contains(name)));
         assert_refused(outcome, line, cause);
     }
 }

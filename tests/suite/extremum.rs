@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 
 use crate::aggregate::{Seen, awkward_float};
 use crate::model::strategy::{any_axis, check, matrix};
-use crate::model::{Layout, Matrix, Storage, VAST};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
 
 /// How an extremum is set up, apart from its operands.
@@ -35,9 +35,7 @@ impl Setup<'_> {
             let best = expected.entry(at).or_insert(value);
             *best = (self.scalars.iter()).fold(self.pick(*best, value), |p, &q| self.pick(p, q));
         }
-        let uploads = operands
-            .iter()
-            .map(|&(model, layout)| model.upload(ctx, layout));
+        let uploads = operands.iter().map(|&(model, layout)| model.upload(ctx, layout));
         let uploads: Vec<_> = uploads.collect();
         let mut extremum = match self.is_max {
             true => uploads[0].pmax(),
@@ -46,9 +44,7 @@ impl Setup<'_> {
         if self.skips_nan {
             extremum = extremum.skip_nan();
         }
-        extremum = uploads[1..]
-            .iter()
-            .fold(extremum, |so_far, b| so_far.with(b));
+        extremum = uploads[1..].iter().fold(extremum, |so_far, b| so_far.with(b));
         let result = extremum.scalars(self.scalars.to_vec()).eval().unwrap();
 
         let seen = |a: &ClMatrix<f32>| {
@@ -57,29 +53,18 @@ impl Setup<'_> {
         };
         let expect =
             |entries| Vec::from_iter(Iterator::map(entries, |(at, v)| (at, Seen::Chosen(v))));
-        let case = (
-            self,
-            Vec::from_iter(operands.iter().map(|operand| operand.1)),
-            ctx,
-        );
+        let case = (self, Vec::from_iter(operands.iter().map(|operand| operand.1)), ctx);
         assert_eq!(
             (result.shape(), result.nnz()),
             (uploads[0].shape(), expected.len()),
             "{case:?}"
         );
         assert_eq!(seen(&result), expect(expected.into_iter()), "{case:?}");
-        assert_eq!(
-            seen(&uploads[0]),
-            expect(operands[0].0.entries.clone().into_iter())
-        );
+        assert_eq!(seen(&uploads[0]), expect(operands[0].0.entries.clone().into_iter()));
     }
 }
 
-pub const PLAIN: Setup = Setup {
-    is_max: true,
-    skips_nan: false,
-    scalars: &[],
-};
+pub const PLAIN: Setup = Setup { is_max: true, skips_nan: false, scalars: &[] };
 
 #[test]
 fn every_pair_of_layouts_matches_the_model() {
@@ -91,11 +76,7 @@ fn every_pair_of_layouts_matches_the_model() {
         let mut next_setup = || {
             turn += 1;
             let scalars: [&[f32]; 5] = [&[], &[0.0], &[-3.0, -0.0, -20.0], &[f32::NAN], &[]];
-            Setup {
-                is_max: turn & 1 == 0,
-                skips_nan: turn & 2 == 0,
-                scalars: scalars[turn % 5],
-            }
+            Setup { is_max: turn & 1 == 0, skips_nan: turn & 2 == 0, scalars: scalars[turn % 5] }
         };
         for ctx in contexts() {
             for left in a.layouts() {
@@ -117,10 +98,7 @@ pub fn gapped(n: usize) -> Matrix<f32> {
 #[test]
 fn many_operands_of_mixed_formats_match_the_model() {
     let models: Vec<_> = (0..20).map(gapped).collect();
-    let (by_rows, by_columns) = (
-        Layout::Plain(Storage::Dense),
-        Layout::Transposed(Storage::Dense),
-    );
+    let (by_rows, by_columns) = (Layout::Plain(Storage::Dense), Layout::Transposed(Storage::Dense));
     let layouts = [Layout::BY_COLUMNS, by_rows, by_columns, by_columns];
     let operands: Vec<_> = models.iter().zip(layouts.into_iter().cycle()).collect();
     for ctx in contexts() {
@@ -153,10 +131,7 @@ fn a_vast_matrix_costs_only_its_entries() {
     let entries = (0..10).map(|k| (k * 400_000_000, k, k as f32));
     let a = ClMatrix::from_triplets(&ctx, (VAST, VAST), entries).unwrap();
     let transposed = a.t();
-    assert_eq!(
-        a.pmax().scalar(1.0).with(&transposed).eval().unwrap().nnz(),
-        19
-    );
+    assert_eq!(a.pmax().scalar(1.0).with(&transposed).eval().unwrap().nnz(), 19);
     assert!(ctx.memory().peak < 1 << 20, "{:?}", ctx.memory());
 }
 
@@ -165,11 +140,7 @@ fn operands_must_share_a_shape_and_a_context() {
     let [ctx, other] = contexts();
     let a = ClMatrix::from_dense(&ctx, (1, 2), &[1, 2]).unwrap();
     let message = "pmin needs operands of one shape, but the shapes are 1×2 and 2×1";
-    assert_error!(
-        a.pmin().with(&a.t()).eval(),
-        Error::ShapeMismatch { .. },
-        message
-    );
+    assert_error!(a.pmin().with(&a.t()).eval(), Error::ShapeMismatch { .. }, message);
     let b = ClMatrix::from_dense(&other, (1, 2), &[1, 2]).unwrap();
     assert_error!(a.pmax().with(&b).eval(), Error::ContextMismatch { .. });
 }

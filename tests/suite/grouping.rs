@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 use sparsecl::{Result, Schedule};
 
 use crate::model::strategy::skewed_square;
-use crate::model::{Layout, Matrix, Storage, Vector};
+use crate::model::*;
 use crate::support::{builder, contexts, open};
 
 /// Of both signs and of sizes so far apart that even a sum with twice the digits rounds.
@@ -24,10 +24,7 @@ fn cancelling((rows, columns): (usize, usize)) -> Matrix<f32> {
 
 fn assert_same_bits(text: impl Fn(&Context) -> Result<Vec<String>>) {
     contexts();
-    for (schedule, units) in [
-        (Schedule::Cpu, &[1, 2, 7, 200][..]),
-        (Schedule::Gpu, &[1, 40]),
-    ] {
+    for (schedule, units) in [(Schedule::Cpu, &[1, 2, 7, 200][..]), (Schedule::Gpu, &[1, 40])] {
         let on = |&units| text(&open(assume_compute_units(builder(schedule), units))).unwrap();
         let texts: Vec<_> = units.iter().map(on).collect();
         for (texts, units) in texts.windows(2).zip(units.windows(2)) {
@@ -43,11 +40,7 @@ fn aggregates() {
     assert_same_bits(|ctx| {
         let mut texts = Vec::new();
         for model in &models {
-            for layout in [
-                Layout::BY_ROWS,
-                Layout::BY_COLUMNS,
-                Layout::Plain(Storage::Dense),
-            ] {
+            for layout in [Layout::BY_ROWS, Layout::BY_COLUMNS, Layout::Plain(Storage::Dense)] {
                 let a = model.upload(ctx, layout);
                 texts.push(a.columns().sum()?.snapshot()?);
                 texts.push(a.columns().reduce(&op!(|p, q| p + q))?.snapshot()?);
@@ -62,9 +55,7 @@ fn aggregates() {
 fn products() {
     let small = |bits| (bits % 1000) as f32 / 7.0;
     let square = skewed_square(200, 6000, small);
-    let hub = Matrix::from_fn((6, 2000), |i, j| {
-        (i == 0 || j < 700).then(|| small(j as u32))
-    });
+    let hub = Matrix::from_fn((6, 2000), |i, j| (i == 0 || j < 700).then(|| small(j as u32)));
     let tall = Matrix::from_fn((2000, 1), |_, _| Some(1.1_f32));
     let few = Vector::from_fn(200, |j| (j % 9 == 0).then_some(1.1_f32));
     assert_same_bits(|ctx| {
@@ -72,8 +63,7 @@ fn products() {
         let [a, hub] = [&square, &hub].map(|model| model.upload(ctx, Layout::BY_ROWS));
         let dense = tall.upload(ctx, Layout::Plain(Storage::Dense));
         Ok(vec![
-            hub.spmv(&tall.column(0).dense(ctx), &semiring)?
-                .snapshot()?,
+            hub.spmv(&tall.column(0).dense(ctx), &semiring)?.snapshot()?,
             few.sparse(ctx).spmspv(&a, &semiring)?.snapshot()?,
             hub.spgemm(&dense, &semiring)?.snapshot()?,
             a.spgemm_masked(&a, &semiring, Mask::of(&a))?.snapshot()?,
@@ -87,10 +77,8 @@ fn rounds_of_a_propagation() {
     let model = Matrix::from_fn((1000, 1000), at);
     assert_same_bits(|ctx| {
         let (a, semiring) = (model.upload(ctx, Layout::BY_ROWS), Semiring::plus_times());
-        let (start, always) = (
-            ClVector::from_pairs(ctx, 1000, [(0, 0.1)])?,
-            op!(|_, new| Some(new)),
-        );
+        let (start, always) =
+            (ClVector::from_pairs(ctx, 1000, [(0, 0.1)])?, op!(|_, new| Some(new)));
         let mut state = start.clone();
         let propagation = state.propagation(&start, &a, &semiring, &always);
         propagation.max_rounds(4).run()?;
@@ -128,9 +116,7 @@ mod kernels {
         means.assert_is(columns.mean_as(), "mean");
         let padded = columns.absent_as_zero().reduce(&op!(|p, q| p + q));
         expected.assert_is(
-            padded
-                .unwrap()
-                .map2(&expected.sparse(&ctx), &op!(|p, q| q.and(p))),
+            padded.unwrap().map2(&expected.sparse(&ctx), &op!(|p, q| q.and(p))),
             "reduce",
         );
     }

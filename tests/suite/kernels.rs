@@ -7,7 +7,7 @@ use crate::aggregate::{argmaxes, awkward_float, digests};
 use crate::extremum::{PLAIN, gapped};
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
+use crate::model::*;
 use crate::product::check_spmv;
 use crate::support::contexts;
 use crate::vector_map::{decided_by_capture, updating};
@@ -111,10 +111,7 @@ fn mapping_and_reducing() {
 
 #[test]
 fn mapping_matrices() {
-    let (small, f) = (
-        skewed_square(24, 90, small_integer),
-        decided_by_capture(0b1110),
-    );
+    let (small, f) = (skewed_square(24, 90, small_integer), decided_by_capture(0b1110));
     for ctx in contexts() {
         for model in [&small, &stretched(&small)] {
             let a = model.upload(&ctx, Layout::Plain(Storage::Coo));
@@ -136,10 +133,7 @@ fn kronecker_products() {
     let left = Matrix::from_fn((5, 4), |i, j| (i * j % 3 == 1).then_some(i as i32));
     let right = Matrix::from_fn((3, 12), |i, j| (i != 1 && j % 2 == 0).then_some(j as i32));
     for ctx in contexts() {
-        let (l, r) = (
-            left.upload(&ctx, Layout::BY_ROWS),
-            right.upload(&ctx, Layout::BY_ROWS),
-        );
+        let (l, r) = (left.upload(&ctx, Layout::BY_ROWS), right.upload(&ctx, Layout::BY_ROWS));
         let decided = [0b1000, 0b0110, 0b1111].map(decided_by_capture);
         for f in decided.into_iter().chain([intersecting()]) {
             (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), "kronecker");

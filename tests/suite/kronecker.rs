@@ -6,7 +6,7 @@ use sparsecl::{ClosureFault, Error, Schedule};
 
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{Axis, check, matrices};
-use crate::model::{Layout, Matrix, Storage, VAST};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, fresh_contexts, open};
 use crate::vector_map::{Binary, decided_by_capture, difference, dividing};
 
@@ -43,10 +43,7 @@ fn every_pair_of_layouts_gives_the_same_product() {
 #[test]
 fn any_mix_of_present_and_absent_pairs_may_give_entries() {
     check(24, operands(), |(left, right)| {
-        for (ctx, kinds) in contexts()
-            .iter()
-            .flat_map(|ctx| (0..16).map(move |k| (ctx, k)))
-        {
+        for (ctx, kinds) in contexts().iter().flat_map(|ctx| (0..16).map(move |k| (ctx, k))) {
             let f = decided_by_capture(kinds);
             let result = (left.upload(ctx, COO)).kronecker(&right.upload(ctx, COO), &f);
             left.kronecker(&right, &*f).assert_is(result, kinds);
@@ -69,10 +66,7 @@ fn a_closure_that_fills_reaches_every_position_once() {
 #[test]
 fn cost_follows_the_result() {
     let side = 60_000;
-    let few = Matrix::new(
-        (side, side),
-        [(0, 5, 2), (7, 0, 3), (side - 1, side - 1, 4)],
-    );
+    let few = Matrix::new((side, side), [(0, 5, 2), (7, 0, 3), (side - 1, side - 1, 4)]);
     let pairs = few.triplets().into_iter().flat_map(|(i, j, l)| {
         let pair = move |(k, m, r)| (i * side + k, j * side + m, l - r);
         few.triplets().into_iter().map(pair)
@@ -90,9 +84,7 @@ fn cost_follows_the_result() {
         cross.assert_is(b.kronecker(&b, &difference()), "union");
         // Only the captured value says that pairs with an absent side give nothing.
         let call = || a.kronecker(&a, &decided_by_capture(0b1000));
-        square
-            .map(|v| v.filter(|v| *v != 1))
-            .assert_is(call(), "captured");
+        square.map(|v| v.filter(|v| *v != 1)).assert_is(call(), "captured");
         let waits = ctx.stats().waits;
         _ = call().unwrap();
         assert!(ctx.stats().waits <= waits + 2);
@@ -111,13 +103,7 @@ fn sizes_that_overflow_are_errors() {
         "the number of columns is 4900000000, above the limit of 4294967295"
     );
     let block = ClMatrix::from_dense(&ctx, (256, 256), &[1; 1 << 16]).unwrap();
-    assert_error!(
-        square(&block),
-        Error::TooLarge {
-            size: 0x1_0000_0000,
-            ..
-        }
-    );
+    assert_error!(square(&block), Error::TooLarge { size: 0x1_0000_0000, .. });
     let empty = |ctx, shape| ClMatrix::<i32>::empty(ctx, shape).unwrap();
     assert_error!(square(&empty(&ctx, (VAST, 1))), Error::TooLarge { .. });
     assert_error!(
@@ -137,10 +123,7 @@ fn a_closure_fails_only_on_pairs_that_occur() {
     for right in [gapped.clone(), upload(&[Some(0), Some(1)])] {
         assert_error!(
             gapped.kronecker(&right, &dividing(0)),
-            Error::Closure {
-                fault: ClosureFault::DivisionByZero,
-                ..
-            }
+            Error::Closure { fault: ClosureFault::DivisionByZero, .. }
         );
     }
 }
@@ -184,10 +167,7 @@ mod kernels {
                 (choosy(5, true), [Layout::BY_COLUMNS; 2]),
                 (choosy(99, false), [COO, Layout::Transposed(Storage::Dense)]),
             ] {
-                let (l, r) = (
-                    left.upload(&ctx, layouts[0]),
-                    right.upload(&ctx, layouts[1]),
-                );
+                let (l, r) = (left.upload(&ctx, layouts[0]), right.upload(&ctx, layouts[1]));
                 (left.kronecker(&right, &*f)).assert_is(l.kronecker(&r, &f), layouts);
             }
         }
@@ -209,10 +189,7 @@ fn a_lone_entry_that_is_dropped_costs_no_pairs() {
         let tall = ClMatrix::from_triplets(&ctx, (50_000, 1), (0..50_000).map(|i| (i, 0, 7)));
         assert_error!(
             tall.unwrap().kronecker(&r, &choosy(7, false)),
-            Error::TooLarge {
-                size: 4_999_950_000,
-                ..
-            }
+            Error::TooLarge { size: 4_999_950_000, .. }
         );
     }
 }
@@ -230,8 +207,5 @@ fn pairs_of_entries_may_pass_32_bits_if_the_result_does_not() {
     expected.assert_is(a.kronecker(&a, &choosy(0, false)), "equal values");
 
     let alike = ClMatrix::fill(&ctx, (SIDE, SIDE), 1).unwrap();
-    assert_error!(
-        alike.kronecker(&alike, &choosy(0, false)),
-        Error::TooLarge { .. }
-    );
+    assert_error!(alike.kronecker(&alike, &choosy(0, false)), Error::TooLarge { .. });
 }

@@ -3,6 +3,7 @@
 mod aggregate;
 mod algorithm;
 mod bench;
+mod boundary;
 mod cases;
 mod catalogue;
 #[cfg(feature = "cli")]
@@ -38,5 +39,6 @@ mod simulator;
 mod spgemm;
 mod storage;
 mod support;
+mod times;
 mod vector_map;
 mod view;

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use crate::aggregate::{argmaxes, awkward_float, statistic, values};
 use crate::model::strategy::small_integer;
-use crate::model::{Layout, Matrix, Storage, Vector};
+use crate::model::*;
 use crate::support::contexts;
 use crate::vector_map::decided_by_capture;
 
@@ -13,9 +13,7 @@ const DENSE: Layout = Layout::Plain(Storage::Dense);
 /// Each cell's own bits, with a gap at one in seven.
 fn scrambled<T: Element>(shape: (usize, usize), value: impl Fn(u32) -> T) -> Matrix<T> {
     let bits = |i: usize, j: usize| ((i * shape.1 + j) as u32).wrapping_mul(0x9E37_79B9) >> 3;
-    Matrix::from_fn(shape, |i, j| {
-        (bits(i, j) % 7 > 0).then(|| value(bits(i, j)))
-    })
+    Matrix::from_fn(shape, |i, j| (bits(i, j) % 7 > 0).then(|| value(bits(i, j))))
 }
 
 #[test]

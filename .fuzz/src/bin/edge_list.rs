@@ -47,9 +47,7 @@ fn round_trip<T: FileElement>(edges: &Triplets<T>, vertices: &Vertices) {
         text += &format!("\"{source}\",\"{target}\",{weight:?}\n");
     }
     let reader = GraphReader::new().header(true).text_names(true);
-    let again = reader
-        .read_edges(Input::stream("written", text.as_bytes()))
-        .unwrap();
+    let again = reader.read_edges(Input::stream("written", text.as_bytes())).unwrap();
     assert_same(edges, &again.0);
     assert!(vertices.agrees_with(&again.1));
 }

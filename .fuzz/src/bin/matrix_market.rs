@@ -38,11 +38,7 @@ fn check_against_std(case: &Case, matrix: &Triplets<f64>) {
     let lines = lines.iter().map(|line| line.trim_ascii());
     let mut rows = lines
         .filter(|line| !line.is_empty() && !line.starts_with(['%', '#']))
-        .map(|line| {
-            line.split_ascii_whitespace()
-                .map(str::parse::<f64>)
-                .collect::<Vec<_>>()
-        });
+        .map(|line| line.split_ascii_whitespace().map(str::parse::<f64>).collect::<Vec<_>>());
     let Some([Ok(height), Ok(width), _]) = rows.next().and_then(|row| <[_; 3]>::try_from(row).ok())
     else {
         return;

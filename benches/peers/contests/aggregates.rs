@@ -18,16 +18,11 @@ pub fn column_sums(input: &Input) -> Result<Times> {
         Object::from_pairs(n, &pairs, Storage::Full)
     };
     let (ones, plus) = (full_of(1.0), builtin("GrB_PLUS_FP32"));
-    let (plus_second, monoid) = (
-        builtin("GxB_PLUS_SECOND_FP32"),
-        builtin("GrB_PLUS_MONOID_FP32"),
-    );
+    let (plus_second, monoid) = (builtin("GxB_PLUS_SECOND_FP32"), builtin("GrB_PLUS_MONOID_FP32"));
     let transposed = builtin("GrB_DESC_T0");
     Contest::new(a, ours)
         .suitesparse(Object::vector(n), |y| {
-            call!(GrB_Matrix_reduce_Monoid(
-                y.0, NONE, NONE, monoid, peer, transposed
-            ));
+            call!(GrB_Matrix_reduce_Monoid(y.0, NONE, NONE, monoid, peer, transposed));
         })
         .suitesparse(Object::vector(n), |y| {
             call!(GrB_vxm(y.0, NONE, NONE, plus_second, ones.0, peer, NONE));

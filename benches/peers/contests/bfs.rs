@@ -65,15 +65,7 @@ fn suitesparse(input: &Input, source: usize, pulls: &[bool]) -> Object {
             call!(GrB_vxm(q, v, NONE, any_pair, q, a, unless_stored));
         }
         let level = level as f32;
-        call!(GrB_Vector_assign_FP32(
-            v,
-            q,
-            NONE,
-            level,
-            all,
-            n,
-            where_stored
-        ));
+        call!(GrB_Vector_assign_FP32(v, q, NONE, level, all, n, where_stored));
     }
     levels.complete();
     levels

@@ -17,9 +17,7 @@ pub fn map(input: &Input) -> Result<Times> {
     Contest::new(a, || a.map(&op!(|v| Some(v? * factor))))
         .suitesparse(Object::matrix(a.shape()), |c| {
             let times = builtin("GrB_TIMES_FP32");
-            call!(GrB_Matrix_apply_BinaryOp2nd_FP32(
-                c.0, NONE, NONE, times, peer, factor, NONE
-            ));
+            call!(GrB_Matrix_apply_BinaryOp2nd_FP32(c.0, NONE, NONE, times, peer, factor, NONE));
         })
         .sprs(|| input.sprs.map(|v| v * factor))
         .run()
@@ -31,9 +29,7 @@ pub fn map_dropping(input: &Input) -> Result<Times> {
     Contest::new(a, || a.map(&op!(|v| v.filter(|v| *v > floor))))
         .suitesparse(Object::matrix(a.shape()), |c| {
             let above = builtin("GrB_VALUEGT_FP32");
-            call!(GrB_Matrix_select_FP32(
-                c.0, NONE, NONE, above, peer, floor, NONE
-            ));
+            call!(GrB_Matrix_select_FP32(c.0, NONE, NONE, above, peer, floor, NONE));
         })
         .run()
 }
@@ -50,9 +46,7 @@ pub fn union(input: &Input) -> Result<Times> {
     Contest::new(a, || a.map2(&b, &plus))
         .suitesparse(Object::matrix(a.shape()), |c| {
             let plus = builtin("GrB_PLUS_FP32");
-            call!(GrB_Matrix_eWiseAdd_BinaryOp(
-                c.0, NONE, NONE, plus, left, right, NONE
-            ));
+            call!(GrB_Matrix_eWiseAdd_BinaryOp(c.0, NONE, NONE, plus, left, right, NONE));
         })
         .sprs(|| &input.sprs + &host_b)
         .run()
@@ -66,9 +60,7 @@ pub fn intersection(input: &Input) -> Result<Times> {
     Contest::new(a, || a.map2(&b, &op!(|l, r| Some(l? * r?))))
         .suitesparse(Object::matrix(a.shape()), |c| {
             let times = builtin("GrB_TIMES_FP32");
-            call!(GrB_Matrix_eWiseMult_BinaryOp(
-                c.0, NONE, NONE, times, left, right, NONE
-            ));
+            call!(GrB_Matrix_eWiseMult_BinaryOp(c.0, NONE, NONE, times, left, right, NONE));
         })
         .sprs(|| sprs::binop::mul_mat_same_storage(&input.sprs, &host_b))
         .run()
@@ -83,28 +75,18 @@ pub fn kronecker(input: &Input) -> Result<Times> {
         Ok((ours.to_format(Format::Csr)?, peer))
     };
     let leading = input.sprs.iter().take(KRONECKER_ENTRIES);
-    let leading: Vec<_> = leading
-        .map(|(&v, (i, j))| (i as usize, j as usize, v))
-        .collect();
+    let leading: Vec<_> = leading.map(|(&v, (i, j))| (i as usize, j as usize, v)).collect();
     let rows = leading.last().map_or(0, |last| last.0 + 1);
     let (a, left) = on_both_sides((rows, input.size), leading)?;
 
     let Triplets { shape, entries, .. }: Triplets<f32> = generate::uniform((8, 8), 32, 1)?;
-    let distinct = entries
-        .iter()
-        .zip(1..)
-        .map(|(&(i, j, _), k)| (i, j, k as f32));
+    let distinct = entries.iter().zip(1..).map(|(&(i, j, _), k)| (i, j, k as f32));
     let (b, right) = on_both_sides(shape, distinct.collect())?;
 
     Contest::new(&a, || a.kronecker(&b, &op!(|l, r| Some(l? * r?))))
-        .suitesparse(
-            Object::matrix((rows * shape.0, input.size * shape.1)),
-            |c| {
-                let times = builtin("GrB_TIMES_FP32");
-                call!(GrB_Matrix_kronecker_BinaryOp(
-                    c.0, NONE, NONE, times, left.0, right.0, NONE
-                ));
-            },
-        )
+        .suitesparse(Object::matrix((rows * shape.0, input.size * shape.1)), |c| {
+            let times = builtin("GrB_TIMES_FP32");
+            call!(GrB_Matrix_kronecker_BinaryOp(c.0, NONE, NONE, times, left.0, right.0, NONE));
+        })
         .run()
 }

@@ -14,6 +14,8 @@ mod triangles;
 
 use sparsecl::Result;
 
+pub use products::plus_times;
+
 use crate::inputs::Input;
 use crate::timing::Times;
 
@@ -27,12 +29,7 @@ pub struct Operation {
 }
 
 const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Times>) -> Operation {
-    Operation {
-        name,
-        target,
-        suits: |_| true,
-        run,
-    }
+    Operation { name, target, suits: |_| true, run }
 }
 
 impl Operation {
@@ -50,18 +47,10 @@ impl Operation {
 pub const OPERATIONS: &[Operation] = &[
     operation("spmv, full vector", 1.0, products::spmv_full),
     operation("spmv, half present", 2.0, products::spmv_half),
-    operation("spmspv 1%", 1.2, |input| {
-        products::spmspv(input, 0.01, false)
-    }),
-    operation("spmspv 1%, masked", 1.2, |input| {
-        products::spmspv(input, 0.01, true)
-    }),
-    operation("spmspv 10%", 1.2, |input| {
-        products::spmspv(input, 0.1, false)
-    }),
-    operation("spmspv 10%, masked", 1.2, |input| {
-        products::spmspv(input, 0.1, true)
-    }),
+    operation("spmspv 1%", 1.2, |input| products::spmspv(input, 0.01, false)),
+    operation("spmspv 1%, masked", 1.2, |input| products::spmspv(input, 0.01, true)),
+    operation("spmspv 10%", 1.2, |input| products::spmspv(input, 0.1, false)),
+    operation("spmspv 10%, masked", 1.2, |input| products::spmspv(input, 0.1, true)),
     operation("map, keeping", 2.0, element_wise::map),
     operation("map, dropping", 2.0, element_wise::map_dropping),
     operation("map2, union", 2.5, element_wise::union),
@@ -69,12 +58,8 @@ pub const OPERATIONS: &[Operation] = &[
     operation("kronecker", 8.0, element_wise::kronecker),
     operation("CSR to CSC", 1.0, formats::csr_to_csc),
     operation("column sums of CSR", 1.5, aggregates::column_sums),
-    operation("extract 1% of rows", 1.0, |input| {
-        indexing::extract_rows(input, false)
-    }),
-    operation("view of 1% of rows", 1.0, |input| {
-        indexing::extract_rows(input, true)
-    }),
+    operation("extract 1% of rows", 1.0, |input| indexing::extract_rows(input, false)),
+    operation("view of 1% of rows", 1.0, |input| indexing::extract_rows(input, true)),
     operation("spgemm A·A", 2.5, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
     operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),

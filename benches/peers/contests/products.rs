@@ -13,10 +13,7 @@ pub fn plus_times() -> Semiring<f32, f32, f32> {
 }
 
 fn sprs_vector(len: usize, pairs: &[(usize, f32)]) -> sprs::CsVecI<f32, u32> {
-    let (indices, values) = pairs
-        .iter()
-        .map(|&(index, value)| (index as u32, value))
-        .unzip();
+    let (indices, values) = pairs.iter().map(|&(index, value)| (index as u32, value)).unzip();
     sprs::CsVecI::new(len, indices, values)
 }
 
@@ -28,19 +25,13 @@ fn with_push_and_pull<'a>(
     not_in: Handle,
 ) -> Contest<'a> {
     let semiring = builtin("GrB_PLUS_TIMES_SEMIRING_FP32");
-    let options = if not_in.is_null() {
-        NONE
-    } else {
-        builtin("GrB_DESC_RSC")
-    };
+    let options = if not_in.is_null() { NONE } else { builtin("GrB_DESC_RSC") };
     let sparse = Object::from_pairs(len, x, Storage::Sparse);
     let bitmap = Object::from_pairs(len, x, Storage::Bitmap);
     contest
         .suitesparse(Object::vector(len), move |y| {
             let x = &sparse;
-            call!(GrB_vxm(
-                y.0, not_in, NONE, semiring, x.0, columns.0, options
-            ));
+            call!(GrB_vxm(y.0, not_in, NONE, semiring, x.0, columns.0, options));
         })
         .suitesparse(Object::vector(len), move |y| {
             let x = &bitmap;
@@ -58,20 +49,9 @@ pub fn spmv_full(input: &Input) -> Result<Times> {
     // SuiteSparse is fastest when it adds into a full vector, which it is spared from clearing.
     let zeros: Vec<_> = (0..n).map(|index| (index, 0.0)).collect();
     let full = Object::from_pairs(n, &pairs, Storage::Full);
-    let (plus, plus_times) = (
-        builtin("GrB_PLUS_FP32"),
-        builtin("GrB_PLUS_TIMES_SEMIRING_FP32"),
-    );
+    let (plus, plus_times) = (builtin("GrB_PLUS_FP32"), builtin("GrB_PLUS_TIMES_SEMIRING_FP32"));
     let multiply = |y: &Object, accumulate: Handle| {
-        call!(GrB_mxv(
-            y.0,
-            NONE,
-            accumulate,
-            plus_times,
-            input.suitesparse.0,
-            full.0,
-            NONE
-        ));
+        call!(GrB_mxv(y.0, NONE, accumulate, plus_times, input.suitesparse.0, full.0, NONE));
     };
     let mut host_y = vec![0.0; n];
     Contest::new(a, ours)

@@ -34,15 +34,9 @@ pub fn from_one_source(input: &Input) -> Result<Times> {
         Peer::Graph,
         || theirs(widths[0]),
         |ours, theirs| {
-            let theirs = theirs
-                .iter()
-                .map(|distance| distance.load(Relaxed))
-                .enumerate();
+            let theirs = theirs.iter().map(|distance| distance.load(Relaxed)).enumerate();
             let reached = theirs.filter(|&(_, distance)| distance < f32::MAX);
-            assert!(
-                reached.eq(ours.to_pairs().expect("it can be read")),
-                "the distances differ"
-            );
+            assert!(reached.eq(ours.to_pairs().expect("it can be read")), "the distances differ");
         },
     );
     contest.run()

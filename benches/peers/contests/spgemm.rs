@@ -13,10 +13,7 @@ pub fn square(input: &Input) -> Result<Times> {
     if input.name == "rmat-18" {
         let smaller = Input::load(input.ours.context(), "rmat-15")?;
         let stand_in = Some(smaller.name);
-        return Ok(Times {
-            stand_in,
-            ..square(&smaller)?
-        });
+        return Ok(Times { stand_in, ..square(&smaller)? });
     }
     let (a, peer, semiring) = (&input.ours, &input.suitesparse, plus_times());
     let plus_times = builtin("GrB_PLUS_TIMES_SEMIRING_FP32");
@@ -35,24 +32,12 @@ pub fn masked_square(input: &Input) -> Result<Times> {
     let transposed = Object::from_triplets(lower.shape(), &lower.t().to_triplets()?);
     let plus_times = builtin("GrB_PLUS_TIMES_SEMIRING_FP32");
     let (by_rows, by_dots) = (builtin("GrB_DESC_RS"), builtin("GrB_DESC_RST1"));
-    Contest::new(&lower, || {
-        lower.spgemm_masked(&lower, &semiring, Mask::of(&lower))
-    })
-    .suitesparse(Object::matrix(lower.shape()), |c| {
-        call!(GrB_mxm(
-            c.0, peer.0, NONE, plus_times, peer.0, peer.0, by_rows
-        ));
-    })
-    .suitesparse(Object::matrix(lower.shape()), |c| {
-        call!(GrB_mxm(
-            c.0,
-            peer.0,
-            NONE,
-            plus_times,
-            peer.0,
-            transposed.0,
-            by_dots
-        ));
-    })
-    .run()
+    Contest::new(&lower, || lower.spgemm_masked(&lower, &semiring, Mask::of(&lower)))
+        .suitesparse(Object::matrix(lower.shape()), |c| {
+            call!(GrB_mxm(c.0, peer.0, NONE, plus_times, peer.0, peer.0, by_rows));
+        })
+        .suitesparse(Object::matrix(lower.shape()), |c| {
+            call!(GrB_mxm(c.0, peer.0, NONE, plus_times, peer.0, transposed.0, by_dots));
+        })
+        .run()
 }

@@ -9,7 +9,7 @@ use sparsecl::ClMatrix;
 use sparsecl::io::{MatrixMarketWriter, Triplets};
 
 use crate::console::is_standard;
-use crate::names::{Names, listing};
+use crate::names::{Names, is_formula, listing};
 use crate::value::FileValue;
 use crate::{Console, Result, output};
 
@@ -46,15 +46,9 @@ pub enum FileFormat {
 impl Export {
     /// Whether writing would replace `input`, under any name.
     pub fn replaces(&self, input: &Path) -> bool {
-        let input = if is_standard(input) {
-            Path::new("/dev/stdin")
-        } else {
-            input
-        };
+        let input = if is_standard(input) { Path::new("/dev/stdin") } else { input };
         let real = |file: &Path| file.canonicalize().ok().filter(|file| file.is_file());
-        self.file()
-            .and_then(real)
-            .is_some_and(|output| Some(output) == real(input))
+        self.file().and_then(real).is_some_and(|output| Some(output) == real(input))
     }
 
     fn file(&self) -> Option<&Path> {
@@ -74,11 +68,13 @@ impl Export {
 
     /// The same, but `default` is only for standard output.
     pub fn format(&self, default: FileFormat) -> Result<FileFormat> {
-        if let (None, Some(file)) = (self.told_format()?, self.file()) {
-            let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
-            return Err(format!("the name {} tells no format; {advice}", file.display()).into());
+        match (self.told_format()?, self.file()) {
+            (None, Some(file)) => {
+                let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
+                Err(format!("the name {} tells no format; {advice}", file.display()).into())
+            }
+            (told, _) => Ok(told.unwrap_or(default)),
         }
-        self.format_or(default)
     }
 
     /// Writes a computed matrix. Matrix Market gets its names as comments.
@@ -119,9 +115,7 @@ impl Export {
             let advice = "write a .mtx file, or drop the values with --pattern";
             return Err(format!("an edge list cannot hold complex values; {advice}").into());
         }
-        output::file(console, self.file(), |out| {
-            edge_list(out, format, &triplets, names, comments)
-        })
+        output::file(console, self.file(), |out| edge_list(out, format, &triplets, names, comments))
     }
 }
 
@@ -134,8 +128,8 @@ fn edge_list<T: FileValue>(
 ) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let separator = if format == FileFormat::Csv { "," } else { "\t" };
-    let has_text = names.iter().any(|names| names.any(|name| !is_number(name)));
-    let escapes = format != FileFormat::Txt && names.iter().any(|names| names.any(is_formula));
+    let has_text = names.iter().any(Names::has_text);
+    let escapes = format != FileFormat::Txt && names.iter().any(Names::has_formula);
     if format == FileFormat::Txt {
         for comment in comments {
             writeln!(out, "{}", format!("# {comment}").trim_end())?;
@@ -165,25 +159,10 @@ fn edge_list<T: FileValue>(
     out.flush()
 }
 
-fn is_number(name: &str) -> bool {
-    name.parse()
-        .is_ok_and(|number: i128| number.to_string() == name)
-}
-
-/// Whether a spreadsheet would evaluate a name.
-fn is_formula(name: &str) -> bool {
-    name.starts_with(['=', '+', '-', '@']) && !is_number(name)
-}
-
 /// A name behind a `'` if it is a formula, or looks like an escaped one, and in quotes if it could
 /// be taken for several fields or for a comment.
 fn field(mut name: String, escapes: bool) -> String {
-    if escapes
-        && name
-            .trim_start_matches('\'')
-            .starts_with(['=', '+', '-', '@'])
-        && !is_number(&name)
-    {
+    if escapes && is_formula(&name) {
         name.insert(0, '\'');
     }
     match name.contains([',', ';', '"']) || name.starts_with(['#', '%']) {

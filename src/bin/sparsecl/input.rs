@@ -1,12 +1,12 @@
 //! The arguments of every subcommand that reads a graph or a matrix.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use sparsecl::io::{FileContents, FileElement, Graph, GraphReader, Merge, Vertices};
+use sparsecl::io::{FileElement, Graph, GraphReader, Merge, Vertices};
 
 use crate::console::name_of;
 use crate::numbers::Weighted;
-use crate::reading::Reading;
+use crate::reading::{Reading, note_assumptions};
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -14,16 +14,10 @@ use crate::{Console, Result};
 #[command(next_help_heading = "Input")]
 pub struct Input {
     /// A Matrix Market file or an edge list (text or CSV), plain or gzipped; `-` is standard input
-    file: PathBuf,
+    pub file: PathBuf,
 
     #[command(flatten)]
-    reading: Reading,
-}
-
-pub fn note_assumptions(console: &Console, file: &Path, assumptions: &[String]) {
-    for assumption in assumptions {
-        console.note(format_args!("{}: {assumption}", name_of(file)));
-    }
+    pub reading: Reading,
 }
 
 impl Input {
@@ -35,8 +29,7 @@ impl Input {
     /// The graph, whose repeated edges add up.
     pub fn read_strengths<T: FileElement>(&self, console: &mut Console) -> Result<Graph<T>> {
         let graph = self.read_graph(console, self.graph_reader()?.default_merge(Merge::Sum))?;
-        self.reading
-            .note_unread(console, &self.file, &graph.unread_columns);
+        self.reading.note_unread(console, &self.file, &graph.unread_columns);
         Ok(graph)
     }
 
@@ -50,18 +43,11 @@ impl Input {
         Ok((Weighted::upload(console, file.triplets)?, file.vertices))
     }
 
-    /// A matrix of any shape, with the names of its rows and columns.
-    pub fn read_matrix(&self, console: &mut Console) -> Result<FileContents> {
-        self.reading.matrix(console, &self.file)
-    }
-
     fn graph_reader(&self) -> Result<GraphReader> {
         if self.reading.bipartite {
-            return Err(
-                "--bipartite gives a rectangular matrix, but this command needs a graph \
+            return Err("--bipartite gives a rectangular matrix, but this command needs a graph \
                         on one set of vertices; give the two sets different names, and leave it out"
-                    .into(),
-            );
+                .into());
         }
         Ok(self.reading.reader())
     }
@@ -100,29 +86,9 @@ impl Input {
 #[command(next_help_heading = "Input")]
 pub struct AnyInput {
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 
     /// Read only where the entries are, and ignore their values
     #[arg(long)]
     pub pattern: bool,
-}
-
-impl AnyInput {
-    pub fn file(&self) -> &Path {
-        &self.input.file
-    }
-
-    pub fn reading(&self) -> &Reading {
-        &self.input.reading
-    }
-
-    pub fn read(&self, console: &mut Console, reader: &GraphReader) -> Result<FileContents> {
-        let input = console.open(self.file())?;
-        let file = match self.pattern {
-            true => reader.read_pattern(input),
-            false => reader.read_any(input),
-        }?;
-        note_assumptions(console, self.file(), &file.assumptions);
-        Ok(file)
-    }
 }

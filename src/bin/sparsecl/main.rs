@@ -10,7 +10,6 @@ mod operand;
 mod output;
 mod progress;
 mod reading;
-mod selftest;
 mod spy;
 mod value;
 

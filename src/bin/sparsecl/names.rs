@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
+use sparsecl::__private::starts_as_formula;
 use sparsecl::io::{Triplets, Vertices};
 
 /// The names of the rows, or of the columns.
@@ -29,11 +30,7 @@ impl<'a> Names<'a> {
         fmt::from_fn(move |f| match *self {
             Self::Counted(first) => (first + index).fmt(f),
             Self::Of(vertices) => Display::fmt(&name(vertices, index)?, f),
-            Self::Pairs {
-                left,
-                right,
-                right_length,
-            } => {
+            Self::Pairs { left, right, right_length } => {
                 let (left, right) = (
                     name(left, index / right_length)?.to_string(),
                     name(right, index % right_length)?,
@@ -47,16 +44,33 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// Whether any name passes `test`, which is not to pass numbers that count from 1.
-    pub fn any(&self, test: impl Fn(&str) -> bool) -> bool {
-        match *self {
-            Self::Of(vertices) if !vertices.count_from_one() => {
-                (0..vertices.len()).any(|index| test(&self.get(index).to_string()))
-            }
-            Self::Pairs { .. } => test("(,)"),
-            _ => false,
-        }
+    /// Whether any name is not a number.
+    pub fn has_text(&self) -> bool {
+        matches!(self, Self::Pairs { .. }) || self.listed().any(|name| !is_number(&name))
     }
+
+    /// Whether a spreadsheet would evaluate any name.
+    pub fn has_formula(&self) -> bool {
+        (self.listed()).any(|name| is_formula(&name) && !name.starts_with('\''))
+    }
+
+    /// The names that come straight from a file, unless they only count from 1.
+    fn listed(&self) -> impl Iterator<Item = String> {
+        let count = match self {
+            Self::Of(vertices) if !vertices.count_from_one() => vertices.len(),
+            _ => 0,
+        };
+        (0..count).map(|index| self.get(index).to_string())
+    }
+}
+
+fn is_number(name: &str) -> bool {
+    name.parse().is_ok_and(|number: i128| number.to_string() == name)
+}
+
+/// Whether a name is a spreadsheet's formula, or looks like an escaped one.
+pub fn is_formula(name: &str) -> bool {
+    starts_as_formula(name.as_bytes()) && !is_number(name)
 }
 
 /// The comments that give the names in a Matrix Market file, unless its own numbers do.
@@ -67,11 +81,11 @@ pub fn listing<T>(
 ) -> Vec<String> {
     let list = |kind: &str, names: &Names, sides: &[usize]| -> Vec<String> {
         let indices: BTreeSet<_> = match names {
-            _ if !names.any(|_| true) => return Vec::new(),
-            Names::Of(vertices) => (0..vertices.len()).collect(),
-            _ => (matrix.entries.iter())
+            Names::Of(vertices) if !vertices.count_from_one() => (0..vertices.len()).collect(),
+            Names::Pairs { .. } => (matrix.entries.iter())
                 .flat_map(|e| sides.iter().map(|&side| [e.0, e.1][side]))
                 .collect(),
+            _ => return Vec::new(),
         };
         indices
             .into_iter()

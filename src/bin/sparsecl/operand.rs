@@ -4,6 +4,7 @@ use sparsecl::io::{AnyTriplets, Triplets};
 use sparsecl::{ClMatrix, Context, Error, Number};
 
 use crate::Result;
+use crate::numbers::converted;
 use crate::value::FileValue;
 
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ impl Rounding {
             AnyTriplets::Pattern(entries) => self.whole(ctx, entries),
             AnyTriplets::Integer(entries) => self.whole(ctx, entries),
             AnyTriplets::Unsigned(entries) => self.whole(ctx, entries),
-            AnyTriplets::Real(entries) => crate::numbers::converted(ctx, entries, T::of_real),
+            AnyTriplets::Real(entries) => converted(ctx, entries, T::cast_from_float),
             _ => Err("the values must be real numbers, but a file's are complex".into()),
         }
     }
@@ -49,13 +50,14 @@ impl Rounding {
         file: Triplets<impl Into<i128> + Copy>,
     ) -> Result<ClMatrix<T>> {
         let mut values = file.entries.iter().map(|entry| entry.2.into());
-        match values.find(|&value| !self.round && T::of_whole(value).to_whole() != value) {
+        let is_held = |value| T::cast_from_integer(value).to_i128() == Some(value);
+        match values.find(|&value| !self.round && !is_held(value)) {
             Some(value) => Err(format!(
                 "this is computed in {}, which cannot hold {value}; {ADVICE}",
                 std::any::type_name::<T>()
             )
             .into()),
-            None => crate::numbers::converted(ctx, file, |value| T::of_whole(value.into())),
+            None => converted(ctx, file, |value| T::cast_from_integer(value.into())),
         }
     }
 }
@@ -70,31 +72,10 @@ pub fn advised<T>(outcome: sparsecl::Result<T>) -> Result<T> {
     })
 }
 
-/// A type to compute in. The conversions are those of `as`.
-pub trait Computed: Number + FileValue + std::fmt::Display {
-    fn of_real(value: f64) -> Self;
-    fn of_whole(value: i128) -> Self;
-    fn to_whole(self) -> i128;
-}
+/// A type to compute in.
+pub trait Computed: Number + FileValue {}
 
-macro_rules! computed {
-    ($($number:ty),*) => {$(
-        impl Computed for $number {
-            fn of_real(value: f64) -> Self {
-                value as Self
-            }
-
-            fn of_whole(value: i128) -> Self {
-                value as Self
-            }
-
-            fn to_whole(self) -> i128 {
-                self as i128
-            }
-        }
-    )*};
-}
-computed!(u64, i64, f64);
+impl<T: Number + FileValue> Computed for T {}
 
 /// Evaluates `$body` with `$number` as the type that an [`Arithmetic`] names.
 macro_rules! with_arithmetic {

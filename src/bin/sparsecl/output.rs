@@ -35,12 +35,8 @@ pub fn named_pairs(
     indices: &ClVector<u32>,
 ) -> Result {
     for (index, value) in indices.to_pairs()? {
-        writeln!(
-            out,
-            "{}\t{}",
-            name(own, index)?,
-            name(other, value as usize)?
-        )?;
+        let (own, other) = (name(own, index)?, name(other, value as usize)?);
+        writeln!(out, "{own}\t{other}")?;
     }
     Ok(())
 }
@@ -59,9 +55,7 @@ pub fn pair_values<T: Display>(
 }
 
 fn name(vertices: &Vertices, index: usize) -> Result<impl Display> {
-    Ok(vertices
-        .name(index)
-        .ok_or("the result has too many vertices")?)
+    Ok(vertices.name(index).ok_or("the result has too many vertices")?)
 }
 
 /// Replaces a file once the new one is complete, or prints it if there is no `path` or it is `-`.

@@ -56,11 +56,7 @@ impl Progress {
             }
         };
         let thread = (io::stderr().is_terminal()).then(|| thread::Builder::new().spawn(draw).ok());
-        Self {
-            bar,
-            watched,
-            drawing: thread.flatten().map(|thread| (running, thread)),
-        }
+        Self { bar, watched, drawing: thread.flatten().map(|thread| (running, thread)) }
     }
 
     pub fn watch(&self, ctx: &Context) {

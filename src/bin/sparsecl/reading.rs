@@ -5,7 +5,6 @@ use std::path::Path;
 use sparsecl::io::{FileContents, GraphReader, Merge};
 
 use crate::console::name_of;
-use crate::input::note_assumptions;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -128,21 +127,13 @@ impl Reading {
         self.contents(console, file, &self.matrix_reader())
     }
 
-    /// Where a matrix has entries.
-    pub fn pattern(&self, console: &mut Console, file: &Path) -> Result<FileContents> {
-        let contents = self.matrix_reader().read_pattern(console.open(file)?)?;
-        note_assumptions(console, file, &contents.assumptions);
-        Ok(contents)
-    }
-
     pub fn contents(
         &self,
         console: &mut Console,
         file: &Path,
         reader: &GraphReader,
     ) -> Result<FileContents> {
-        let contents = reader.read_any(console.open(file)?)?;
-        note_assumptions(console, file, &contents.assumptions);
+        let contents = read_on_host(console, file, reader, false)?;
         self.note_unread(console, file, &contents.unread_columns);
         Ok(contents)
     }
@@ -155,5 +146,26 @@ impl Reading {
                 "{file}: columns not read: {columns:?}; `--columns` chooses others"
             ));
         }
+    }
+}
+
+/// A file in whatever type holds its values, or only where its entries are.
+pub fn read_on_host(
+    console: &mut Console,
+    file: &Path,
+    reader: &GraphReader,
+    as_pattern: bool,
+) -> Result<FileContents> {
+    let contents = match as_pattern {
+        true => reader.read_pattern(console.open(file)?)?,
+        false => reader.read_any(console.open(file)?)?,
+    };
+    note_assumptions(console, file, &contents.assumptions);
+    Ok(contents)
+}
+
+pub fn note_assumptions(console: &Console, file: &Path, assumptions: &[String]) {
+    for assumption in assumptions {
+        console.note(format_args!("{}: {assumption}", name_of(file)));
     }
 }

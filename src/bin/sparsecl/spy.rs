@@ -30,22 +30,14 @@ struct Axis {
 
 impl Axis {
     fn new(lines: usize, longer: usize, entries: usize) -> Self {
-        let most_blocks = if entries <= FEW_ENTRIES {
-            FEW_BLOCKS
-        } else {
-            LONGEST_SIDE
-        };
+        let most_blocks = if entries <= FEW_ENTRIES { FEW_BLOCKS } else { LONGEST_SIDE };
         // Equal blocks, because unequal ones would show as stripes.
         let block_lines = longer.div_ceil(most_blocks).max(1);
         let block_pixels = LONGEST_SIDE / longer.div_ceil(block_lines).max(1);
         let fewest_blocks = SHORTEST_SIDE.div_ceil(block_pixels);
         let block_lines = block_lines.min(lines / fewest_blocks).max(1);
         let blocks = lines.div_ceil(block_lines).max(1);
-        Self {
-            block_lines,
-            blocks,
-            block_pixels: block_pixels.max(SHORTEST_SIDE.div_ceil(blocks)),
-        }
+        Self { block_lines, blocks, block_pixels: block_pixels.max(SHORTEST_SIDE.div_ceil(blocks)) }
     }
 
     fn pixels(&self) -> usize {

@@ -1,8 +1,8 @@
 //! What `convert` and `info` need from the types that a file can choose.
 
-use sparsecl::io::{FileElement, Triplets};
+use sparsecl::io::FileElement;
 
-pub trait FileValue: FileElement {
+pub trait FileValue: FileElement + PartialOrd {
     /// What `info` calls the type.
     const KIND: &str;
     const IS_PATTERN: bool = false;
@@ -14,20 +14,6 @@ pub trait FileValue: FileElement {
     /// Whether it is the same as `other`. One NaN is the same as another.
     fn equals(self, other: Self) -> bool {
         self == other
-    }
-
-    /// Whether it is minus `other`.
-    fn opposes(self, _other: Self) -> bool {
-        false
-    }
-
-    fn conjugate(self) -> Self {
-        self
-    }
-
-    /// Whether it is less than `other`, in a type that has an order.
-    fn is_below(self, _other: Self) -> bool {
-        false
     }
 }
 
@@ -48,14 +34,6 @@ macro_rules! integer_values {
             fn parts(self) -> (f64, f64) {
                 (self as f64, 0.0)
             }
-
-            fn opposes(self, other: Self) -> bool {
-                self.checked_neg() == Some(other)
-            }
-
-            fn is_below(self, other: Self) -> bool {
-                self < other
-            }
         }
     )*};
 }
@@ -71,14 +49,6 @@ impl FileValue for f64 {
     fn equals(self, other: Self) -> bool {
         self == other || (self.is_nan() && other.is_nan())
     }
-
-    fn opposes(self, other: Self) -> bool {
-        self.equals(-other)
-    }
-
-    fn is_below(self, other: Self) -> bool {
-        self < other
-    }
 }
 
 impl FileValue for (f64, f64) {
@@ -91,14 +61,6 @@ impl FileValue for (f64, f64) {
 
     fn equals(self, other: Self) -> bool {
         self.0.equals(other.0) && self.1.equals(other.1)
-    }
-
-    fn opposes(self, other: Self) -> bool {
-        self.equals((-other.0, -other.1))
-    }
-
-    fn conjugate(self) -> Self {
-        (self.0, -self.1)
     }
 }
 
@@ -117,14 +79,3 @@ macro_rules! with_triplets {
     }};
 }
 pub(crate) use with_triplets;
-
-/// The positions alone.
-pub fn pattern_of<T>(triplets: Triplets<T>) -> Triplets<bool> {
-    let entries = triplets.entries.into_iter();
-    Triplets {
-        shape: triplets.shape,
-        entries: entries
-            .map(|(row, column, _)| (row, column, true))
-            .collect(),
-    }
-}

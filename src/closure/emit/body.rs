@@ -88,12 +88,7 @@ impl Printer<'_> {
                     let value = expression::apply(primitive, from, graph.scalar(node), &names);
                     self.declare('t', node, &value)
                 }
-                Step::Load {
-                    ref array,
-                    ref member,
-                    guard,
-                    slot,
-                } => {
+                Step::Load { ref array, ref member, guard, slot } => {
                     let mut value = format!("{array}[{}]{member}", self.name(slot));
                     if guard != Node::TRUE {
                         value = format!("{} ? {value} : 0", self.name(guard));
@@ -115,10 +110,7 @@ impl Printer<'_> {
     fn repeat(&mut self, id: Loop) {
         let mut variables = self.graph.variables(id).to_vec();
         variables.retain(|variable| self.steps.contains(&variable.current));
-        for &Variable {
-            current, initial, ..
-        } in &variables
-        {
+        for &Variable { current, initial, .. } in &variables {
             let name = self.declare('v', current, &self.name(initial));
             self.names.insert(current, name);
         }
@@ -128,16 +120,12 @@ impl Printer<'_> {
 
         // The variables all advance at once, so a value that names one is copied first.
         let mut assignments = Vec::new();
-        for &Variable { current, next, .. } in variables
-            .iter()
-            .filter(|variable| variable.next != variable.current)
+        for &Variable { current, next, .. } in
+            variables.iter().filter(|variable| variable.next != variable.current)
         {
             let mut value = self.name(next);
             let named = value.trim_start_matches('!');
-            if variables
-                .iter()
-                .any(|other| self.names[&other.current] == named)
-            {
+            if variables.iter().any(|other| self.names[&other.current] == named) {
                 value = self.declare('t', next, &value);
             }
             assignments.push(format!("{} = {value};", self.name(current)));

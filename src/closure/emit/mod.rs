@@ -97,7 +97,7 @@ impl Function {
         *source += &format!("{returns} {name}({parameters})\n{{\n{body}}}\n");
     }
 
-    /// A macro `name` that calls `function`, adding the captures and `fault`.
+    /// A macro `name` that calls `function`, adding the captures and `fault` from `closures`.
     pub fn forward(
         &self,
         name: &str,
@@ -106,10 +106,8 @@ impl Function {
     ) -> String {
         let mut arguments: Vec<_> = self.explicit.iter().map(|(_, name)| name.clone()).collect();
         let parameters = arguments.join(", ");
-        arguments.extend(captures.chain(self.can_fail.then(|| "fault".into())));
-        format!(
-            "#define {name}({parameters}) {function}({})\n",
-            arguments.join(", ")
-        )
+        let implicit = captures.chain(self.can_fail.then(|| "fault".into()));
+        arguments.extend(implicit.map(|name| format!("closures.{name}")));
+        format!("#define {name}({parameters}) {function}({})\n", arguments.join(", "))
     }
 }

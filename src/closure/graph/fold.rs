@@ -220,22 +220,20 @@ impl Graph {
         };
         let scalar = self.scalar(left);
         let (least, greatest) = (Some(scalar.least()), Some(scalar.greatest()));
-        Some(
-            match (primitive, self.as_integer(left), self.as_integer(right)) {
-                (Add | Sub | Or | Xor | Shl | Shr, _, Some(0)) | (Mul | Div, _, Some(1)) => left,
-                (Add | Or | Xor, Some(0), _) | (Mul, Some(1), _) => right,
-                (Mul | And | Div | Rem | Shl | Shr, Some(0), _) => left,
-                (Mul | And, _, Some(0)) => right,
-                (And | Or, ..) if left == right => left,
-                (Sub | Xor, ..) if left == right => self.like(left, 0),
-                (Equal, ..) if left == right => Node::TRUE,
-                (Less, a, b) if left == right || a == greatest || b == least => Node::FALSE,
-                (Less, a, b) if a == least || b == greatest => {
-                    let equal = self.equal(left, right);
-                    self.not(equal)
-                }
-                _ => return None,
-            },
-        )
+        Some(match (primitive, self.as_integer(left), self.as_integer(right)) {
+            (Add | Sub | Or | Xor | Shl | Shr, _, Some(0)) | (Mul | Div, _, Some(1)) => left,
+            (Add | Or | Xor, Some(0), _) | (Mul, Some(1), _) => right,
+            (Mul | And | Div | Rem | Shl | Shr, Some(0), _) => left,
+            (Mul | And, _, Some(0)) => right,
+            (And | Or, ..) if left == right => left,
+            (Sub | Xor, ..) if left == right => self.like(left, 0),
+            (Equal, ..) if left == right => Node::TRUE,
+            (Less, a, b) if left == right || a == greatest || b == least => Node::FALSE,
+            (Less, a, b) if a == least || b == greatest => {
+                let equal = self.equal(left, right);
+                self.not(equal)
+            }
+            _ => return None,
+        })
     }
 }

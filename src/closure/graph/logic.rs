@@ -82,8 +82,7 @@ impl Graph {
 
     /// The flag at the root of a diagram, and the diagrams for when it is true and false.
     fn root(&self, diagram: Node) -> [Node; 3] {
-        self.operands(diagram, Primitive::Select)
-            .unwrap_or([diagram, Node::TRUE, Node::FALSE])
+        self.operands(diagram, Primitive::Select).unwrap_or([diagram, Node::TRUE, Node::FALSE])
     }
 
     /// The diagram of a select between conditions, by Shannon expansion.

@@ -106,10 +106,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(budget: Budget) -> Self {
-        let mut graph = Self {
-            budget,
-            ..Self::default()
-        };
+        let mut graph = Self { budget, ..Self::default() };
         graph.constant(Scalar::Bool, 0);
         graph.constant(Scalar::Bool, 1);
         graph
@@ -167,16 +164,7 @@ impl Graph {
             return self.constant(scalar, 0);
         }
         let home = self.home(guard).max(self.home(slot));
-        self.insert(
-            Step::Load {
-                array,
-                member,
-                guard,
-                slot,
-            },
-            scalar,
-            home,
-        )
+        self.insert(Step::Load { array, member, guard, slot }, scalar, home)
     }
 
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Node {
@@ -197,11 +185,7 @@ impl Graph {
     pub fn variable(&mut self, id: Loop, initial: Node) -> Node {
         let step = Step::Variable(id, self.loops[id.0].len());
         let current = self.insert(step, self.scalar(initial), Some(id));
-        self.loops[id.0].push(Variable {
-            current,
-            initial,
-            next: current,
-        });
+        self.loops[id.0].push(Variable { current, initial, next: current });
         current
     }
 
@@ -246,11 +230,7 @@ impl Graph {
                 Step::Apply(_, ref operands) => roots.extend(operands),
                 Step::Load { guard, slot, .. } => roots.extend([guard, slot]),
                 Step::Variable(id, index) | Step::Final(id, index) => {
-                    let Variable {
-                        current,
-                        initial,
-                        next,
-                    } = self.variables(id)[index];
+                    let Variable { current, initial, next } = self.variables(id)[index];
                     roots.extend([current, initial, next, self.variables(id)[0].current]);
                 }
             }

@@ -18,11 +18,7 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(label: Option<Label>, guard: Node) -> Self {
-        Self {
-            label,
-            guard,
-            exit: Symbolic::none(),
-        }
+        Self { label, guard, exit: Symbolic::none() }
     }
 }
 
@@ -37,14 +33,10 @@ impl Frame<'_> {
 
     /// The same, given that it entered the scope at `depth`.
     fn reached_from(&mut self, depth: usize) -> Node {
-        self.scopes[depth..]
-            .iter()
-            .fold(Node::TRUE, |so_far, scope| {
-                let inside = self
-                    .graph
-                    .select(scope.exit.as_entry().0, Node::FALSE, scope.guard);
-                self.graph.and(so_far, inside)
-            })
+        self.scopes[depth..].iter().fold(Node::TRUE, |so_far, scope| {
+            let inside = self.graph.select(scope.exit.as_entry().0, Node::FALSE, scope.guard);
+            self.graph.and(so_far, inside)
+        })
     }
 
     /// Raises `fault` where control is here and `condition` holds, unless one was raised before.
@@ -52,9 +44,7 @@ impl Frame<'_> {
         let reached = self.reached();
         let fails = self.graph.and(reached, condition);
         let code = Symbolic::Scalar(self.graph.constant(Scalar::U32, fault.into().0.into()));
-        *self.fault = self
-            .graph
-            .first_present(self.fault, &Symbolic::option(fails, code));
+        *self.fault = self.graph.first_present(self.fault, &Symbolic::option(fails, code));
     }
 
     pub fn fail_unless(&mut self, condition: Node, fault: ClosureFault) {
@@ -125,10 +115,7 @@ impl Frame<'_> {
 
     /// Jumps to the end of a labeled scope, and so always gives `None`.
     pub fn leave(&mut self, label: Label, value: Symbolic) -> Option<Symbolic> {
-        let depth = self
-            .scopes
-            .iter()
-            .rposition(|scope| scope.label == Some(label))?;
+        let depth = self.scopes.iter().rposition(|scope| scope.label == Some(label))?;
         let state = Symbolic::Tuple(vec![value, Symbolic::Tuple(self.locals.clone())]);
         let now = Symbolic::option(self.reached_from(depth), state);
         let exit = &mut self.scopes[depth].exit;

@@ -29,34 +29,25 @@ impl Frame<'_> {
                 let least_whole = self.graph.like(value, 1 << fraction_bits);
                 let sum = self.graph.apply(Primitive::Add, &[magnitude, least_whole]);
                 let rounded = self.graph.apply(Primitive::Sub, &[sum, least_whole]);
-                let signed = self
-                    .graph
-                    .apply(Primitive::Exact("copysign"), &[rounded, value]);
+                let signed = self.graph.apply(Primitive::Exact("copysign"), &[rounded, value]);
                 let has_fraction = self.graph.less(magnitude, least_whole);
                 self.graph.select(has_fraction, signed, value)
             }
             IsNan => self.graph.is_nan(value),
             IsFinite | IsInfinite => {
-                let (magnitude, infinity) = (
-                    self.absolute(value),
-                    self.graph.float(scalar, f64::INFINITY),
-                );
+                let (magnitude, infinity) =
+                    (self.absolute(value), self.graph.float(scalar, f64::INFINITY));
                 match method {
                     IsFinite => self.graph.less(magnitude, infinity),
                     _ => self.graph.equal(magnitude, infinity),
                 }
             }
             IsSignNegative | IsSignPositive => {
-                let bits = self
-                    .graph
-                    .apply_as(Primitive::Reinterpret, signed, &[value]);
+                let bits = self.graph.apply_as(Primitive::Reinterpret, signed, &[value]);
                 let is_negative = self.graph.is_negative(bits);
-                self.graph
-                    .xor(is_negative, Node::of(matches!(method, IsSignPositive)))
+                self.graph.xor(is_negative, Node::of(matches!(method, IsSignPositive)))
             }
-            ToBits => self
-                .graph
-                .apply_as(Primitive::Reinterpret, scalar.unsigned(), &[value]),
+            ToBits => self.graph.apply_as(Primitive::Reinterpret, scalar.unsigned(), &[value]),
             FromBits => self.graph.apply_as(Primitive::Reinterpret, float, &[value]),
         }
     }

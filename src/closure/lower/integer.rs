@@ -66,11 +66,8 @@ impl Frame<'_> {
             }
             RotateLeft | RotateRight => {
                 let back = self.graph.negate(other);
-                let (up, down) = if matches!(method, RotateLeft) {
-                    (other, back)
-                } else {
-                    (back, other)
-                };
+                let (up, down) =
+                    if matches!(method, RotateLeft) { (other, back) } else { (back, other) };
                 let high = self.arithmetic(Operator::Shl, bits, up);
                 let low = self.arithmetic(Operator::Shr, bits, down);
                 let rotated = self.arithmetic(Operator::BitOr, high, low);

@@ -15,7 +15,7 @@ impl Frame<'_> {
         let index = graph.cast(index, Scalar::U32);
         let mut slot = index;
         if layout.has_indices {
-            // `find`, of `search.cl`, gives a slot that is out of range if it finds none.
+            // `find`, of `cl/prelude/search.cl`, gives a slot that is out of range if it finds none.
             let indices = graph.input(Scalar::U32, name("indices"));
             slot = graph.apply(Primitive::Exact("find"), &[indices, count, index]);
         }

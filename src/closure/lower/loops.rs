@@ -16,10 +16,7 @@ impl Frame<'_> {
         let one = self.graph.like(start, 1);
         let (not_empty, highest) = match range.inclusive {
             true => (self.graph.less_or_equal(start, end), end),
-            false => (
-                self.graph.less(start, end),
-                self.graph.apply(Primitive::Sub, &[end, one]),
-            ),
+            false => (self.graph.less(start, end), self.graph.apply(Primitive::Sub, &[end, one])),
         };
         let (first, last, step) = match range.reversed {
             true => (highest, start, Primitive::Sub),
@@ -56,9 +53,7 @@ impl Frame<'_> {
         let state = state.map(&mut |node| self.graph.after_loop(id, node));
         self.restore(state.field(0));
         for (depth, scope) in self.scopes.iter_mut().enumerate() {
-            scope.exit = self
-                .graph
-                .first_present(&scope.exit, state.field(1).field(depth));
+            scope.exit = self.graph.first_present(&scope.exit, state.field(1).field(depth));
         }
         *self.fault = self.graph.first_present(self.fault, state.field(2));
         Some(Symbolic::UNIT)
@@ -67,28 +62,22 @@ impl Frame<'_> {
     /// Whether control is here with no fault behind it. Elsewhere a loop's bounds may be garbage.
     fn running(&mut self) -> Node {
         let reached = self.reached();
-        self.graph
-            .select(self.fault.as_entry().0, Node::FALSE, reached)
+        self.graph.select(self.fault.as_entry().0, Node::FALSE, reached)
     }
 
     /// Runs the body once. Gives the variables, exits and fault at its end, and whether to go on.
     fn iterate(&mut self, range: &Loop, counter: Node, locals: &Symbolic) -> (Symbolic, Node) {
         // An iteration only begins where every guard holds, and nothing has left or failed.
-        let fresh = self
-            .scopes
-            .iter()
-            .map(|scope| Scope::new(scope.label, Node::TRUE))
-            .collect();
+        let fresh = self.scopes.iter().map(|scope| Scope::new(scope.label, Node::TRUE)).collect();
         let outer_scopes = replace(&mut self.scopes, fresh);
         let outer_fault = replace(self.fault, Symbolic::none());
 
         self.restore(locals);
         self.bind(&range.pattern, &Symbolic::Scalar(counter));
         let (locals, running) = match self.evaluate(&range.body) {
-            Some(_) => (
-                Symbolic::Tuple(self.locals[..range.outer_locals].to_vec()),
-                self.running(),
-            ),
+            Some(_) => {
+                (Symbolic::Tuple(self.locals[..range.outer_locals].to_vec()), self.running())
+            }
             None => (Symbolic::Undefined, Node::FALSE),
         };
 
@@ -101,24 +90,21 @@ impl Frame<'_> {
     /// `before`, with a variable of the loop wherever `after` differs.
     fn widen(&mut self, id: graph::Loop, before: &Symbolic, after: &Symbolic) -> Symbolic {
         let graph = &mut *self.graph;
-        before.zip(
-            after,
-            &mut |node, side| match (side, graph.home(node) == Some(id)) {
-                (Side::Beside(next), true) => {
-                    graph.advance(node, next);
-                    node
-                }
-                (Side::LeftOnly, true) => {
-                    graph.advance(node, node);
-                    node
-                }
-                (Side::Beside(next), false) if next != node => graph.variable(id, node),
-                (Side::RightOnly, true) => {
-                    let zero = graph.like(node, 0);
-                    graph.variable(id, zero)
-                }
-                (_, false) => node,
-            },
-        )
+        before.zip(after, &mut |node, side| match (side, graph.home(node) == Some(id)) {
+            (Side::Beside(next), true) => {
+                graph.advance(node, next);
+                node
+            }
+            (Side::LeftOnly, true) => {
+                graph.advance(node, node);
+                node
+            }
+            (Side::Beside(next), false) if next != node => graph.variable(id, node),
+            (Side::RightOnly, true) => {
+                let zero = graph.like(node, 0);
+                graph.variable(id, zero)
+            }
+            (_, false) => node,
+        })
     }
 }

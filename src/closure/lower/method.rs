@@ -9,12 +9,7 @@ use crate::element::Scalar;
 impl Frame<'_> {
     pub fn method(&mut self, method: Method, operands: &[Expr]) -> Option<Symbolic> {
         let values = self.evaluate_all(operands)?;
-        let scalars = || {
-            values
-                .iter()
-                .map(Symbolic::as_scalar)
-                .collect::<Option<Vec<_>>>()
-        };
+        let scalars = || values.iter().map(Symbolic::as_scalar).collect::<Option<Vec<_>>>();
         Some(Symbolic::Scalar(match method {
             Method::Option(method) => return self.option_method(method, operands, &values),
             Method::Order(method) => return Some(self.order_method(method, &values)),
@@ -42,10 +37,7 @@ impl Frame<'_> {
         values: &[Symbolic],
     ) -> Option<Symbolic> {
         use OptionMethod::*;
-        let (receiver, other) = (
-            values.first()?,
-            values.get(1).unwrap_or(&Symbolic::Undefined),
-        );
+        let (receiver, other) = (values.first()?, values.get(1).unwrap_or(&Symbolic::Undefined));
         let (flag, payload) = match receiver {
             Symbolic::Scalar(condition) => (*condition, &Symbolic::Undefined),
             option => option.as_entry(),
@@ -59,11 +51,9 @@ impl Frame<'_> {
             IsNone => Symbolic::Scalar(self.graph.not(flag)),
             IsSomeAnd => self.branch(flag, last, |_| truth(false))?,
             IsNoneOr => self.branch(flag, last, |_| truth(true))?,
-            Map | Then => self.branch(
-                flag,
-                |frame| last(frame).map(Symbolic::some),
-                |_| Some(none),
-            )?,
+            Map | Then => {
+                self.branch(flag, |frame| last(frame).map(Symbolic::some), |_| Some(none))?
+            }
             MapOr => self.branch(flag, last, |_| Some(other.clone()))?,
             MapOrElse => self.branch(flag, last, |frame| frame.run(&operands[1], payload))?,
             And => self.graph.choose(flag, other, &none),
@@ -105,11 +95,7 @@ impl Frame<'_> {
                     return Symbolic::Scalar(self.graph.apply(skip_nan, &[first, second]));
                 }
                 let descending = self.graph.precedes(second, first, Node::FALSE);
-                let (yes, no) = if is_min {
-                    (second, first)
-                } else {
-                    (first, second)
-                };
+                let (yes, no) = if is_min { (second, first) } else { (first, second) };
                 self.graph.choose(descending, yes, no)
             }
             OrderMethod::Clamp => {
@@ -137,9 +123,7 @@ impl Frame<'_> {
             NumberMethod::Abs => self.absolute(value),
             NumberMethod::IsZero => self.graph.equals(value, 0),
             NumberMethod::Signum if is_float => {
-                let sign = self
-                    .graph
-                    .apply(Primitive::Exact("copysign"), &[one, value]);
+                let sign = self.graph.apply(Primitive::Exact("copysign"), &[one, value]);
                 let is_nan = self.graph.is_nan(value);
                 self.graph.select(is_nan, value, sign)
             }

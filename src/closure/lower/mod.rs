@@ -78,13 +78,7 @@ fn lower_into(mut graph: Graph, source: &Source, present: Option<usize>) -> Opti
     });
     let (failed, code) = fault.as_entry();
     let fault = code.as_scalar().map(|code| (failed, code));
-    (!graph.budget.is_exhausted()).then_some(Lowered {
-        graph,
-        arguments,
-        captures,
-        result,
-        fault,
-    })
+    (!graph.budget.is_exhausted()).then_some(Lowered { graph, arguments, captures, result, fault })
 }
 
 fn argument(
@@ -154,11 +148,7 @@ impl<'a> Environment<'a> {
         };
         let imports = source.imports.iter().map(import).collect::<Option<_>>()?;
         graph.budget.leave();
-        Some(Self {
-            source,
-            imports,
-            tables,
-        })
+        Some(Self { source, imports, tables })
     }
 
     /// Inlines a call that takes place where `called` holds.
@@ -207,9 +197,7 @@ impl Frame<'_> {
     }
 
     fn evaluate_root(&mut self, expr: &Expr) -> Option<Symbolic> {
-        let Environment {
-            source, imports, ..
-        } = self.environment;
+        let Environment { source, imports, .. } = self.environment;
         let probes = &source.tree.probes;
         Some(match *expr {
             Expr::Bool(value) => Symbolic::Scalar(Node::of(value)),
@@ -272,11 +260,7 @@ impl Frame<'_> {
             }
             Expr::If(condition, yes, no) => {
                 let condition = self.scalar(condition)?;
-                self.branch(
-                    condition,
-                    |frame| frame.evaluate(yes),
-                    |frame| frame.evaluate(no),
-                )?
+                self.branch(condition, |frame| frame.evaluate(yes), |frame| frame.evaluate(no))?
             }
             Expr::Match(value, arms) => {
                 let value = self.evaluate(value)?;
@@ -328,9 +312,7 @@ impl Frame<'_> {
     }
 
     fn structure(&mut self, ty: Type, fields: &[(Member, Expr)], base: &Expr) -> Option<Symbolic> {
-        let written = fields
-            .iter()
-            .map(|(member, value)| Some((*member, self.evaluate(value)?)));
+        let written = fields.iter().map(|(member, value)| Some((*member, self.evaluate(value)?)));
         let written: Vec<_> = written.collect::<Option<_>>()?;
         let base = self.evaluate(base)?;
         let inherited = (0..ty.fields().count()).map(|index| base.field(index).clone());

@@ -62,11 +62,7 @@ impl Frame<'_> {
         let undefined = self.graph.or(by_zero, overflows);
         let one = self.graph.like(right, 1);
         let divisor = self.graph.select(undefined, one, right);
-        let primitive = if operator == Operator::Div {
-            Primitive::Div
-        } else {
-            Primitive::Rem
-        };
+        let primitive = if operator == Operator::Div { Primitive::Div } else { Primitive::Rem };
         (self.graph.apply(primitive, &[left, divisor]), undefined)
     }
 

@@ -12,10 +12,7 @@ struct Alternative<'p> {
 }
 
 fn only(matches: Node) -> Vec<Alternative<'static>> {
-    vec![Alternative {
-        matches,
-        bindings: Vec::new(),
-    }]
+    vec![Alternative { matches, bindings: Vec::new() }]
 }
 
 impl Frame<'_> {
@@ -67,9 +64,8 @@ impl Frame<'_> {
                 }
                 frame.evaluate(guard)
             };
-            taken = self
-                .branch(tried, try_guard, |_| Some(Symbolic::Scalar(taken)))?
-                .as_scalar()?;
+            taken =
+                self.branch(tried, try_guard, |_| Some(Symbolic::Scalar(taken)))?.as_scalar()?;
         }
         Some(taken)
     }
@@ -77,18 +73,16 @@ impl Frame<'_> {
     fn alternatives<'p>(&mut self, pattern: &'p Pattern, value: &Symbolic) -> Vec<Alternative<'p>> {
         match pattern {
             Pattern::Wild => only(Node::TRUE),
-            Pattern::Bind(place) => vec![Alternative {
-                matches: Node::TRUE,
-                bindings: vec![(place, value.clone())],
-            }],
+            Pattern::Bind(place) => {
+                vec![Alternative { matches: Node::TRUE, bindings: vec![(place, value.clone())] }]
+            }
             Pattern::Both(first, second) => {
                 let first = self.alternatives(first, value);
                 self.extend(first, second, value)
             }
-            Pattern::Or(cases) => cases
-                .iter()
-                .flat_map(|case| self.alternatives(case, value))
-                .collect(),
+            Pattern::Or(cases) => {
+                cases.iter().flat_map(|case| self.alternatives(case, value)).collect()
+            }
             Pattern::Tuple(head, tail) => {
                 let length = value.fields().len().max(head.len() + tail.len());
                 let fields = (0..).zip(*head).chain((length - tail.len()..).zip(*tail));
@@ -96,11 +90,11 @@ impl Frame<'_> {
                     self.extend(so_far, field, value.field(index))
                 })
             }
-            Pattern::Struct(fields) => fields
-                .iter()
-                .fold(only(Node::TRUE), |so_far, (member, field)| {
+            Pattern::Struct(fields) => {
+                fields.iter().fold(only(Node::TRUE), |so_far, (member, field)| {
                     self.extend(so_far, field, value.member(*member))
-                }),
+                })
+            }
             // A tuple struct that has a variant's name.
             Pattern::Variant(_, fields) if matches!(value, Symbolic::Struct(..)) => {
                 self.alternatives(fields, value)
@@ -125,9 +119,7 @@ impl Frame<'_> {
         value: &Symbolic,
     ) -> Vec<Alternative<'p>> {
         let endings = self.alternatives(pattern, value);
-        let pairs = so_far
-            .iter()
-            .flat_map(|start| endings.iter().map(move |end| (start, end)));
+        let pairs = so_far.iter().flat_map(|start| endings.iter().map(move |end| (start, end)));
         pairs
             .map(|(start, end)| Alternative {
                 matches: self.graph.and(start.matches, end.matches),
@@ -146,10 +138,9 @@ impl Frame<'_> {
             Variant::Some => (flag, vec![payload.clone()]),
             Variant::Left => (self.graph.not(has_right), vec![left.clone()]),
             Variant::Right => (self.graph.not(has_left), vec![right.clone()]),
-            Variant::Both => (
-                self.graph.and(has_left, has_right),
-                vec![left.clone(), right.clone()],
-            ),
+            Variant::Both => {
+                (self.graph.and(has_left, has_right), vec![left.clone(), right.clone()])
+            }
         }
     }
 

@@ -20,11 +20,7 @@ impl Symbolic {
     pub const UNIT: Self = Self::Tuple(Vec::new());
 
     pub fn option(flag: Node, payload: Self) -> Self {
-        let payload = if flag == Node::FALSE {
-            Self::Undefined
-        } else {
-            payload
-        };
+        let payload = if flag == Node::FALSE { Self::Undefined } else { payload };
         Self::Option(flag, Box::new(payload))
     }
 
@@ -98,8 +94,7 @@ impl Symbolic {
     }
 
     pub fn member(&self, member: Member) -> &Self {
-        self.position(member)
-            .map_or(&Self::Undefined, |index| self.field(index))
+        self.position(member).map_or(&Self::Undefined, |index| self.field(index))
     }
 
     pub fn member_mut(&mut self, member: Member) -> Option<&mut Self> {
@@ -141,10 +136,9 @@ impl Symbolic {
                 let pairs = left.iter().zip(right);
                 self.with_fields(pairs.map(|(left, right)| left.zip(right, join)).collect())
             }
-            (Self::Option(left_flag, left), Self::Option(right_flag, right)) => Self::option(
-                join(*left_flag, Side::Beside(*right_flag)),
-                left.zip(right, join),
-            ),
+            (Self::Option(left_flag, left), Self::Option(right_flag, right)) => {
+                Self::option(join(*left_flag, Side::Beside(*right_flag)), left.zip(right, join))
+            }
             (Self::Undefined, _) => other.map(&mut |node| join(node, Side::RightOnly)),
             _ => self.map(&mut |node| join(node, Side::LeftOnly)),
         }
@@ -203,13 +197,12 @@ impl Graph {
         match (left, right) {
             (&Symbolic::Scalar(left), &Symbolic::Scalar(right)) => self.equal(left, right),
             (Symbolic::Tuple(left), Symbolic::Tuple(right))
-            | (Symbolic::Struct(left, _), Symbolic::Struct(right, _)) => left
-                .iter()
-                .zip(right)
-                .fold(Node::TRUE, |so_far, (left, right)| {
+            | (Symbolic::Struct(left, _), Symbolic::Struct(right, _)) => {
+                left.iter().zip(right).fold(Node::TRUE, |so_far, (left, right)| {
                     let same = self.same(left, right);
                     self.and(so_far, same)
-                }),
+                })
+            }
             (Symbolic::Option(left_flag, left), Symbolic::Option(right_flag, right)) => {
                 let payloads = self.same(left, right);
                 let if_present = self.and(*right_flag, payloads);

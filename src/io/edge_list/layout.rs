@@ -100,20 +100,19 @@ impl<'a> Layout<'a> {
         });
         let is_mutual = |at| has_word(&String::from_utf8_lossy(row.get(at)), "undirected mutual");
         let is_undirected = self.direction.is_some_and(is_mutual);
-        Ok(Some(Edge {
-            line: line.number,
-            ends,
-            weight: weight.transpose()?,
-            is_undirected,
-        }))
+        Ok(Some(Edge { line: line.number, ends, weight: weight.transpose()?, is_undirected }))
     }
 
     #[inline]
     fn name(&self, end: &str, field: &[u8]) -> Result<Name, String> {
-        let is_sign = |byte: &u8| b"=+-@".contains(byte);
-        let is_formula = |text: &&[u8]| text.iter().find(|&&it| it != b'\'').is_some_and(is_sign);
-        let is_escaped = |text: &&[u8]| self.has_escapes && is_formula(text);
+        let is_escaped = |text: &&[u8]| self.has_escapes && starts_as_formula(text);
         let field = field.strip_prefix(b"'").filter(is_escaped).unwrap_or(field);
         Name::read(field, self.is_transcoded).map_err(|why| format!("the {end} {why}"))
     }
+}
+
+/// Whether a name starts as a spreadsheet's formula does, behind any `'` that escapes it.
+pub fn starts_as_formula(name: &[u8]) -> bool {
+    let first = name.iter().find(|&&byte| byte != b'\'');
+    first.is_some_and(|byte| b"=+-@".contains(byte))
 }

@@ -21,10 +21,11 @@ use super::text::{Block, Fault, Line, Lines, Text, quote};
 use fields::Fields;
 use head::Head;
 use layout::Layout;
+pub use layout::starts_as_formula;
 use titles::Pair;
 
 /// Reads the edges in the file's order, repeats included.
-pub fn read<T: Parse>(
+pub(super) fn read<T: Parse>(
     text: &mut Text,
     hints: &Hints,
     declared: Declared,

@@ -31,10 +31,8 @@ pub fn has_word(title: &str, list: &str) -> bool {
 }
 
 pub fn is_aside(title: &str) -> bool {
-    matches!(
-        &*title.to_lowercase(),
-        "" | "index" | "year" | "month" | "day"
-    ) || has_word(title, ASIDES)
+    matches!(&*title.to_lowercase(), "" | "index" | "year" | "month" | "day")
+        || has_word(title, ASIDES)
 }
 
 /// Two titles that differ only in a word for a source and its partner.
@@ -60,11 +58,7 @@ impl Pair {
             let rest = [before, after].concat();
             let strip = |rest: String, filler| rest.replace(filler, "");
             let core = FILLERS.into_iter().fold(rest.clone(), strip);
-            let merits = [
-                is_strong,
-                matches!(&*core, "" | "v" | "var" | "user"),
-                rest.is_empty(),
-            ];
+            let merits = [is_strong, matches!(&*core, "" | "v" | "var" | "user"), rest.is_empty()];
             let is_telling = word.len() > 1
                 || "ui".contains(word) && rest.is_empty()
                 || before.contains(char::is_alphabetic);

@@ -20,9 +20,7 @@ pub fn plain<'a, T: Parse>(header: &Header, text: &'a [u8]) -> Option<(Entry<T>,
     }
     let index = |text, length: usize| {
         let (index, rest) = number::leading_digits(text);
-        (1..=length as u64)
-            .contains(&index)
-            .then(|| (index as usize - 1, rest))
+        (1..=length as u64).contains(&index).then(|| (index as usize - 1, rest))
     };
     let (row, rest) = index(text, header.shape.0)?;
     let (column, rest) = index(rest.strip_prefix(b" ")?, header.shape.1)?;
@@ -77,14 +75,13 @@ fn parse_fields<T: Parse>(header: &Header, line: &[u8]) -> Result<Entry<T>, Stri
     }
 
     // The last field is all that is left of the line, so an extra field spoils it.
-    let from_text = |text| T::from_text(text).map_err(|bad| bad.explain::<T>(text));
     let value = match banner.field {
         Field::Pattern if rest.is_empty() => T::from_small(1),
         Field::Pattern => return Err("a pattern has no values".into()),
-        Field::Real => from_text(rest)?,
+        Field::Real => number::value(rest)?,
         Field::Complex => {
             let (real, imaginary) = split_word(rest);
-            from_text(real)?.with_imaginary(from_text(imaginary)?)
+            T::with_imaginary(number::value(real)?, number::value(imaginary)?)
         }
         Field::Integer => match number::whole(rest).and_then(T::from_whole) {
             Ok(value) => value,

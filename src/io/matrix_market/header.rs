@@ -105,10 +105,7 @@ fn choose<T: Copy>(what: &str, word: Option<&str>, choices: &[(&str, T)]) -> Res
     chosen.map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
         let found = word.map_or("missing".into(), |word| quote(word.as_bytes()));
-        format!(
-            "the banner's {what} is {found}; expected one of {}",
-            names.join(", ")
-        )
+        format!("the banner's {what} is {found}; expected one of {}", names.join(", "))
     })
 }
 
@@ -152,9 +149,7 @@ impl Header {
                 let shape = if is_vector { "length" } else { "rows columns" };
                 let count = if is_array { "" } else { " entries" };
                 let found = quote(line.text);
-                return Err(format!(
-                    "expected the size line `{shape}{count}`, found {found}"
-                ));
+                return Err(format!("expected the size line `{shape}{count}`, found {found}"));
             }
         };
         if banner.symmetry != Symmetry::General && rows != columns {

@@ -105,9 +105,8 @@ pub(super) fn read_entries<T: Parse>(
     })?;
     if entries.len() < listed {
         let found = entries.len();
-        return Err(text.fault_at_end(format!(
-            "too few entries: {promise}, and the file ends after {found}"
-        )));
+        return Err(text
+            .fault_at_end(format!("too few entries: {promise}, and the file ends after {found}")));
     }
 
     if banner.is_array && banner.symmetry == Symmetry::Skew {
@@ -142,11 +141,7 @@ impl Triangles {
         if !(self.uses_lower && self.uses_upper) {
             return Ok(None);
         }
-        let unchecked = if self.positions.is_empty() {
-            0
-        } else {
-            earlier
-        };
+        let unchecked = if self.positions.is_empty() { 0 } else { earlier };
         self.positions.try_reserve(entries.len() - unchecked)?;
         Ok((unchecked..entries.len()).find(|&at| {
             let (row, column, _) = entries[at];

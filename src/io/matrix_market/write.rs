@@ -71,11 +71,7 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         if let Some(index) = positions.find(|index| index.0 >= shape.0 || index.1 >= shape.1) {
             return Err(Error::IndexOutOfRange { index, shape });
         }
-        Ok(Self {
-            matrix,
-            comments: Vec::new(),
-            is_array: false,
-        })
+        Ok(Self { matrix, comments: Vec::new(), is_array: false })
     }
 
     /// Makes it a dense `array`, whose zeros are no edges. Each position must have one entry.
@@ -88,16 +84,10 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         if shape.0.checked_mul(shape.1) != Some(entries.len())
             || !entries.iter().enumerate().all(is_at)
         {
-            let reason = "an array has one entry at each position".into();
-            return Err(Error::InvalidArgument {
-                name: "entries",
-                reason,
-            });
+            let reason = "an array has one entry at each position";
+            return Err(Error::invalid("entries", reason));
         }
-        Ok(Self {
-            is_array: true,
-            ..self
-        })
+        Ok(Self { is_array: true, ..self })
     }
 
     /// Adds text below the banner. Each of its lines becomes a comment, and a long one several.

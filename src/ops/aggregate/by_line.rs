@@ -1,123 +1,64 @@
-//! A fold over each row or each column: the choice of kernel for every format and major order.
+//! A fold over each row or each column, in every format and major order.
 
 use super::fold::{Fold, Indexing};
-use super::parts::{Grid, sum_by_minor};
-use crate::device::{ClFile, Schedule, Source, cl_file};
-use crate::primitive::{Cells, Entries, LineSums, Outline, Segments, Slots, Spare, dwarfs};
+use super::parts::sum_by_minor;
+use super::plan::Plan;
+use crate::cl::aggregate::line_lengths as cl;
+use crate::primitive::{Cells, Entries, LineSums, Segments, Slots, Spare};
 use crate::storage::{Lines, Matrix, Order, Vector};
-use crate::{Context, Result, Value};
+use crate::{Result, Value};
 
-static LENGTHS: ClFile = cl_file!("line_lengths.cl");
-
-/// From this length on, a dense line is worth the whole width of a vector unit or a work-group.
-pub(super) const LONG_LINE: u32 = 256;
-
-/// Whether dense lines of this length are each summed as a grid of one column, with no outline.
-pub(super) fn suits_grid(ctx: &Context, length: u32, fold: &Fold) -> bool {
-    !fold.in_order && (length >= LONG_LINE || ctx.schedule() == Schedule::Gpu)
-}
-
-/// The result of each line that has entries or, if the fold `fills`, of every line.
-pub(super) fn fold_lines(
-    matrix: &Matrix,
-    order: Order,
-    fold: &Fold,
-    fills: bool,
-) -> Result<Vector> {
-    let (ctx, len) = (matrix.ctx(), order.arrange(matrix.shape()).0);
-    finish_lines(ctx, len, &states(matrix, order, fold)?, fold, fills)
-}
-
-/// The same, from the merged states of `len` lines.
-pub(super) fn finish_lines(
-    ctx: &Context,
-    len: u32,
-    states: &Slots,
-    fold: &Fold,
-    fills: bool,
-) -> Result<Vector> {
+/// From the merged state of each line, the result of each that has entries or, if the fold
+/// `fills`, of every line.
+pub(super) fn finish_lines(states: Vector, fold: &Fold, fills: bool) -> Result<Vector> {
+    let Vector { ref ctx, len, ref slots } = states;
     let status = ctx.status(fold.finish_can_fail())?;
-    let results = match states {
+    let results = match slots {
         Slots::Sparse(entries) if !fills => {
-            fold.finish(ctx, &Slots::Dense(states.held()), entries.count, &status)?
+            fold.finish(ctx, &Slots::Dense(slots.held()), entries.count, &status)?
         }
-        _ => fold.finish(ctx, states, len, &status)?,
+        _ => fold.finish(ctx, slots, len, &status)?,
     };
     status.read()?;
     let slots = match fills {
         true => Slots::Dense(Cells::full(len, results)),
-        false => states.with_values(results),
+        false => slots.with_values(results),
     };
-    let ctx = ctx.clone();
-    Ok(Vector { ctx, len, slots })
+    Ok(Vector { slots, ..states })
 }
 
-/// The merged state of each line. The plan never depends on which orientations are cached.
-fn states(matrix: &Matrix, order: Order, fold: &Fold) -> Result<Slots> {
-    let (ctx, slots) = (matrix.ctx(), matrix.store.slots());
-    let (lines, length) = order.arrange(matrix.shape());
-    let is_across = order != matrix.order;
-    let grid = |slabs, width| {
-        let grid = Grid {
-            slabs,
-            height: length,
-            width,
-        };
-        let terms = fold.grid_terms(&slots, Indexing::Position);
-        grid.sum_and_count(ctx, fold, terms).map(Slots::Dense)
-    };
-    match &slots {
-        _ if slots.count() == 0 => Entries::empty(ctx, fold.sum().ty).map(Slots::Sparse),
-        Slots::Dense(_) if is_across => grid(1, lines),
-        Slots::Dense(_) if suits_grid(ctx, length, fold) => grid(lines, 1),
-        Slots::Sparse(_) if scatters(matrix, order) => sum_by_minor(matrix, fold).map(Slots::Dense),
-        _ => along(matrix, &matrix.lines(order)?, fold),
+/// The merged state of each line.
+pub(super) fn line_states(matrix: &Matrix, order: Order, fold: &Fold) -> Result<Vector> {
+    let (ctx, len) = (matrix.ctx(), order.arrange(matrix.shape()).0);
+    if matrix.count() == 0 {
+        return Ok(Vector::sparse(ctx, len, Entries::empty(ctx, fold.sum().ty)?));
     }
-}
-
-/// Whether a sparse matrix's entries go straight into an array over the lines. Otherwise the
-/// lines are walked, after a sort if they are not the stored ones.
-fn scatters(matrix: &Matrix, order: Order) -> bool {
-    order != matrix.order
-        && matrix.ctx().schedule() == Schedule::Cpu
-        && !dwarfs(matrix.store.width, matrix.count())
-}
-
-fn along(matrix: &Matrix, Lines { outline, slots }: &Lines, fold: &Fold) -> Result<Slots> {
-    let indexing = match slots {
-        Slots::Sparse(_) => Indexing::MINOR,
-        Slots::Dense(_) => Indexing::Position,
-    };
-    let sums = LineSums {
-        segments: Segments::All(outline),
-        entries: slots.len().into(),
-        terms: fold.terms(slots, indexing),
-        sum: fold.sum(),
-    };
-    by_index(matrix, outline, sums.run(matrix.ctx(), Spare::default())?)
-}
-
-/// A cell for each line of the outline, as a vector over all lines.
-fn by_index(matrix: &Matrix, outline: &Outline, cells: Cells) -> Result<Slots> {
-    Ok(match &outline.ids {
-        None => Slots::Dense(cells),
-        ids => Slots::Sparse(cells.compact(matrix.ctx(), ids.as_ref())?),
-    })
+    match Plan::new(ctx.machine(), matrix.sizes(), order, fold.in_order) {
+        Plan::Grid(grid) => {
+            let terms = fold.grid_terms(&matrix.store.slots(), Indexing::Position);
+            Ok(Vector::dense(ctx, grid.sum_and_count(ctx, fold, terms)?))
+        }
+        Plan::Scatter => Ok(Vector::dense(ctx, sum_by_minor(matrix, fold)?)),
+        Plan::Along => {
+            let Lines { outline, slots } = matrix.lines(order)?;
+            let indexing = if matrix.is_dense() { Indexing::Position } else { Indexing::MINOR };
+            let (segments, terms) = (Segments::All(&outline), fold.terms(&slots, indexing));
+            let sums = LineSums { segments, entries: slots.len().into(), terms, sum: fold.sum() };
+            Vector::labelled(ctx, len, sums.run(ctx)?, outline.ids.clone())
+        }
+    }
 }
 
 /// The number of entries in each line that has any, where an outline tells it at no extra cost.
 pub(super) fn line_lengths(matrix: &Matrix, order: Order) -> Result<Option<Vector>> {
-    if matrix.is_dense() || (scatters(matrix, order) && !matrix.has_lines(order)) {
+    let plan = Plan::new(matrix.ctx().machine(), matrix.sizes(), order, false);
+    if matrix.is_dense() || (plan == Plan::Scatter && !matrix.has_lines(order)) {
         return Ok(None);
     }
     let (ctx, outline) = (matrix.ctx(), matrix.lines(order)?.outline);
     let occupied = outline.profile(ctx)?.occupied;
     let out = Spare::default().cells(ctx, Some(u32::TYPE), outline.lines, Some(occupied))?;
-    let program = Source::new(&LENGTHS).build(ctx)?;
-    program.launch_over("line_lengths", outline.lines, (&outline, &out))?;
-    Ok(Some(Vector {
-        ctx: ctx.clone(),
-        len: order.arrange(matrix.shape()).0,
-        slots: by_index(matrix, &outline, out)?,
-    }))
+    let kernel = cl::LineLengths { outline: &outline, out: &out };
+    cl::Unit.build(ctx)?.launch_over(outline.lines, kernel)?;
+    Vector::labelled(ctx, order.arrange(matrix.shape()).0, out, outline.ids).map(Some)
 }

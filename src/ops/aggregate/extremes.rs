@@ -89,7 +89,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             true => place_among_zeros::<T, _, S::Count>(&rank, self.length()),
             false => place::<T, _, S::Count>(&rank),
         };
-        Ok(S::locate(self.run(&fold)?, self.operand.shape().1))
+        Ok(S::locate(self.run(&fold)?, self.operand.extents().1))
     }
 }
 
@@ -112,9 +112,7 @@ fn better_in_order<R: Integer, I: Integer>() -> Choice<R, I> {
 fn place<T: Number, R: Integer, I: Integer>(rank: &Op<(T,), R>) -> Fold {
     let lift = op!(|value: T, index: u64| (rank(value), index.cast::<I>()));
     let finish = op!(|best: Option<(R, I)>| best.map_or(I::zero(), |best| best.1));
-    Fold::indexed(&lift, &better())
-        .with_shortcut(&better_in_order::<R, I>())
-        .finishing(&finish)
+    Fold::indexed(&lift, &better()).with_shortcut(&better_in_order::<R, I>()).finishing(&finish)
 }
 
 /// Of all the zeros, only the first can win. To find it, a state also holds the first unbroken
@@ -125,12 +123,10 @@ fn place_among_zeros<T: Number, R: Integer, I: Integer>(rank: &Op<(T,), R>, leng
         let index = index.cast::<I>();
         ((rank(value), index), index, index + I::one())
     });
-    let merge = op!(
-        |(p, begin, end): ((R, I), I, I), (q, next_begin, next_end)| {
-            let end = if end == next_begin { next_end } else { end };
-            (better_in_order(p, q), begin, end)
-        }
-    );
+    let merge = op!(|(p, begin, end): ((R, I), I, I), (q, next_begin, next_end)| {
+        let end = if end == next_begin { next_end } else { end };
+        (better_in_order(p, q), begin, end)
+    });
     let finish = op!(|state: Option<((R, I), I, I)>| {
         let Some((best, begin, end)) = state else {
             return I::zero();

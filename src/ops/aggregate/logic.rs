@@ -1,7 +1,7 @@
 //! Whether any entry is true, and whether all are.
 
 use super::{Aggregate, Fold, Scope};
-use crate::{ClVector, Result, op};
+use crate::{Result, op};
 
 impl<S: Scope> Aggregate<bool, S> {
     /// Whether some entry is `true`. As with any aggregate, no entries give no result.
@@ -41,31 +41,5 @@ impl<S: Scope> Aggregate<bool, S> {
         let finish =
             op!(|count: Option<u32>| count.is_some_and(|count| u64::from(count) >= needed));
         self.run(&count.finishing(&finish))
-    }
-}
-
-impl ClVector<bool> {
-    /// [`any`](Aggregate::any) of the present entries, or `None` if there are none.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// assert_eq!(ClVector::from_dense(&ctx, &[false, true])?.any()?, Some(true));
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn any(&self) -> Result<Option<bool>> {
-        self.entries().any()
-    }
-
-    /// [`all`](Aggregate::all) of the present entries, or `None` if there are none.
-    ///
-    /// ```
-    /// # use sparsecl::prelude::*;
-    /// # let ctx = Context::new()?;
-    /// assert_eq!(ClVector::from_dense(&ctx, &[false, true])?.all()?, Some(false));
-    /// # Ok::<(), sparsecl::Error>(())
-    /// ```
-    pub fn all(&self) -> Result<Option<bool>> {
-        self.entries().all()
     }
 }

@@ -12,6 +12,7 @@ mod logic;
 mod mode;
 mod moments;
 mod parts;
+mod plan;
 mod product;
 mod running;
 mod scope;
@@ -20,12 +21,13 @@ mod totals;
 mod vector;
 mod whole;
 
-pub(crate) use computed::{Computed, Lazy, Operand, Prepared};
+pub(crate) use computed::{Computed, Operand, Prepared};
 pub use scope::{EachLine, MatrixEntries, Scope, VectorEntries};
 pub(super) use totals::greatest_magnitude;
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use crate::storage::{Matrix, Order, span};
 use crate::{ClMatrix, ClVector, Element, Result};
@@ -48,7 +50,7 @@ use fold::Fold;
 #[derive(Clone)]
 #[must_use]
 pub struct Aggregate<T, S = EachLine> {
-    operand: Operand,
+    operand: Arc<dyn Operand>,
     scope: S,
     absent_as_zero: bool,
     is_sample: bool,
@@ -80,18 +82,9 @@ impl<T: Element> ClVector<T> {
 }
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
-    fn new(matrix: Matrix, scope: S) -> Self {
-        Self::over(Operand::Stored(matrix), scope)
-    }
-
-    pub(crate) fn over(operand: Operand, scope: S) -> Self {
-        Self {
-            operand,
-            scope,
-            absent_as_zero: false,
-            is_sample: false,
-            element: PhantomData,
-        }
+    pub(crate) fn new(operand: impl Operand + 'static, scope: S) -> Self {
+        let operand = Arc::new(operand);
+        Self { operand, scope, absent_as_zero: false, is_sample: false, element: PhantomData }
     }
 
     /// Counts each absent entry as a zero (or `false`, or a tuple of these), still at the cost of
@@ -107,25 +100,28 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn absent_as_zero(self) -> Self {
-        Self {
-            absent_as_zero: true,
-            ..self
-        }
+        Self { absent_as_zero: true, ..self }
     }
 
     /// How many positions one result covers.
     fn length(&self) -> u64 {
-        self.scope.length(self.operand.shape())
+        let shape = self.operand.extents();
+        match self.scope.lines() {
+            Some(EachLine(order)) => order.arrange(shape).1.into(),
+            None => u64::from(shape.0) * u64::from(shape.1),
+        }
     }
 
-    /// Whether some position is absent and counts as a zero.
+    /// Whether some position may be absent, and counts as a zero.
     fn has_zeros(&self) -> bool {
-        self.absent_as_zero && self.operand.has_gaps()
+        let ((rows, columns), stored) = (self.operand.extents(), self.operand.stored());
+        let known_entries = stored.map_or(0, |matrix| matrix.count().into());
+        self.absent_as_zero && known_entries < u64::from(rows) * u64::from(columns)
     }
 
     /// With zeros, the fold must have a last step, which also meets lines that have no state.
     fn run<R: Element>(&self, fold: &Fold) -> Result<S::Of<R>> {
-        let _span = span("aggregate", &[&self.operand]);
+        let _span = span("aggregate", &[&*self.operand]);
         S::run(self, fold)
     }
 }
@@ -133,7 +129,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
 impl<T, S: fmt::Debug> fmt::Debug for Aggregate<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Aggregate")
-            .field("shape", &self.operand.shape())
+            .field("shape", &self.operand.extents())
             .field("scope", &self.scope)
             .field("absent_as_zero", &self.absent_as_zero)
             .field("is_sample", &self.is_sample)

@@ -3,18 +3,14 @@
 //! Each entry first becomes a tally: its value's rank, and how often that has occurred in its line
 //! so far. A CPU counts with hash tables, and a GPU after sorting. A fold then takes the best.
 
-use std::marker::PhantomData;
-
-use super::{Aggregate, Fold, Operand, Scope};
-use crate::device::{ClFile, Schedule, Source, cl_file};
+use super::plan::hash_tables;
+use super::{Aggregate, Fold, Scope};
+use crate::cl::aggregate::{tally, tally_hashed, tally_sorted};
 use crate::ops::ordering::{End, Ranking};
 use crate::ops::sort::sorted_positions;
 use crate::primitive::{Outline, Values, gather_indices, sort};
 use crate::storage::{Matrix, Order, span};
 use crate::{Number, Op, Result, SortOrder, Value, op};
-
-static HASHED: ClFile = cl_file!("cpu/tally.cl");
-static SORTED: ClFile = cl_file!("tally_sorted.cl");
 
 /// A rank that is highest for the least value, and a count.
 type Tally<T> = (<T as Number>::Rank, u32);
@@ -31,17 +27,13 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn mode(&self) -> Result<S::Of<T>> {
-        let _span = span("mode", &[&self.operand]);
+        let _span = span("mode", &[&*self.operand]);
         let Ranking { rank, value, .. } = Ranking::<T>::new(End::Least, true);
         let key = op!(|value: T| rank(value + T::zero()));
         let lines = self.scope.lines().map(|lines| lines.0);
-        let tallies = Aggregate::<Tally<T>, S> {
-            operand: Operand::Stored(tallies(&self.operand.stored()?, lines, &key)?),
-            scope: self.scope,
-            absent_as_zero: self.absent_as_zero,
-            is_sample: false,
-            element: PhantomData,
-        };
+        let tallies = tallies(&self.operand.to_matrix()?, lines, &key)?;
+        let mut tallies = Aggregate::<Tally<T>, S>::new(tallies, self.scope);
+        tallies.absent_as_zero = self.absent_as_zero;
         let lift = op!(|(rank, count): Tally<T>| {
             let is_nan = value(rank).cast::<f32>().is_nan();
             (rank, if is_nan { 0 } else { count })
@@ -80,42 +72,29 @@ fn tallies<T: Number>(a: &Matrix, lines: Option<Order>, key: &Op<(T,), T::Rank>)
         true => a.to_compressed(order)?,
         false => a.in_order(order)?,
     };
-    let outline = match lines {
+    let outline = &match lines {
         Some(_) => a.store.lines()?.outline,
         None => Outline::even(ctx, 1, count)?,
     };
     let entries = a.store.slots().to_entries(ctx)?;
-    let out = Values::allocate(ctx, Tally::<T>::TYPE, count)?;
-    let build = |file| {
-        let source = Source::new(file)
-            .element("In", T::TYPE)
-            .element("Tally", out.ty);
-        source.closure("key", key.closure()).build(ctx)
-    };
-    let no_status = ctx.status(false)?;
-
-    if ctx.schedule() == Schedule::Cpu {
-        let capacity = 2 * u64::from(outline.profile(ctx)?.longest).next_power_of_two();
-        let workers = ctx.workers(count.into(), 4 * capacity, a.store.slots().data_bytes());
-        if workers > 0 {
-            let (program, tables) = (
-                build(&HASHED)?,
-                ctx.repeat::<u32>(0, capacity * u64::from(workers))?,
-            );
-            let closures = program.closures(&no_status);
-            let arguments = (outline, &entries.values, capacity, tables, &out, closures);
-            program.launch("tally", workers, arguments)?;
-            return Ok(a.with_values(out));
-        }
+    let out = &Values::allocate(ctx, Tally::<T>::TYPE, count)?;
+    let (tally, status) =
+        (tally::Unit { input: T::TYPE, tally: out.ty, key: key.closure() }, &ctx.no_status());
+    let longest = || Ok(outline.profile(ctx)?.longest);
+    if let Some((workers, capacity)) = hash_tables(ctx.machine(), a.sizes(), longest)? {
+        let (values, tables) = (&entries.values, &ctx.repeat(0, capacity * u64::from(workers))?);
+        let kernel = tally_hashed::TallyHashed { outline, values, capacity, tables, out, status };
+        tally_hashed::Unit { tally }.build(ctx)?.launch(workers, kernel)?;
+        return Ok(a.with_values(out.clone()));
     }
     let mut order = sorted_positions::<T>(ctx, &entries, SortOrder::Ascending)?;
     if outline.lines > 1 {
-        let numbered = Outline::new(outline.lines, None, outline.offsets.clone());
+        let numbered = Outline::new(outline.lines, None, outline.to_offsets(ctx, count)?);
         let lines = gather_indices(ctx, &numbered.expand(ctx, count)?, &order, count)?;
         order = sort(ctx, lines, Some(order), count, outline.lines - 1)?.order;
     }
-    let (program, values) = (build(&SORTED)?, entries.values.gather(ctx, &order, count)?);
-    let arguments = (outline, count, values, &out, program.closures(&no_status));
-    program.launch_over("tally_sorted", count, arguments)?;
-    Ok(a.with_values(out))
+    let values = &entries.values.gather(ctx, &order, count)?;
+    let kernel = tally_sorted::TallySorted { outline, count, values, out, status };
+    tally_sorted::Unit { tally }.build(ctx)?.launch_over(count, kernel)?;
+    Ok(a.with_values(out.clone()))
 }

@@ -1,4 +1,5 @@
-//! Means and variances.
+//! Means and variances. A variance follows Chan, Golub and LeVeque, "Updating formulae and a
+//! pairwise algorithm for computing sample variances", 1979.
 
 use super::running::{self, Compensated, Running};
 use super::{Aggregate, Fold, Scope};
@@ -31,10 +32,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn sample(self) -> Self {
-        Self {
-            is_sample: true,
-            ..self
-        }
+        Self { is_sample: true, ..self }
     }
 
     /// The mean: an `f32` for `f32` entries, and otherwise an `f64`.
@@ -166,11 +164,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             let between = mean * (zeros.cast::<U>() / all.cast::<U>()) * mean * count.cast::<U>();
             let squares = total(squares) + if zeros > 0 { between } else { U::zero() };
             let variance = squares / (all - lost_degrees).cast::<U>();
-            if takes_root {
-                variance.sqrt()
-            } else {
-                variance
-            }
+            if takes_root { variance.sqrt() } else { variance }
         });
         self.run(&Fold::new(&lift, &merge).finishing(&finish))
     }

@@ -46,14 +46,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             _ if self.doubles::<U>()? => {
                 let merge = op!(|p: f64, q| p * q);
                 let plain = running::plain();
-                self.product_by::<_, f64, U>(
-                    Running {
-                        merge,
-                        empty: 1.0,
-                        ..plain
-                    }
-                    .of::<_, U>(),
-                )
+                self.product_by::<_, f64, U>(Running { merge, empty: 1.0, ..plain }.of::<_, U>())
             }
             _ => self.product_by::<_, U::Real, U>(compensated().of::<_, U>()),
         })
@@ -64,11 +57,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
         let (lift, merge, total) = (product.lift, product.merge, product.total);
         let lift = op!(|value: T| {
             let times_zero = value.cast::<R>() * R::zero();
-            (
-                lift(value),
-                times_zero,
-                u64::from(value == T::zero()) << 32 | 1,
-            )
+            (lift(value), times_zero, u64::from(value == T::zero()) << 32 | 1)
         });
         let merge =
             op!(|p: Factors<A, R>, q: Factors<A, R>| (merge(p.0, q.0), p.1 * q.1, p.2 + q.2));
@@ -79,9 +68,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
             Some((product, ..)) => total(product).cast::<U>(),
         });
         let empty = (product.empty, R::one(), 0_u64);
-        Fold::new(&lift, &merge)
-            .starting_at(empty)
-            .finishing(&finish)
+        Fold::new(&lift, &merge).starting_at(empty).finishing(&finish)
     }
 }
 

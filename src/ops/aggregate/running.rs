@@ -1,10 +1,14 @@
 //! Running totals that neither wrap nor drift, however long they run and however they are grouped.
 //! No merge can fail, so kernels run them as they run any sum: only the total is checked.
+//!
+//! Sums of floats use Knuth's TwoSum, accumulated as in Ogita, Rump and Oishi, "Accurate sum and
+//! dot product", 2005.
 
+use super::plan::prefers_doubles;
 use super::{Aggregate, Scope};
 use crate::element::methods::NumberMethods;
 use crate::ops::wide::{self, LOW_HALF, Wide};
-use crate::{Element, Float, Number, Op, Result, Schedule, op};
+use crate::{Element, Float, Number, Op, Result, op};
 
 /// Up to 2³² values of type `T`, combined in a state `A`, and read as an `R`.
 pub(super) struct Running<T: Element, A: Element, R: Element> {
@@ -18,13 +22,8 @@ pub(super) struct Running<T: Element, A: Element, R: Element> {
 impl<T: Number, A: Element, R: Element> Running<T, A, R> {
     /// The same for values of type `V`, which are cast to `U` first.
     pub fn of<V: Number, U: Number>(self) -> Running<V, A, R> {
-        let lift = self.lift;
-        Running {
-            lift: op!(|value: V| lift(value.cast::<U>().cast::<T>())),
-            merge: self.merge,
-            total: self.total,
-            empty: self.empty,
-        }
+        let Self { lift, merge, total, empty } = self;
+        Running { lift: op!(|value: V| lift(value.cast::<U>().cast::<T>())), merge, total, empty }
     }
 
     /// The same for floats, which are rounded towards zero. One beyond the range of `T` overflows.
@@ -48,10 +47,10 @@ impl<T: Number, A: Element, R: Element> Running<T, A, R> {
 }
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
-    /// Whether `U` is an `f32` that is best combined in `f64`. Most GPUs are too slow at that.
+    /// Whether `U` is an `f32` that is best combined in `f64`.
     pub(super) fn doubles<U: Number>(&self) -> Result<bool> {
         let ctx = self.operand.context()?;
-        Ok(size_of::<U>() == 4 && ctx.device().has_f64 && ctx.schedule() == Schedule::Cpu)
+        Ok(size_of::<U>() == 4 && ctx.device().has_f64 && prefers_doubles(ctx.machine()))
     }
 }
 
@@ -123,11 +122,7 @@ pub(super) fn compensating<R: Float>(
     identity: R,
 ) -> Running<R, Compensated<R>, R> {
     // An excess beside an infinity means nothing.
-    let finite = op!(|excess: R| if excess.is_finite() {
-        excess
-    } else {
-        R::zero()
-    });
+    let finite = op!(|excess: R| if excess.is_finite() { excess } else { R::zero() });
     let running = Running {
         // Adding -0 changes nothing, so the compiler leaves it out.
         lift: op!(|value: R| (value, -R::zero())),

@@ -1,11 +1,11 @@
 //! What an aggregate runs over, and so what it returns.
 
-use super::by_line::line_lengths;
+use super::by_line::{finish_lines, line_lengths, line_states};
 use super::fold::Fold;
-use super::{Aggregate, Operand};
-use crate::primitive::Entries;
-use crate::storage::{Order, Vector};
-use crate::{ClVector, Element, Integer, Result, Value, op};
+use super::whole::fold_whole;
+use super::{Aggregate, Prepared};
+use crate::storage::Order;
+use crate::{ClVector, Element, Integer, Result, op};
 
 /// What an [`Aggregate`] runs over: [`EachLine`], [`MatrixEntries`] or [`VectorEntries`].
 pub trait Scope: Copy + sealed::Sealed {
@@ -15,10 +15,6 @@ pub trait Scope: Copy + sealed::Sealed {
     type Count: Integer;
     /// What `argmin` and `argmax` give.
     type Index;
-
-    /// How many positions one result covers in a matrix of this shape.
-    #[doc(hidden)]
-    fn length(self, shape: (u32, u32)) -> u64;
 
     /// Which lines have a result each, if any do.
     #[doc(hidden)]
@@ -63,30 +59,25 @@ impl Scope for EachLine {
     type Count = u32;
     type Index = u32;
 
-    fn length(self, shape: (u32, u32)) -> u64 {
-        self.0.arrange(shape).1.into()
-    }
-
     fn lines(self) -> Option<Self> {
         Some(self)
     }
 
     fn run<T: Element, R: Element>(of: &Aggregate<T, Self>, fold: &Fold) -> Result<ClVector<R>> {
-        Ok(of
-            .operand
-            .fold_lines(of.scope.0, fold, of.has_zeros())?
-            .typed())
+        let states = match of.operand.prepare()? {
+            Prepared::Stored(matrix) => line_states(&matrix, of.scope.0, fold)?,
+            Prepared::Computed(cells) => cells.states(of.scope.0, fold, None)?,
+        };
+        Ok(finish_lines(states, fold, of.has_zeros())?.typed())
     }
 
     fn count<T: Element>(of: &Aggregate<T, Self>) -> Result<ClVector<u32>> {
-        let (Operand::Stored(matrix), order) = (&of.operand, of.scope.0) else {
+        let (Some(matrix), order) = (of.operand.stored(), of.scope.0) else {
             return of.count_by_folding();
         };
         if of.has_zeros() {
             let (lines, length) = order.arrange(matrix.shape());
-            let nothing = Entries::empty(matrix.ctx(), u32::TYPE)?;
-            let nothing = Vector::sparse(matrix.ctx(), lines, nothing);
-            return nothing.typed::<u32>().map(&op!(|_| Some(length)));
+            return ClVector::fill(matrix.ctx(), lines as usize, length);
         }
         match line_lengths(matrix, order)? {
             Some(lengths) => Ok(lengths.typed()),
@@ -106,19 +97,18 @@ macro_rules! whole_scope {
             type Count = $count;
             type Index = $index;
 
-            fn length(self, (rows, columns): (u32, u32)) -> u64 {
-                u64::from(rows) * u64::from(columns)
-            }
-
             fn run<T: Element, R: Element>(
                 of: &Aggregate<T, Self>,
                 fold: &Fold,
             ) -> Result<Option<R>> {
-                of.operand.fold_whole(fold, of.has_zeros())
+                match of.operand.prepare()? {
+                    Prepared::Stored(matrix) => fold_whole(&matrix, fold, of.has_zeros()),
+                    Prepared::Computed(cells) => cells.fold_whole(fold, of.has_zeros()),
+                }
             }
 
             fn count<T: Element>(of: &Aggregate<T, Self>) -> Result<Option<$count>> {
-                let Operand::Stored(matrix) = &of.operand else {
+                let Some(matrix) = of.operand.stored() else {
                     return of.count_by_folding();
                 };
                 let count = match of.has_zeros() {

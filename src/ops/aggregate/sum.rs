@@ -1,7 +1,7 @@
 //! Sums: exact for integers, and with an error that does not grow with the length for floats.
 
 use super::running::{self, Running};
-use super::{Aggregate, Fold, Operand, Scope};
+use super::{Aggregate, Fold, Scope};
 use crate::element::{integer_range, is_float};
 use crate::{Element, Number, Result, op};
 
@@ -66,7 +66,7 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
     /// A bound on the entries that one result covers, from what the fold will learn anyway.
     fn most_terms(&self) -> Result<u32> {
         let length = u32::try_from(self.length()).unwrap_or(u32::MAX);
-        let Operand::Stored(matrix) = &self.operand else {
+        let Some(matrix) = self.operand.stored() else {
             return Ok(length);
         };
         Ok(match self.scope.lines() {
@@ -81,7 +81,5 @@ impl<T: Number, S: Scope> Aggregate<T, S> {
 fn sum_by<T: Element, A: Element, R: Number, U: Number>(sum: Running<T, A, R>) -> Fold {
     let total = sum.total;
     let finish = op!(|sum: Option<A>| sum.map_or(U::zero(), |sum| total(sum).cast::<U>()));
-    Fold::new(&sum.lift, &sum.merge)
-        .starting_at(sum.empty)
-        .finishing(&finish)
+    Fold::new(&sum.lift, &sum.merge).starting_at(sum.empty).finishing(&finish)
 }

@@ -5,7 +5,7 @@ use super::{Aggregate, Fold, Scope};
 use crate::ops::wide;
 use crate::primitive::with_none_as_identity;
 use crate::storage::{Matrix, span};
-use crate::{Element, Number, Op, Result, op};
+use crate::{Element, Integer, Number, Op, Result, op};
 
 impl<T: Element, S: Scope> Aggregate<T, S> {
     /// How many entries there are, stored zeros included. As with any aggregate, no entries give
@@ -19,8 +19,15 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn count(&self) -> Result<S::Of<S::Count>> {
-        let _span = span("count", &[&self.operand]);
+        let _span = span("count", &[&*self.operand]);
         S::count(self)
+    }
+
+    /// `count`, for an operand that does not know its entries.
+    pub(super) fn count_by_folding<I: Integer>(&self) -> Result<S::Of<I>> {
+        let least = if self.has_zeros() { self.length() } else { 0 };
+        let finish = op!(|count: Option<I>| count.unwrap_or(I::zero()).max(least.cast::<I>()));
+        self.run(&Fold::new(&op!(|_: T| I::one()), &op!(|p, q| p + q)).finishing(&finish))
     }
 
     /// Combines the entries in their order, with a closure that must be associative and need not
@@ -41,10 +48,7 @@ impl<T: Element, S: Scope> Aggregate<T, S> {
         if !self.has_zeros() {
             return self.run(&Fold::new(&op!(|value: T| value), f).ordered());
         }
-        let (zero, length) = (
-            T::from_device_bytes(&vec![0; T::TYPE.size()]),
-            self.length(),
-        );
+        let (zero, length) = (T::from_device_bytes(&vec![0; T::TYPE.size()]), self.length());
         let (join, zeros) = (with_none_as_identity(f), repeated(f, zero));
         // A state covers the positions from `begin` up to `end`, with the zeros between entries.
         let lift = op!(|value: T, index: u64| (index, value, index + 1));

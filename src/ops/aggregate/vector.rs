@@ -19,7 +19,7 @@ impl<T: Element> ClVector<T> {
 }
 
 macro_rules! shorthands {
-    ($($name:ident -> $result:ty = $example:literal;)*) => {$(
+    ($pairs:literal; $($name:ident -> $result:ty = $example:literal;)*) => {$(
         #[doc = concat!(
             "[`", stringify!($name), "`](crate::Aggregate::", stringify!($name),
             ") of the present entries, or `None` if there are none."
@@ -28,7 +28,7 @@ macro_rules! shorthands {
         /// ```
         /// # use sparsecl::prelude::*;
         /// # let ctx = Context::new()?;
-        /// let x = ClVector::from_pairs(&ctx, 9, [(2, 5.0_f32), (7, 1.0)])?;
+        #[doc = concat!("let x = ClVector::from_pairs(&ctx, 9, ", $pairs, ")?;")]
         #[doc = concat!("assert_eq!(x.", stringify!($name), "()?, Some(", $example, "));")]
         /// # Ok::<(), sparsecl::Error>(())
         /// ```
@@ -40,6 +40,7 @@ macro_rules! shorthands {
 
 impl<T: Number> ClVector<T> {
     shorthands! {
+        "[(2, 5.0_f32), (7, 1.0)]";
         sum -> T = "6.0";
         product -> T = "5.0";
         min -> T = "1.0";
@@ -50,5 +51,13 @@ impl<T: Number> ClVector<T> {
         mean -> T::Real = "3.0";
         variance -> T::Real = "4.0";
         std_dev -> T::Real = "2.0";
+    }
+}
+
+impl ClVector<bool> {
+    shorthands! {
+        "[(2, false), (7, true)]";
+        any -> bool = "true";
+        all -> bool = "false";
     }
 }

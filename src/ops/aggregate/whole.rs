@@ -1,7 +1,7 @@
 //! A fold over all entries, as one long line whose indices count row after row.
 
 use super::fold::{Fold, Indexing};
-use super::parts::Grid;
+use crate::cl::aggregate::fold_grid::Grid;
 use crate::primitive::{Entries, Slots};
 use crate::storage::{Matrix, Order};
 use crate::{Element, Result};
@@ -20,7 +20,7 @@ pub(super) fn fold_whole<R: Element>(
     let state = if has_entries {
         let (slots, indexing) = as_one_line(matrix, fold)?;
         let terms = fold.grid_terms(&slots, indexing);
-        Grid::line(slots.len()).sum_columns(ctx, fold, terms, &ctx.status(false)?, &faults)?
+        Grid::line(slots.len()).sum_columns(fold, terms, &faults)?
     } else {
         Slots::Sparse(Entries::empty(ctx, fold.sum().ty)?).to_cells(ctx, 1)?
     };

@@ -4,13 +4,13 @@
 //! entries.
 
 use super::fill::filled;
-use crate::device::{ClFile, Program, Source, cl_file};
+use crate::cl::indexing::assign as cl;
+use crate::device::Program;
+use crate::ops::container::Erased;
 use crate::ops::map::ensure_alike;
-use crate::primitive::{Cells, Entries, Slots, Spare, Values};
+use crate::primitive::{Cells, Entries, Filter, Slots, Spare, Values};
 use crate::storage::{Body, Matrix, cell_count, span};
-use crate::{ClMatrix, ClVector, Context, Element, Mask, Result, op};
-
-static ASSIGN: ClFile = cl_file!("assign.cl");
+use crate::{ClMatrix, ClVector, Element, Mask, Result, op};
 
 impl<T: Element> ClVector<T> {
     /// `x[i] = source[i]` wherever the mask keeps `i`. If the source is absent there, the entry
@@ -29,8 +29,7 @@ impl<T: Element> ClVector<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn assign<M: Element>(&mut self, source: &Self, mask: Mask<ClVector<M>>) -> Result<()> {
-        let source = Given::Entries(Matrix::column(source.erased()));
-        self.assign_at(source, Matrix::column(mask.of.erased()), mask.negated)
+        assign_to(self, Given::Entries(source.as_matrix()), mask.erased().positions()?)
     }
 
     /// `x[i] = value` wherever the mask keeps `i`, on the terms of [`assign`](Self::assign).
@@ -45,15 +44,7 @@ impl<T: Element> ClVector<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn assign_scalar<M: Element>(&mut self, value: T, mask: Mask<ClVector<M>>) -> Result<()> {
-        let source = Given::Scalar(value);
-        self.assign_at(source, Matrix::column(mask.of.erased()), mask.negated)
-    }
-
-    pub(super) fn assign_at(&mut self, given: Given<T>, mask: Matrix, negated: bool) -> Result<()> {
-        let spare = self.spare();
-        let assignment = Assignment::new(Matrix::column(self.erased()), given, mask, negated)?;
-        *self = assignment.run(spare)?.flatten()?.typed();
-        Ok(())
+        assign_to(self, Given::Scalar(value), mask.erased().positions()?)
     }
 }
 
@@ -73,11 +64,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn assign<M: Element>(&mut self, source: &Self, mask: Mask<ClMatrix<M>>) -> Result<()> {
-        self.assign_at(
-            Given::Entries(source.erased()),
-            mask.of.erased(),
-            mask.negated,
-        )
+        self.assign_at(Given::Entries(source.erased()), mask.erased().positions()?)
     }
 
     /// `A[i,j] = value` wherever the mask keeps the position, on the terms of
@@ -93,18 +80,32 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn assign_scalar<M: Element>(&mut self, value: T, mask: Mask<ClMatrix<M>>) -> Result<()> {
-        self.assign_at(Given::Scalar(value), mask.of.erased(), mask.negated)
+        self.assign_at(Given::Scalar(value), mask.erased().positions()?)
     }
 
-    pub(super) fn assign_at(&mut self, given: Given<T>, mask: Matrix, negated: bool) -> Result<()> {
-        if let Self::Vector(vector) = self {
-            return vector.assign_at(given, mask, negated);
+    pub(super) fn assign_at(&mut self, given: Given<T>, mask: (Matrix, bool)) -> Result<()> {
+        match self {
+            Self::Vector(vector) => assign_to(vector, given, mask),
+            _ => assign_to(self, given, mask),
         }
-        let spare = self.spare();
-        let assignment = Assignment::new(self.erased(), given, mask, negated)?;
-        *self = assignment.run(spare)?.typed();
-        Ok(())
     }
+}
+
+/// Assigns at the entries of `mask`, or else everywhere but there.
+pub(super) fn assign_to<T: Element, C: Erased<T>>(
+    container: &mut C,
+    given: Given<T>,
+    (mask, negated): (Matrix, bool),
+) -> Result<()> {
+    let spare = container.spare();
+    let target = container.as_matrix();
+    let operation = match &given {
+        Given::Entries(source) => ensure_alike("assign", &target, source).map(|()| "assign")?,
+        Given::Scalar(_) => "assign_scalar",
+    };
+    ensure_alike(operation, &target, &mask)?;
+    *container = C::of_matrix(Assignment { target, given, mask, negated }.run(spare)?)?;
+    Ok(())
 }
 
 /// What is assigned.
@@ -122,20 +123,6 @@ struct Assignment<T> {
 }
 
 impl<T: Element> Assignment<T> {
-    fn new(target: Matrix, given: Given<T>, mask: Matrix, negated: bool) -> Result<Self> {
-        let operation = match &given {
-            Given::Entries(source) => ensure_alike("assign", &target, source).map(|()| "assign")?,
-            Given::Scalar(_) => "assign_scalar",
-        };
-        ensure_alike(operation, &target, &mask)?;
-        Ok(Self {
-            target,
-            given,
-            mask,
-            negated,
-        })
-    }
-
     fn run(self, spare: Spare) -> Result<Matrix> {
         let _span = span("assign", &[&self.target, &self.mask]);
         let Self { target, mask, .. } = &self;
@@ -161,16 +148,10 @@ impl<T: Element> Assignment<T> {
         let mut cells = flat(&self.target)?.to_writable_cells(ctx, len, spare)?;
         let source = match &self.given {
             Given::Scalar(value) => Slots::Dense(filled(ctx, 1, *value)?),
-            Given::Entries(source) => flat(&self.worth_flattening(source)?)?,
+            Given::Entries(source) => flat(&self.source_to_flatten(source)?)?,
         };
-        let program = source.values().declare_opaque(Source::new(&ASSIGN));
-        let program = program.build(ctx)?;
-        let writing = Writing {
-            ctx,
-            program,
-            source,
-            is_scalar,
-        };
+        let program = cl::Unit { value: source.values().moved_type() }.build(ctx)?;
+        let writing = Writing { program, source, is_scalar };
         match flat(&self.mask.with_values(Values::PATTERN))? {
             Slots::Sparse(kept) if !self.negated => writing.at_listed(&mut cells, &kept)?,
             mask => writing.at_flagged(&mut cells, &mask.to_cells(ctx, len)?, self.negated)?,
@@ -179,24 +160,21 @@ impl<T: Element> Assignment<T> {
     }
 
     /// The source, cut down to a small mask if laying it out like the target would cost more.
-    fn worth_flattening(&self, source: &Matrix) -> Result<Matrix> {
+    fn source_to_flatten(&self, source: &Matrix) -> Result<Matrix> {
         let is_flat =
             source.order == self.target.order && (source.is_dense() || source.store.height == 1);
         let is_mask_small = self.mask.store.slots().len() < source.store.slots().len() / 4;
         if is_flat || self.negated || !is_mask_small {
             return Ok(source.clone());
         }
-        let (mask, source) = (pattern(&self.mask), source.clone().typed::<T>());
-        Ok(mask
-            .map2(&source, &op!(|kept, value| kept.and(value)))?
-            .erased())
+        let (mask, source) = (self.mask.pattern(), source.clone().typed::<T>());
+        Ok(mask.map2(&source, &op!(|kept, value| kept.and(value)))?.erased())
     }
 }
 
 /// Writing over cells that nothing else shares. The write is the last command, so no refusal can
 /// come after it.
 struct Writing<'a> {
-    ctx: &'a Context,
     program: Program<'a>,
     source: Slots,
     is_scalar: bool,
@@ -204,23 +182,16 @@ struct Writing<'a> {
 
 impl Writing<'_> {
     fn at_listed(&self, cells: &mut Cells, kept: &Entries) -> Result<()> {
-        let ctx = self.ctx;
-        let launch = |cells: &Cells, writes: bool| {
-            let (status, form) = (ctx.status(!writes)?, u32::from(self.source.form()));
-            let input = (
-                kept.count,
-                &kept.indices,
-                self.is_scalar,
-                form,
-                &self.source,
-            );
-            let arguments = (input, writes, cells, &status);
-            self.program
-                .launch_over("assign_listed", kept.count, arguments)?;
+        let (ctx, Self { source, is_scalar, .. }) = (self.program.ctx(), self);
+        let launch = |target: &Cells, writes: bool| {
+            let (status, is_scalar, form) = (ctx.status(!writes)?, *is_scalar, source.form());
+            let kernel =
+                cl::AssignListed { kept, is_scalar, form, source, writes, target, status: &status };
+            self.program.launch_over(kept.count, kernel)?;
             status.count()
         };
         let present = cells.present().cloned();
-        // A rehearsal finds the count, and so whether a full target will need flags.
+        // A first pass that writes nothing finds the count, and so whether flags are needed.
         if present.is_some() || !self.is_scalar && self.source.count() < cells.len {
             cells.count = cells.count.wrapping_add(launch(cells, false)?);
         }
@@ -231,29 +202,32 @@ impl Writing<'_> {
     }
 
     fn at_flagged(&self, cells: &mut Cells, mask: &Cells, negated: bool) -> Result<()> {
-        let (ctx, len, program) = (self.ctx, cells.len, &self.program);
+        let (ctx, len, is_scalar) = (self.program.ctx(), cells.len, self.is_scalar);
         let flags = |of: &Cells| of.present().cloned().map_or_else(|| ctx.repeat(1, len), Ok);
-        let (source, kept) = (
-            self.source.to_cells(ctx, len)?,
-            (len, flags(mask)?, negated),
-        );
+        let source = &self.source.to_cells(ctx, len)?;
+        let mask = &Filter::of_vector(Slots::Dense(Cells::uncounted(len, flags(mask)?)), negated);
         if cells.present().is_some() || source.present().is_some() {
             let (present, status) = (ctx.allocate(len)?, ctx.status(true)?);
-            let arguments = (&kept, source.present(), flags(cells)?, &present, &status);
-            program.launch_over("assign_flags", len, arguments)?;
+            let (source_present, old_present) = (source.present(), &flags(cells)?);
+            let kernel = cl::AssignFlags {
+                len,
+                mask,
+                source_present,
+                old_present,
+                present: &present,
+                status: &status,
+            };
+            self.program.launch_over(len, kernel)?;
             (cells.count, cells.flags) = (status.count()?, Some(present));
         }
-        let arguments = (kept, self.is_scalar, source.values, &cells.values);
-        program.launch_over("assign_values", len, arguments)
+        let values = &cells.values;
+        self.program.launch_over(len, cl::AssignValues { len, mask, is_scalar, source, values })
     }
 }
 
 /// A sparse `target` with what is `given` at the entries of `mask`.
 fn merged<T: Element>(target: &Matrix, given: &Given<T>, mask: &Matrix) -> Result<Matrix> {
-    let (mask, blank) = (
-        pattern(mask).to_sparse()?,
-        T::from_device_bytes(&vec![0; T::TYPE.size()]),
-    );
+    let (mask, blank) = (mask.pattern().to_sparse()?, T::BLANK);
     // A change says whether there is to be an entry, and with what value.
     let change = op!(|kept: Option<bool>, value: Option<T>| {
         kept.map(|_| (value.is_some(), value.unwrap_or(blank)))
@@ -267,8 +241,4 @@ fn merged<T: Element>(target: &Matrix, given: &Given<T>, mask: &Matrix) -> Resul
         None => old,
     });
     Ok(target.clone().typed().map2(&changes, &apply)?.erased())
-}
-
-fn pattern(mask: &Matrix) -> ClMatrix<bool> {
-    mask.with_values(Values::PATTERN).typed()
 }

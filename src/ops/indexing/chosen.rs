@@ -1,12 +1,11 @@
 //! A list of indices on the device, in any order and with repeats.
 
 use super::ensure_in_range;
-use crate::device::{Buffer, ClFile, Source, cl_file};
+use crate::cl::indexing::mark as cl;
+use crate::device::Buffer;
 use crate::primitive::Values;
 use crate::storage::{Matrix, Order};
 use crate::{ClVector, Context, Result};
-
-static MARK: ClFile = cl_file!("mark.cl");
 
 /// Indices that have not been checked against any range.
 pub(super) struct Chosen {
@@ -16,8 +15,7 @@ pub(super) struct Chosen {
 
 impl Chosen {
     pub fn new(ctx: &Context, indices: &Values, count: u32) -> Result<Self> {
-        let indices = indices.to_array(ctx, count)?;
-        Ok(Self { count, indices })
+        Ok(Self { count, indices: indices.to_array(ctx, count)? })
     }
 
     /// Fails unless each is a row, or a column, of `a`.
@@ -28,8 +26,8 @@ impl Chosen {
 
     /// Which of `len` positions are among them.
     pub fn marks(&self, ctx: &Context, len: u32) -> Result<Buffer<bool>> {
-        let (program, flags) = (Source::new(&MARK).build(ctx)?, ctx.repeat(0, len)?);
-        program.launch_over("mark", self.count, (self.count, &self.indices, len, &flags))?;
+        let (count, indices, flags) = (self.count, &self.indices, ctx.repeat(0, len)?);
+        cl::Unit.build(ctx)?.launch_over(count, cl::Mark { count, indices, len, flags: &flags })?;
         Ok(flags)
     }
 }

@@ -1,14 +1,11 @@
 //! Reading and setting one entry.
 
-use super::assign::Given;
+use super::assign::{Given, assign_to};
 use super::fill::filled;
-use super::out_of_range;
-use crate::device::{ClFile, Source, cl_file};
+use crate::cl::indexing::read_entry as cl;
 use crate::primitive::{Entries, Values};
-use crate::storage::{Body, MAJORS, Matrix, span};
+use crate::storage::{Body, Matrix, narrow_position, span};
 use crate::{ClMatrix, ClVector, Element, Result};
-
-static READ: ClFile = cl_file!("read_entry.cl");
 
 impl<T: Element> ClVector<T> {
     /// The entry at `index`. It waits for the device, and reads only that entry back.
@@ -39,7 +36,7 @@ impl<T: Element> ClVector<T> {
     /// ```
     pub fn set(&mut self, index: usize, value: Option<T>) -> Result<()> {
         let (given, mask) = setting(&Matrix::column(self.erased()), (index, 0), value)?;
-        self.assign_at(given, mask, false)
+        assign_to(self, given, (mask, false))
     }
 }
 
@@ -70,25 +67,17 @@ impl<T: Element> ClMatrix<T> {
     /// ```
     pub fn set(&mut self, row: usize, column: usize, value: Option<T>) -> Result<()> {
         let (given, mask) = setting(&self.erased(), (row, column), value)?;
-        self.assign_at(given, mask, false)
+        self.assign_at(given, (mask, false))
     }
-}
-
-/// The major and minor index of a position, if it is in range.
-fn locate(a: &Matrix, (row, column): (usize, usize)) -> Result<(u32, u32)> {
-    let shape = a.shape();
-    if row >= shape.0 as usize || column >= shape.1 as usize {
-        return Err(out_of_range((row, column), shape));
-    }
-    Ok(a.order.arrange((row as u32, column as u32)))
 }
 
 fn read<T: Element>(a: &Matrix, position: (usize, usize)) -> Result<Option<T>> {
-    let (ctx, position, size) = (a.ctx(), locate(a, position)?, T::TYPE.size());
+    let (major, minor) = a.order.arrange(narrow_position(position, a.shape())?);
+    let (ctx, size) = (a.ctx(), T::TYPE.size());
     let out = ctx.allocate::<u8>(size as u64 + 1)?;
-    let program = Source::new(&MAJORS).file(&READ).build(ctx)?;
-    let operand = (a.store.slots(), a.majors_for(1)?);
-    program.launch("read_entry", 1, (operand, position, size as u32, &out))?;
+    let (outline, a) = (&a.quick_outline(1)?, &a.store.slots());
+    let kernel = cl::ReadEntry { a, outline, major, minor, size: size as u32, out: &out.cast() };
+    cl::Unit.build(ctx)?.launch(1, kernel)?;
     let bytes = ctx.download(&out, size + 1)?;
     Ok((bytes[size] != 0).then(|| T::from_device_bytes(&bytes)))
 }
@@ -99,15 +88,11 @@ fn setting<T: Element>(
     position: (usize, usize),
     value: Option<T>,
 ) -> Result<(Given<T>, Matrix)> {
-    let (ctx, (major, minor)) = (a.ctx(), locate(a, position)?);
+    let (ctx, (major, minor)) = (a.ctx(), a.order.arrange(narrow_position(position, a.shape())?));
     let one = |index| filled(ctx, 1, index)?.values.to_array(ctx, 1);
     let body = Body::Coo {
         majors: (a.store.height > 1).then(|| one(major)).transpose()?,
-        entries: Entries {
-            count: 1,
-            indices: one(minor)?,
-            values: Values::PATTERN,
-        },
+        entries: Entries { count: 1, indices: one(minor)?, values: Values::PATTERN },
     };
     let given = match value {
         Some(value) => Given::Scalar(value),

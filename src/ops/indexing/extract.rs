@@ -6,15 +6,15 @@
 use super::chosen::Chosen;
 use super::fill::filled;
 use super::out_of_range;
-use crate::device::{Buffer, ClFile, Source, cl_file};
+use crate::cl::indexing::extract_cells::{self, ExtractCells};
+use crate::cl::indexing::extract_lines;
+use crate::device::Buffer;
 use crate::primitive::{
-    Cells, Entries, Outline, Slots, Values, count_present, dwarfs, gather_indices, narrow, sort,
+    Cells, Entries, Outline, Selection, Slots, Values, count_present, dwarfs, gather_indices,
+    narrow, sort,
 };
-use crate::storage::{Body, MAJORS, Majors, Matrix, Order, Vector, cell_count, span};
+use crate::storage::{Body, Matrix, Order, Vector, cell_count, span};
 use crate::{ClMatrix, ClVector, Element, Result};
-
-static LINES: ClFile = cl_file!("extract_lines.cl");
-static CELLS: ClFile = cl_file!("extract_cells.cl");
 
 /// The most entries that a result may be likely to have, for its size to be guessed.
 const MOST_GUESSED: u64 = 1 << 16;
@@ -97,19 +97,16 @@ impl Matrix {
         let operation = order.arrange(("extract_rows", "extract_columns")).0;
         let _span = span(operation, &[self, indices]);
         ctx.ensure_same(&indices.ctx, operation)?;
-        let present = match indices.is_full() {
-            true => None,
-            false => Some(indices.to_entries()?),
-        };
+        let present = (!indices.is_full()).then(|| indices.to_entries()).transpose()?;
         let values = (present.as_ref()).map_or(indices.slots.values(), |present| &present.values);
         let chosen = Chosen::new(ctx, values, indices.count())?;
         if self.count() == 0 || chosen.count == 0 {
             chosen.ensure_within(self, order)?;
-            return Self::empty(ctx, order, shape, self.store.slots().values().ty);
+            return Self::empty(ctx, order, shape, self.element());
         }
         let packed = match self.store.slots() {
             Slots::Dense(cells) => self.extract_cells(&cells, order, &chosen)?,
-            Slots::Sparse(_) => self.facing(order, &chosen)?.extract_lines(&chosen, None)?,
+            Slots::Sparse(_) => self.narrowed_to(order, &chosen)?.extract_lines(&chosen, None)?,
         };
         let Some(present) = present else {
             return Ok(packed);
@@ -126,29 +123,21 @@ impl Matrix {
     }
 
     /// A sparse matrix that is stored in `order`, and agrees with this one on the chosen lines.
-    fn facing(&self, order: Order, chosen: &Chosen) -> Result<Self> {
+    fn narrowed_to(&self, order: Order, chosen: &Chosen) -> Result<Self> {
         let (ctx, width) = (self.ctx(), self.store.width);
         let is_vast = dwarfs(width, self.count());
         if order == self.order || (self.has_lines(order) && !is_vast) {
             return self.in_order(order);
         }
         let wanted = if is_vast {
-            let sorted = sort(ctx, chosen.indices.clone(), None, chosen.count, width - 1)?;
-            Slots::Sparse(Entries {
-                count: chosen.count,
-                indices: sorted.keys,
-                values: Values::PATTERN,
-            })
+            let indices = sort(ctx, chosen.indices.clone(), None, chosen.count, width - 1)?.keys;
+            Slots::Sparse(Entries { count: chosen.count, indices, values: Values::PATTERN })
         } else {
             Slots::Dense(Cells::uncounted(width, chosen.marks(ctx, width)?))
         };
         let (entries, status) = (self.store.slots().to_entries(ctx)?, ctx.status(true)?);
         let kept = wanted.look_up(ctx, &entries.positions(), &status)?;
-        let kept = Cells {
-            count: status.count()?,
-            values: entries.values,
-            ..kept
-        };
+        let kept = Cells { count: status.count()?, values: entries.values, ..kept };
         self.with_cells(kept)?.turned()
     }
 
@@ -157,35 +146,35 @@ impl Matrix {
     pub(super) fn extract_lines(&self, chosen: &Chosen, count: Option<u32>) -> Result<Self> {
         let (ctx, lines) = (self.ctx(), chosen.count);
         let all = self.store.slots().to_entries(ctx)?;
-        let source = Source::new(&MAJORS).file(&LINES);
-        let program = all.values.declare_opaque(source).build(ctx)?;
-        let groups = ctx.groups(lines);
-        let (starts, totals) = (ctx.allocate::<u32>(lines)?, ctx.allocate::<u64>(groups)?);
-        let offsets = ctx.allocate(u64::from(lines) + 1)?;
-        let input = (self.majors_for(lines)?, all.count, lines, &chosen.indices);
-        program.launch("measure_lines", groups, (input, &starts, &offsets, &totals))?;
-        if groups > 1 {
-            program.launch("join_shares", groups, (lines, &offsets, &totals))?;
-        }
-        let majors = Majors {
-            height: lines,
-            offsets: Some(offsets.clone()),
-            ..Majors::FLAT
+        let program = extract_lines::Unit { value: all.values.moved_type() }.build(ctx)?;
+        let (groups, selection) = (ctx.groups(lines), Selection::allocate(ctx, lines)?);
+        let totals = &ctx.allocate(groups)?;
+        let kernel = extract_lines::MeasureLines {
+            all: &self.quick_outline(lines)?,
+            count: all.count,
+            chosen: &chosen.indices,
+            out: &selection,
+            totals,
         };
+        program.launch(groups, kernel)?;
+        if groups > 1 {
+            program.launch(groups, extract_lines::JoinShares { chosen: &selection, totals })?;
+        }
         let copy = |room: u32, total: Option<&Buffer<u64>>| -> Result<Entries> {
-            let out = Entries::allocate(ctx, &all.values, room)?;
-            let input = (&all.indices, &all.values, &starts, room, total, &majors);
-            program.launch_over("copy_lines", room, (input, &out.indices, &out.values))?;
+            let out = Entries::allocate(ctx, all.values.stored_type(), room)?;
+            let kernel =
+                extract_lines::CopyLines { all: &all, chosen: &selection, total, out: &out };
+            program.launch_over(room, kernel)?;
             Ok(out)
         };
         // A small result is copied into twice its likely room before its size is known, since the
         // device would take longer to wake again than to copy it.
         let likely = u64::from(lines) * u64::from(all.count) / u64::from(self.store.height);
         let guesses = count.is_none() && groups == 1 && likely <= MOST_GUESSED;
-        let guess = guesses.then(|| copy(2 * likely as u32 + 16, Some(&totals)));
+        let guess = guesses.then(|| copy(2 * likely as u32 + 16, Some(totals)));
         let guess = guess.transpose()?;
         let read_count = || {
-            let totals = ctx.download(&totals, groups as usize)?;
+            let totals = ctx.download(totals, groups as usize)?;
             if totals.contains(&u64::MAX) {
                 chosen.ensure_within(self, self.order)?;
             }
@@ -197,21 +186,16 @@ impl Matrix {
             Some(guess) if count <= guess.count => Entries { count, ..guess },
             _ => copy(count, None)?,
         };
-        let outline = Outline::new(lines, None, offsets);
-        let (body, shape) = (
-            Body::Compressed { outline, entries },
-            self.shape_with(self.order, lines),
-        );
-        Ok(Self::new(ctx, self.order, shape, body))
+        let outline = Outline::new(lines, None, selection.offsets);
+        let shape = self.shape_with(self.order, lines);
+        Ok(Self::new(ctx, self.order, shape, Body::Compressed { outline, entries }))
     }
 
     fn extract_cells(&self, cells: &Cells, order: Order, chosen: &Chosen) -> Result<Self> {
         chosen.ensure_within(self, order)?;
         let mut out = self.copy_cells(cells, order, chosen)?;
         if let Some(flags) = out.present() {
-            let status = self.ctx().status(true)?;
-            count_present(self.ctx(), flags, out.len, &status)?;
-            out.count = status.count()?;
+            out.count = count_present(flags, out.len, self.ctx().status(true)?)?;
         }
         let shape = self.shape_with(order, chosen.count);
         Ok(Self::new(self.ctx(), self.order, shape, Body::Dense(out)))
@@ -221,35 +205,24 @@ impl Matrix {
     /// their count.
     pub(super) fn copy_cells(&self, cells: &Cells, order: Order, chosen: &Chosen) -> Result<Cells> {
         let (ctx, shape) = (self.ctx(), self.shape_with(order, chosen.count));
-        let (len, (height, width)) = (cell_count(shape)?, self.order.arrange(shape));
-        let majors = Majors {
-            height,
-            width,
-            ..Majors::FLAT
-        };
+        let (count, (height, width)) = (cell_count(shape)?, self.order.arrange(shape));
+        let outline = &Outline::implied(height, width, None);
+        let (width, chooses_lines) = (self.store.width, order == self.order);
+        let chosen = &chosen.indices;
         let copy = |values: &Values| -> Result<Values> {
-            let out = values.allocate_like(ctx, len)?;
-            if out.array.is_some() {
-                let source = values.declare_opaque(Source::new(&MAJORS).file(&CELLS));
-                let input = (
-                    values,
-                    self.store.width,
-                    order == self.order,
-                    &chosen.indices,
-                );
-                let program = source.build(ctx)?;
-                program.launch_over("extract_cells", len, (input, len, &majors, &out))?;
+            let out = &values.allocate_like(ctx, count)?;
+            if let value @ Some(_) = values.moved_type() {
+                let kernel =
+                    ExtractCells { values, width, chooses_lines, chosen, count, outline, out };
+                extract_cells::Unit { value }.build(ctx)?.launch_over(count, kernel)?;
             }
-            Ok(out)
+            Ok(out.clone())
         };
         let values = copy(&cells.values)?;
         let Some(flags) = cells.present() else {
-            return Ok(Cells::full(len, values));
+            return Ok(Cells::full(count, values));
         };
-        let flags = copy(&Values::of(flags))?.to_array(ctx, len)?;
-        Ok(Cells {
-            values,
-            ..Cells::uncounted(len, flags)
-        })
+        let flags = copy(&Values::of(flags))?.to_array(ctx, count)?;
+        Ok(Cells { values, ..Cells::uncounted(count, flags) })
     }
 }

@@ -16,8 +16,7 @@ impl ClVector<u32> {
     pub fn iota(ctx: &Context, len: usize) -> Result<Self> {
         let _span = span("iota", &[]);
         let len = narrow("the length", len)?;
-        let values = Values::of(&Outline::multiples(ctx, len, 1)?);
-        Ok(Vector::dense(ctx, Cells::full(len, values)).typed())
+        Ok(Self::of_array(ctx, &Outline::multiples(ctx, len, 1)?, len))
     }
 }
 

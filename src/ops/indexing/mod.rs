@@ -7,13 +7,14 @@ mod extract;
 mod fill;
 mod gather;
 mod permute;
+mod plan;
 mod roots;
 mod scatter;
 mod values;
 
 pub(crate) use scatter::are_below;
 
-use crate::storage::Order;
+use crate::storage::{Order, widen_shape};
 use crate::{ClVector, Error, Result};
 
 /// Fails unless each of `indices` is a row, or a column, of `shape`. It names the greatest.
@@ -27,8 +28,5 @@ fn ensure_in_range(indices: &ClVector<u32>, order: Order, shape: (u32, u32)) -> 
 }
 
 fn out_of_range(index: (usize, usize), shape: (u32, u32)) -> Error {
-    Error::IndexOutOfRange {
-        index,
-        shape: (shape.0 as usize, shape.1 as usize),
-    }
+    Error::IndexOutOfRange { index, shape: widen_shape(shape) }
 }

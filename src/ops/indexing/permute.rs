@@ -5,7 +5,7 @@
 
 use super::chosen::Chosen;
 use crate::primitive::{Cells, Slots, count_present};
-use crate::storage::{Body, Matrix, Order, Vector, span};
+use crate::storage::{Body, Matrix, Order, Vector, span, widen_shape};
 use crate::{ClMatrix, ClVector, Element, Error, Result};
 
 impl<T: Element> ClMatrix<T> {
@@ -37,10 +37,8 @@ impl<T: Element> ClMatrix<T> {
             }
             Slots::Dense(cells) => {
                 let half = a.copy_cells(&cells, Order::Rows, &order)?;
-                let body = Body::Dense(Cells {
-                    count: cells.count,
-                    ..a.copy_cells(&half, Order::Columns, &order)?
-                });
+                let both = a.copy_cells(&half, Order::Columns, &order)?;
+                let body = Body::Dense(Cells { count: cells.count, ..both });
                 Matrix::new(a.ctx(), a.order, a.shape(), body)
             }
         };
@@ -52,32 +50,22 @@ impl<T: Element> ClMatrix<T> {
 fn permutation(a: &Matrix, order: &Vector) -> Result<Chosen> {
     let (ctx, operation, len) = (a.ctx(), "permute", order.len);
     ctx.ensure_same(&order.ctx, operation)?;
-    let shape = (a.shape().0 as usize, a.shape().1 as usize);
+    let shape = widen_shape(a.shape());
     if shape.0 != shape.1 {
         return Err(Error::NotSquare { operation, shape });
     }
     if shape.0 != len as usize {
-        return Err(Error::ShapeMismatch {
-            operation,
-            expected: "an index for each row",
-            left: shape,
-            right: (len as usize, 1),
-        });
+        let (expected, right) = ("an index for each row", (len as usize, 1));
+        return Err(Error::ShapeMismatch { operation, expected, left: shape, right });
     }
-    let refusal = |flaw| Error::InvalidArgument {
-        name: "order",
-        reason: format!("it is no permutation, since {flaw}"),
-    };
+    let refusal = |flaw| Error::invalid("order", format!("it is no permutation, since {flaw}"));
     if !order.is_full() {
         let count = order.count();
-        return Err(refusal(format!(
-            "only {count} of its {len} entries are present"
-        )));
+        return Err(refusal(format!("only {count} of its {len} entries are present")));
     }
     let chosen = Chosen::new(ctx, order.slots.values(), len)?;
-    let (marks, status) = (chosen.marks(ctx, len)?, ctx.status(true)?);
-    count_present(ctx, &marks, len, &status)?;
-    if status.count()? == len {
+    let marks = chosen.marks(ctx, len)?;
+    if count_present(&marks, len, ctx.status(true)?)? == len {
         return Ok(chosen);
     }
     chosen.ensure_within(a, Order::Rows)?;

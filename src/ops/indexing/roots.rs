@@ -1,12 +1,11 @@
 //! `y[i] = x[x[… x[i]]]`, by pointer jumping. Each round at least doubles how far an entry has come.
 
 use super::ensure_in_range;
-use crate::device::{ClFile, Schedule, Source, cl_file};
+use super::plan::jumping_groups;
+use crate::cl::indexing::roots as cl;
 use crate::primitive::Values;
 use crate::storage::{Order, Vector};
 use crate::{ClVector, Error, Result};
-
-static ROOTS: ClFile = cl_file!("roots.cl");
 
 impl ClVector<u32> {
     /// Reads each entry as the index of its parent, and gives its root: the ancestor that is its
@@ -27,28 +26,20 @@ impl ClVector<u32> {
         if x.count() == 0 {
             return Ok(self.clone());
         }
-        let source = Source::new(&ROOTS).define("FORM", x.slots.form());
-        let (program, held) = (source.build(ctx)?, x.slots.len());
-        // A walk in order goes further in a longer share.
-        let groups = match ctx.schedule() {
-            Schedule::Cpu => ctx.workers(held.into(), 0, 0).max(1),
-            Schedule::Gpu => ctx.groups(held),
-        };
-        let mut ancestors = x.slots.values().clone();
+        let (program, held) = (cl::Unit { form: x.slots.form() }.build(ctx)?, x.slots.len());
+        let mut ancestors = x.slots.values().to_array(ctx, held)?;
         for _ in 0..=x.count().ilog2() {
-            let (farther, status) = (Values::of(&ctx.allocate::<u32>(held)?), ctx.status(true)?);
-            let arguments = (x.len, &x.slots, &ancestors, &farther, &status);
-            program.launch("jump", groups, arguments)?;
+            let (farther, status) = (ctx.allocate(held)?, ctx.status(true)?);
+            let (from, to) = (&ancestors, &farther);
+            let kernel = cl::Jump { len: x.len, x: &x.slots, from, to, status: &status };
+            program.launch(jumping_groups(ctx.machine(), held), kernel)?;
             if status.count()? == 0 {
-                let slots = x.slots.with_values(farther);
+                let slots = x.slots.with_values(Values::of(&farther));
                 return Ok(Vector { slots, ..x }.typed());
             }
             ancestors = farther;
         }
         ensure_in_range(self, Order::Rows, (x.len, 1))?;
-        Err(Error::InvalidArgument {
-            name: "parents",
-            reason: "they form a cycle, which has no root".into(),
-        })
+        Err(Error::invalid("parents", "they form a cycle, which has no root"))
     }
 }

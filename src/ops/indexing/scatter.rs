@@ -4,27 +4,26 @@
 //! run is folded, which gives a sparse vector to combine with the target.
 
 use super::ensure_in_range;
+use super::plan::scatter_workers;
+use crate::cl::indexing::{keys, pairs, scatter};
 use crate::closure::Closure;
-use crate::device::{
-    Argument, Arguments, Buffer, ClFile, Program, Schedule, Source, Status, cl_file,
-};
+use crate::device::{Buffer, Program, Status};
+use crate::ops::container::Erased;
 use crate::ops::map::ensure_alike;
 use crate::primitive::{
-    Cells, Entries, Runs, Slots, Sorted, Start, Sum, dwarfs, sort, with_none_as_identity,
+    Cells, Entries, Runs, Slots, Sorted, Start, Sum, sort, with_none_as_identity,
 };
-use crate::storage::{Matrix, Order, Vector, span};
+use crate::storage::{Order, Vector, span};
 use crate::{ClVector, Context, Element, Error, Op, Result, op};
-
-static KEYS: ClFile = cl_file!("scatter_keys.cl");
-static SCATTER: ClFile = cl_file!("cpu/scatter.cl");
 
 impl<T: Element> ClVector<T> {
     /// `x[indices[k]] = combine(x[indices[k]], values[k])` wherever both `indices[k]` and
     /// `values[k]` are present. An absent entry takes the value as it is.
     ///
-    /// The values meet in rising `k`. Any closure will do, and one that is plainly
-    /// associative, such as a sum or a minimum, may be regrouped to run in parallel. If this vector is dense and unshared, the cost is that of the pairs. An index
-    /// out of range is an error, and on any error this vector is unchanged.
+    /// The values meet in rising `k`. Any closure will do, and one that is plainly associative,
+    /// such as a sum or a minimum, may be regrouped to run in parallel. If this vector is dense and
+    /// unshared, the cost is that of the pairs. An index out of range is an error, and on any error
+    /// this vector is unchanged.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -45,45 +44,40 @@ impl<T: Element> ClVector<T> {
         let _span = span("scatter", &[self, indices, values]);
         let (ctx, len) = (indices.context(), self.len() as u32);
         ctx.ensure_same(self.context(), "scatter")?;
+        ensure_alike("scatter", &indices.as_matrix(), &values.as_matrix())?;
         let Some(pairs) = Pairs::align(indices.erased(), values.erased())? else {
             return Ok(());
         };
         // Kernels report an index out of range as a fault, which takes no wait of its own.
         let explain = |error| match error {
-            Error::Closure { .. } | Error::Overflow { .. } => (indices
-                .map2(&values.pattern(), &op!(|i, v| v.and(i))))
-            .and_then(|used| ensure_in_range(&used, Order::Rows, (len, 1)))
-            .err()
-            .unwrap_or(error),
+            Error::Closure { .. } | Error::Overflow { .. } => {
+                let used = indices.map2(&values.pattern(), &op!(|i, v| v.and(i)));
+                let check = |used| ensure_in_range(&used, Order::Rows, (len, 1));
+                used.and_then(check).err().unwrap_or(error)
+            }
             _ => error,
         };
         let (keys, status) = (keys_program(ctx, len)?, ctx.status(true)?);
-        let arguments = (&pairs, keys.closures(&status));
-        keys.launch_over("check_pairs", pairs.len(), arguments)?;
+        keys.launch_over(pairs.len(), keys::CheckPairs { pairs: pairs.all(), status: &status })?;
 
         // Filling gaps ends with reading a count, which could fail, so that takes a copy.
         let is_full = matches!(self, Self::Dense(_)) && self.nnz() == self.len();
-        let suits_cells = is_full || !dwarfs(len, pairs.len());
-        if ctx.schedule() == Schedule::Cpu && suits_cells && combine.closure().is_harmless() {
+        let workers = scatter_workers(ctx.machine(), pairs.len(), len, is_full);
+        if let Some(workers) = workers.filter(|_| combine.closure().is_harmless()) {
             status.read().map_err(explain)?;
             let spare = self.spare().unless(!is_full);
             let target = self.erased().slots.to_writable_cells(ctx, len, spare)?;
-            *self = Vector::dense(ctx, pairs.apply(ctx, target, combine.closure())?).typed();
+            let target = pairs.apply(ctx, workers, target, combine.closure())?;
+            *self = Vector::dense(ctx, target).typed();
             return Ok(());
         }
         let add = with_none_as_identity(combine);
-        let (changes, change) = match add.closure().is_associative() {
-            true => (
-                pairs.sum_by_index(ctx, &keys, len, add.closure(), status),
-                add,
-            ),
-            false => (
-                pairs.fold_by_index(&self.erased(), &keys, add.closure(), status),
-                op!(|old, new: Option<T>| new.or(old)),
-            ),
-        };
-        let changes = Vector::sparse(ctx, len, changes.map_err(explain)?);
-        self.map2_in_place(&changes.typed(), &change)
+        let changes = pairs.by_index(&self.erased(), &keys, add.closure(), status);
+        let changes = Vector::sparse(ctx, len, changes.map_err(explain)?).typed();
+        match add.closure().is_associative() {
+            true => self.map2_in_place(&changes, &add),
+            false => self.map2_in_place(&changes, &op!(|old, new: Option<T>| new.or(old))),
+        }
     }
 }
 
@@ -91,12 +85,9 @@ impl<T: Element> ClVector<T> {
 pub(crate) fn are_below(ctx: &Context, lists: &[(Cells, u32)]) -> Result<bool> {
     let status = ctx.status(!lists.is_empty())?;
     for (list, bound) in lists {
-        let keys = keys_program(ctx, *bound)?;
-        let pairs = Pairs {
-            indices: list.clone(),
-            values: list.clone(),
-        };
-        keys.launch_over("check_pairs", list.len, (pairs, keys.closures(&status)))?;
+        let pairs = pairs::Pairs { indices: list, value_present: None };
+        keys_program(ctx, *bound)?
+            .launch_over(list.len, keys::CheckPairs { pairs, status: &status })?;
     }
     match status.read() {
         Err(Error::Closure { .. }) => Ok(false),
@@ -106,8 +97,7 @@ pub(crate) fn are_below(ctx: &Context, lists: &[(Cells, u32)]) -> Result<bool> {
 
 fn keys_program(ctx: &Context, len: u32) -> Result<Program<'_>> {
     let check = op!(|index: u32| (index < len).then_some(index).unwrap());
-    let source = Source::new(&KEYS).closure("check", check.closure());
-    source.build(ctx)
+    keys::Unit { check: check.closure() }.build(ctx)
 }
 
 /// Indices and values in the same slots. Either may have gaps, whose number need not be known.
@@ -116,18 +106,9 @@ struct Pairs {
     values: Cells,
 }
 
-/// `PAIR_PARAMS`.
-impl Argument for Pairs {
-    fn push_to(&self, list: &mut Arguments) {
-        list.push(&(self.len(), &self.indices, self.values.present()));
-    }
-}
-
 impl Pairs {
     /// In the slots of the operand that has the fewest; `None` if either has no entries.
     fn align(indices: Vector, values: Vector) -> Result<Option<Self>> {
-        let column = |vector: &Vector| Matrix::column(vector.clone());
-        ensure_alike("scatter", &column(&indices), &column(&values))?;
         if indices.count() == 0 || values.count() == 0 {
             return Ok(None);
         }
@@ -135,64 +116,60 @@ impl Pairs {
         let driver = std::cmp::min_by_key(&indices.slots, &values.slots, |slots| slots.len());
         let align = |slots: &Slots| match driver {
             Slots::Sparse(entries) if entries.count < len && !slots.shares_structure(driver) => {
-                slots.look_up(ctx, &entries.positions(), &ctx.status(false)?)
+                slots.look_up(ctx, &entries.positions(), &ctx.no_status())
             }
             _ => Ok(slots.held()),
         };
-        Ok(Some(Self {
-            indices: align(&indices.slots)?,
-            values: align(&values.slots)?,
-        }))
+        Ok(Some(Self { indices: align(&indices.slots)?, values: align(&values.slots)? }))
     }
 
     fn len(&self) -> u32 {
         self.indices.len
     }
 
+    fn all(&self) -> pairs::Pairs<'_> {
+        pairs::Pairs { indices: &self.indices, value_present: self.values.present() }
+    }
+
     /// Writes over `target`. The indices are in range, and `combine` cannot fail.
-    fn apply(&self, ctx: &Context, mut target: Cells, combine: &Closure) -> Result<Cells> {
-        let source = self.values.values.declare("Term", Source::new(&SCATTER));
-        let program = source.closure("combine", combine).build(ctx)?;
+    fn apply(
+        &self,
+        ctx: &Context,
+        workers: u32,
+        mut target: Cells,
+        combine: &Closure,
+    ) -> Result<Cells> {
+        let (pairs, terms) = (self.all(), &self.values);
+        let program = scatter::Unit { term: terms.values.stored_type(), combine }.build(ctx)?;
         let status = ctx.status(target.present().is_some())?;
-        let report = (&status, program.closures(&status));
-        let arguments = (self, &self.values.values, target.len, &target, report);
-        let workers = ctx.workers(self.len().into(), 0, 0).max(1);
-        program.launch("scatter", workers, arguments)?;
+        let kernel = scatter::Scatter { pairs, terms, target: &target, status: &status };
+        program.launch(workers, kernel)?;
         target.count += status.count()?;
         Ok(target)
     }
 
-    /// The sum of the values for each index. The one wait also reads the faults in `status`.
-    fn sum_by_index(
-        &self,
-        ctx: &Context,
-        program: &Program,
-        len: u32,
-        add: &Closure,
-        status: Status,
-    ) -> Result<Entries> {
-        let (keys, terms) = self.keys_and_terms(ctx, program, 0)?;
-        let (sorted, runs) = self.sort(ctx, keys, len.saturating_sub(1), &status)?;
-        let sum = Sum::new(terms.values.ty, add);
-        let sums = runs.sum(ctx, terms, &sorted.order, sum, status)?;
-        sums.compact(ctx, Some(&sorted.keys))
-    }
-
-    /// What each entry of `target` becomes by meeting its values strictly in order.
-    fn fold_by_index(
+    /// For each index, the sum of its values if `add` is associative. Otherwise, what the entry of
+    /// `target` becomes by meeting them strictly in order. The one wait also reads the faults in
+    /// `status`, without which no key is out of range.
+    fn by_index(
         &self,
         target: &Vector,
         program: &Program,
         add: &Closure,
         status: Status,
     ) -> Result<Entries> {
-        let (ctx, len, slots) = (&target.ctx, target.len, &target.slots);
-        let (keys, terms) = self.keys_and_terms(ctx, program, len)?;
-        let (Sorted { keys, order }, runs) = self.sort(ctx, keys, len, &status)?;
-        let keys = &keys;
-        let start = Some(Start { keys, len, slots });
-        let folds = runs.fold(ctx, start, (&terms.values, &order), add, status)?;
-        folds.compact(ctx, Some(keys))
+        let Vector { ref ctx, len, ref slots } = *target;
+        let sums = add.is_associative();
+        let (spare_key, largest) = if sums { (0, len.saturating_sub(1)) } else { (len, len) };
+        let (keys, terms) = self.keys_and_terms(ctx, program, spare_key)?;
+        let Sorted { keys, order } = &sort(ctx, keys, None, self.len(), largest)?;
+        let runs = Runs::find(None, keys, self.len(), &ctx.no_status(), &status)?;
+        let results = if sums {
+            runs.sum(&terms, order, Sum::new(terms.values.ty, add), status)?.wait()?
+        } else {
+            runs.fold(Some(Start { keys, len, slots }), (&terms.values, order), add, status)?
+        };
+        results.compact(ctx, Some(keys))
     }
 
     /// A slot with no pair has the `spare_key`, and no term.
@@ -208,22 +185,8 @@ impl Pairs {
             return Ok((keys, Cells::full(count, values)));
         }
         let (keys, flags) = (ctx.allocate(count)?, ctx.allocate(count)?);
-        program.launch_over("list_keys", count, (self, spare_key, &keys, &flags))?;
-        let paired = Cells::uncounted(count, flags);
-        Ok((keys, Cells { values, ..paired }))
-    }
-
-    /// No key is above `largest`, unless `status` has a fault.
-    fn sort(
-        &self,
-        ctx: &Context,
-        keys: Buffer<u32>,
-        largest: u32,
-        status: &Status,
-    ) -> Result<(Sorted, Runs)> {
-        let sorted = sort(ctx, keys, None, self.len(), largest)?;
-        let statuses = (&ctx.status(false)?, status);
-        let runs = Runs::find_checked(ctx, None, &sorted.keys, self.len(), statuses)?;
-        Ok((sorted, runs))
+        let kernel = keys::ListKeys { pairs: self.all(), spare_key, keys: &keys, present: &flags };
+        program.launch_over(count, kernel)?;
+        Ok((keys, Cells { values, ..Cells::uncounted(count, flags) }))
     }
 }

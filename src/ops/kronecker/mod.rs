@@ -11,15 +11,13 @@ mod sift;
 use factor::{Factor, Part};
 
 use super::presence::{Cases, Combiner};
+use crate::cl::kronecker::pairs::{self, Output};
+use crate::cl::kronecker::probe::{self, FIELD};
 use crate::closure::Presence;
-use crate::device::{Buffer, ClFile, Source, Status, cl_file};
-use crate::primitive::{Cells, Entries, Outline, Spare, dwarfs, narrow};
-use crate::storage::{Body, Matrix, span};
+use crate::device::{Buffer, Status};
+use crate::primitive::{Entries, Outline, Spare, dwarfs, narrow};
+use crate::storage::{Body, Matrix, Order, span};
 use crate::{ClMatrix, Element, Error, Op, Result, op};
-
-static PAIRS: ClFile = cl_file!("kronecker_pairs.cl");
-static KRONECKER: ClFile = cl_file!(scheduled "kronecker.cl");
-static PROBE: ClFile = cl_file!("kronecker_probe.cl");
 
 impl<A: Element> ClMatrix<A> {
     /// The Kronecker product `C[i·p + k, j·q + l] = f(A[i,j], B[k,l])`, where B is p×q.
@@ -45,11 +43,8 @@ impl<A: Element> ClMatrix<A> {
         let _span = span("kronecker", &[self, other]);
         self.context().ensure_same(other.context(), "kronecker")?;
         self.context().ensure_supports(C::TYPE)?;
-        let product = Kronecker {
-            left: self.erased(),
-            right: other.erased(),
-            combiner: Combiner::new(f),
-        };
+        let product =
+            Kronecker { left: self.erased(), right: other.erased(), combiner: Combiner::new(f) };
         let (shape, wanted) = (product.shape()?, product.cases_to_visit()?);
         let result = match product.place_pairs(shape, wanted) {
             Err(Error::TooLarge { .. } | Error::OutOfMemory { .. })
@@ -73,14 +68,6 @@ struct Kronecker {
 
 /// Every pair from a part of the left operand and a part of the right one.
 type Term = (Part, Part);
-
-/// The arrays that the terms fill. Each may be missing from a result that has no use for it.
-struct Output {
-    offsets: Option<Buffer<u32>>,
-    majors: Option<Buffer<u32>>,
-    indices: Option<Buffer<u32>>,
-    cells: Cells,
-}
 
 impl Kronecker {
     fn shape(&self) -> Result<(u32, u32)> {
@@ -109,7 +96,7 @@ impl Kronecker {
         // The result comes first, so that one that is too large costs nothing else.
         let drops = self.combiner.drops(wanted);
         let ty = Some(self.combiner.out);
-        let cells = Spare::default().cells(ctx, ty, count, (!drops).then_some(count))?;
+        let mut cells = Spare::default().cells(ctx, ty, count, (!drops).then_some(count))?;
         let allocate = |needed: bool, len: u64| needed.then(|| ctx.allocate(len)).transpose();
         let indices = allocate(!is_dense, count.into())?;
 
@@ -118,34 +105,18 @@ impl Kronecker {
         let factors = terms.into_iter().flatten().map(factors);
         let factors = factors.collect::<Result<Vec<_>>>()?;
         let is_coo = dwarfs(height, count)
-            || factors
-                .iter()
-                .any(|(l, r)| l.skips_lines() || r.skips_lines());
-        let mut out = Output {
-            offsets: allocate(!is_dense && !is_coo, u64::from(height) + 1)?,
-            majors: allocate(!is_dense && is_coo, count.into())?,
-            indices,
-            cells,
-        };
+            || factors.iter().any(|(l, r)| l.skips_lines() || r.skips_lines());
+        let offsets = allocate(!is_dense && !is_coo, u64::from(height) + 1)?;
+        let majors = allocate(!is_dense && is_coo, count.into())?;
         let status = ctx.status(drops || self.combiner.f.can_fail())?;
-        self.fill(wanted, &factors, &out, &status)?;
-        out.cells.count = status.read()?.unwrap_or(count);
+        let out = Output { majors: majors.as_ref(), indices: indices.as_ref(), cells: &cells };
+        self.fill(wanted, order, &factors, (out, offsets.as_ref()), &status)?;
+        cells.count = status.read()?.unwrap_or(count);
 
-        let Output {
-            offsets,
-            majors,
-            indices,
-            cells,
-        } = out;
         let Some(indices) = indices else {
             return Ok(Matrix::new(ctx, order, shape, Body::Dense(cells)));
         };
-        let values = cells.values.clone();
-        let entries = Entries {
-            count,
-            indices,
-            values,
-        };
+        let entries = Entries { count, indices, values: cells.values.clone() };
         let body = match offsets.map(|offsets| Outline::new(height, None, offsets)) {
             Some(outline) => Body::Compressed { outline, entries },
             None => Body::Coo { majors, entries },
@@ -156,37 +127,39 @@ impl Kronecker {
     fn fill(
         &self,
         wanted: Cases,
+        order: Order,
         terms: &[(Factor, Factor)],
-        out: &Output,
+        (out, offsets): (Output, Option<&Buffer<u32>>),
         status: &Status,
     ) -> Result<()> {
-        let ctx = self.left.ctx();
+        let (ctx, (left_height, left_width)) = (self.left.ctx(), order.arrange(self.left.shape()));
+        let (right_height, right_width) = order.arrange(self.right.shape());
+        let no_lines = Outline::implied(0, 0, None);
         for (index, (left, right)) in terms.iter().enumerate() {
-            let source = Source::new(&PAIRS)
-                .file(&KRONECKER)
-                .define("MEETS_ABSENT", wanted.filter(|l, r| !(l && r)).any())
-                .define("HAS_MAJORS", out.majors.is_some())
-                .define("HAS_INDICES", out.indices.is_some())
-                .define("DROPS", out.cells.present().is_some());
-            let source = self
-                .combiner
-                .declare(&left.lines.slots, &right.lines.slots, source);
-            let program = source.build(ctx)?;
-            // The other term's right factor, if there are two.
-            let between = terms.get(index ^ 1).map(|(_, right)| &right.lines.outline);
-            let between = (
-                between.map_or(0, |outline| outline.lines),
-                between.and_then(|outline| outline.ids.as_ref()),
-                between.map(|outline| &outline.offsets),
-            );
-            let factors = (left, right, between);
-            let pairs = left.lines.slots.count() * right.lines.slots.count();
-            let output = (&out.majors, &out.indices, &out.cells);
-            let report = (status, program.closures(status));
-            program.launch_over("kronecker", pairs, (factors, output, report))?;
-            if let (Some(offsets), 0) = (&out.offsets, index) {
-                let arguments = (factors, out.cells.len, offsets);
-                program.launch_over("kronecker_offsets", left.height * right.height, arguments)?;
+            let unit = pairs::Unit {
+                combiner: self.combiner.unit(&left.lines.slots, &right.lines.slots),
+                meets_absent: wanted.filter(|l, r| !(l && r)).any(),
+                has_majors: out.majors.is_some(),
+                has_indices: out.indices.is_some(),
+                drops: out.cells.present().is_some(),
+            };
+            let term = pairs::Term {
+                left: &left.lines,
+                right: &right.lines,
+                left_present: left.present.as_ref(),
+                right_present: right.present.as_ref(),
+                // The other term's right factor, if there are two.
+                between: terms.get(index ^ 1).map_or(&no_lines, |other| &other.1.lines.outline),
+                left_width,
+                right_height,
+                right_width,
+            };
+            let program = unit.build(ctx)?;
+            let count = term.left.slots.count() * term.right.slots.count();
+            program.launch_over(count, pairs::Kronecker { term, out, status })?;
+            if let (Some(out_offsets), 0) = (offsets, index) {
+                let kernel = pairs::KroneckerOffsets { term, count: out.cells.len, out_offsets };
+                program.launch_over(left_height * right_height, kernel)?;
             }
         }
         Ok(())
@@ -197,7 +170,7 @@ impl Kronecker {
         let Self { left, right, .. } = self;
         let has = |operand, present| Part::of(present).size(operand) > 0;
         let occurring = Cases::ALL.filter(|l, r| has(left, l) && has(right, r));
-        let wanted = self.combiner.fruitful(occurring);
+        let wanted = self.combiner.that_matter(occurring);
         let is_open = |l, r| !(l && r) && self.combiner.outcome(l, r).presence != Presence::Always;
         let open = wanted.filter(is_open);
         if !open.any() {
@@ -210,28 +183,23 @@ impl Kronecker {
     /// Which of these kinds of pair give any entry. Each has an absent side, so trying it costs
     /// only the entries of the other.
     fn probe(&self, open: Cases) -> Result<Cases> {
-        /// The width of a count of work-groups.
-        const FIELD: u32 = 11;
-        let (ctx, left, right) = (
-            self.left.ctx(),
-            self.left.store.slots(),
-            self.right.store.slots(),
-        );
-        let source = Source::new(&PROBE).define("FIELD", FIELD);
-        let program = self.combiner.declare(&left, &right, source).build(ctx)?;
-        let status = program.status(true)?;
-        let groups = ctx.groups(left.len().max(right.len()));
-        let tries = (open.left_only, open.right_only, open.neither);
-        let report = (&status, program.closures(&status));
-        program.launch("probe", groups, (left, right, tries, report))?;
+        let (ctx, left, right) =
+            (self.left.ctx(), &self.left.store.slots(), &self.right.store.slots());
+        let program = probe::Unit { combiner: self.combiner.unit(left, right) }.build(ctx)?;
+        let status = ctx.status(true)?;
+        let kernel = probe::Probe {
+            left,
+            right,
+            tries_left_only: open.left_only,
+            tries_right_only: open.right_only,
+            tries_neither: open.neither,
+            status: &status,
+        };
+        program.launch(ctx.groups(left.len().max(right.len())), kernel)?;
         let counts = status.count()?;
         let is_found = |field| (counts >> (field * FIELD)) & ((1 << FIELD) - 1) != 0;
-        Ok(Cases {
-            left_only: is_found(0),
-            right_only: is_found(1),
-            neither: is_found(2),
-            both: false,
-        })
+        let [left_only, right_only, neither] = [0, 1, 2].map(is_found);
+        Ok(Cases { left_only, right_only, neither, both: false })
     }
 }
 

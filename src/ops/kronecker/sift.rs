@@ -7,18 +7,14 @@
 use super::Kronecker;
 use super::factor::{Factor, Part};
 use crate::Result;
+use crate::cl::kronecker::sift::{self as cl, RUN};
 use crate::closure::{Closure, Presence};
-use crate::device::{Arguments, Buffer, ClFile, Program, Source, cl_file};
+use crate::device::Buffer;
 use crate::ops::presence::Cases;
-use crate::primitive::{Entries, Values, narrow};
+use crate::primitive::{Entries, Slots, narrow};
 use crate::storage::{Matrix, Order, SortedPositions};
 
-static SIFT: ClFile = cl_file!("kronecker_sift.cl");
-
 const LEAST: &str = "a lower bound on the entries of a Kronecker product";
-
-/// The most pairs that a work-item tries in one go.
-const RUN: u32 = 1024;
 
 /// Keeps a launch well below a display driver's watchdog, and its count within 32 bits.
 const RUNS_FOR_A_LAUNCH: u64 = 1 << 18;
@@ -26,15 +22,15 @@ const RUNS_FOR_A_LAUNCH: u64 = 1 << 18;
 /// The present or else the absent positions of a matrix.
 type Side<'a> = (&'a Matrix, bool);
 
-/// Every pair from two sides.
-struct Pairs<'a> {
-    program: Program<'a>,
-    factors: Arguments,
-    runs: u64,
+/// The positions of a side, with the major index of each.
+struct Listed {
+    slots: Slots,
+    majors: Buffer<u32>,
+    is_present: bool,
 }
 
-/// Where `sift_pairs` writes: how much is filled, the majors, and the entries.
-type Target<'a> = (&'a Buffer<u32>, &'a Buffer<u32>, &'a Entries);
+/// Where `sift_pairs` writes: how much is filled, unless it only counts; the majors; the entries.
+type Target<'a> = (Option<&'a Buffer<u32>>, &'a Buffer<u32>, &'a Entries);
 
 impl Kronecker {
     /// `alone` has a filter for each operand, for `map_indexed`, that keeps the entries that give
@@ -65,78 +61,60 @@ impl Kronecker {
         // The size of all but the pairs of two entries is known, and may already be too much.
         let keeps_both = self.combiner.outcome(true, true).presence == Presence::Always;
         let certain = kinds.iter().filter(|[l, r]| keeps_both || !(l.1 && r.1));
-        narrow(
-            LEAST,
-            certain.map(|&[l, r]| size(l) * size(r)).sum::<u128>(),
-        )?;
-        let kinds = kinds.into_iter().map(|sides| self.pairs(sides, order));
-        let (kinds, mut count) = (kinds.collect::<Result<Vec<_>>>()?, 0);
-        for pairs in &kinds {
-            for first in pairs.launches() {
-                let found = pairs.sift(first, None)?;
-                count = narrow(LEAST, u64::from(count) + u64::from(found))?;
-            }
-        }
+        narrow(LEAST, certain.map(|&[l, r]| size(l) * size(r)).sum::<u128>())?;
+        let kinds =
+            kinds.into_iter().map(|[l, r]| Ok([Listed::of(l, order)?, Listed::of(r, order)?]));
+        let (kinds, none) =
+            (kinds.collect::<Result<Vec<_>>>()?, Entries::empty(ctx, self.combiner.out)?);
+        let count = self.sift_pairs(&kinds, order, (None, &none.indices, &none))?;
         if count == 0 {
             return Matrix::empty(ctx, order, shape, self.combiner.out);
         }
 
         let (filled, majors) = (ctx.repeat(0, 1_u32)?, ctx.allocate(count)?);
-        let entries = Entries {
-            count,
-            indices: ctx.allocate(count)?,
-            values: Values::allocate(ctx, self.combiner.out, count)?,
-        };
-        for pairs in kinds {
-            for first in pairs.launches() {
-                pairs.sift(first, Some((&filled, &majors, &entries)))?;
-            }
-        }
+        let entries = Entries::allocate(ctx, Some(self.combiner.out), count)?;
+        self.sift_pairs(&kinds, order, (Some(&filled), &majors, &entries))?;
+        drop(kinds);
         let sorted =
             SortedPositions::sort(ctx, majors, entries.indices, count, order.arrange(shape))?;
-        Ok(sorted
-            .with_values(ctx, &entries.values)?
-            .into_matrix(ctx, order, shape))
+        Ok(sorted.with_values(ctx, &entries.values)?.into_matrix(ctx, order, shape))
     }
 
-    fn pairs(&self, sides: [Side; 2], order: Order) -> Result<Pairs<'_>> {
-        let (ctx, mut factors) = (self.left.ctx(), Arguments::default());
-        let mut factor = |(matrix, present): Side| -> Result<_> {
-            let lines = Factor::new(matrix, Part::of(present), order)?.lines;
-            let majors = lines.outline.expand(ctx, lines.slots.count())?;
-            factors.push(&(present, majors, &lines.slots));
-            Ok(lines.slots)
-        };
-        let (left, right) = (factor(sides[0])?, factor(sides[1])?);
-        factors.push(&order.arrange(self.right.shape()));
-        let source = Source::new(&SIFT).define("RUN", RUN);
-        Ok(Pairs {
-            program: self.combiner.declare(&left, &right, source).build(ctx)?,
-            factors,
-            runs: u64::from(left.count()) * u64::from(right.count().div_ceil(RUN)),
-        })
+    /// Tries every pair of each kind, and gives the number of entries. It waits for each launch.
+    fn sift_pairs(&self, kinds: &[[Listed; 2]], order: Order, target: Target) -> Result<u32> {
+        let (ctx, (filled, out_majors, out), mut count) = (self.left.ctx(), target, 0);
+        let (right_height, right_width) = order.arrange(self.right.shape());
+        for [left, right] in kinds {
+            let program =
+                cl::Unit { combiner: self.combiner.unit(&left.slots, &right.slots) }.build(ctx)?;
+            let sides = cl::Sides {
+                left: &left.slots,
+                right: &right.slots,
+                left_majors: &left.majors,
+                right_majors: &right.majors,
+                has_left: left.is_present,
+                has_right: right.is_present,
+                right_height,
+                right_width,
+            };
+            let all = u64::from(left.slots.count()) * u64::from(right.slots.count().div_ceil(RUN));
+            for first in (0..all).step_by(RUNS_FOR_A_LAUNCH as usize) {
+                let (runs, status) =
+                    ((all - first).min(RUNS_FOR_A_LAUNCH) as u32, ctx.status(true)?);
+                let kernel =
+                    cl::SiftPairs { sides, first, runs, filled, out_majors, out, status: &status };
+                program.launch_over(runs, kernel)?;
+                count = narrow(LEAST, u64::from(count) + u64::from(status.count()?))?;
+            }
+        }
+        Ok(count)
     }
 }
 
-impl Pairs<'_> {
-    /// The first run of each launch.
-    fn launches(&self) -> impl Iterator<Item = u64> {
-        (0..self.runs).step_by(RUNS_FOR_A_LAUNCH as usize)
-    }
-
-    /// Waits for the number of entries that one launch finds.
-    fn sift(&self, first: u64, target: Option<Target>) -> Result<u32> {
-        let runs = (self.runs - first).min(RUNS_FOR_A_LAUNCH) as u32;
-        let out = (
-            target.map(|target| target.0),
-            target.map(|target| target.1),
-            target.map(|target| &target.2.indices),
-            target.and_then(|target| target.2.values.array.as_ref()),
-        );
-        let status = self.program.status(true)?;
-        let report = (&status, self.program.closures(&status));
-        let arguments = (&self.factors, first, runs, out, report);
-        self.program.launch_over("sift_pairs", runs, arguments)?;
-        status.count()
+impl Listed {
+    fn of((matrix, is_present): Side, order: Order) -> Result<Self> {
+        let lines = Factor::new(matrix, Part::of(is_present), order)?.lines;
+        let majors = lines.outline.expand(matrix.ctx(), lines.slots.count())?;
+        Ok(Self { slots: lines.slots, majors, is_present })
     }
 }

@@ -4,16 +4,54 @@ use std::sync::Arc;
 
 use super::{Map2, Side};
 use crate::Result;
-use crate::device::{Buffer, ClFile, Source, Status, cl_file};
+use crate::cl::map::cells::{self as cl, Tiling};
+use crate::cl::map::{combiner, update};
+use crate::closure::Closure;
+use crate::device::{Buffer, Status};
 use crate::ops::presence::Cases;
 use crate::primitive::{Cells, Slots, Spare};
 use crate::storage::{Body, Matrix, Order, cell_count};
 
-static ZIP: ClFile = cl_file!("zip.cl");
-static UPDATE: ClFile = cl_file!("update.cl");
-
 /// With an entry in this many cells, spreading an operand beats searching it at each cell.
 const SPREAD_RATIO: u32 = 32;
+
+/// What the closure of a visit to every cell is given.
+pub(crate) enum Given<'a> {
+    /// The entry of each operand, if it has one.
+    Operands(&'a Slots, &'a Slots),
+    /// The line and the place, as `u64`s. First a check is called on each number below its own.
+    Position(Tiling, Option<(&'a Closure, u32)>),
+}
+
+/// Writes each cell of `out` with what `f` makes of it, and tells `status` how many are present.
+pub(crate) fn map_cells(f: &Closure, given: Given, out: &Cells, status: &Status) -> Result<()> {
+    if out.len == 0 {
+        return Ok(());
+    }
+    let (ctx, reads_position) = (status.ctx(), matches!(given, Given::Position(..)));
+    let (left, right, tiling, check) = match given {
+        Given::Operands(left, right) => {
+            (left, right, Tiling::plan(ctx.machine(), (1, out.len), false), None)
+        }
+        Given::Position(tiling, check) => (&Slots::NONE, &Slots::NONE, tiling, check),
+    };
+    let unit = cl::Unit {
+        combiner: combiner::Unit {
+            left: left.stored_type(),
+            right: right.stored_type(),
+            out: out.values.ty,
+            f,
+        },
+        left_form: left.form(),
+        right_form: right.form(),
+        reads_position,
+        drops: out.present().is_some(),
+        check: check.map(|check| check.0),
+    };
+    let checked = check.map_or(0, |check| check.1);
+    let kernel = cl::MapCells { tiling, left, right, checked, out, status };
+    unit.build(ctx)?.launch_over(out.len.max(checked), kernel)
+}
 
 impl Map2 {
     pub(super) fn at_cells(&self, spare: Spare) -> Result<Matrix> {
@@ -39,17 +77,11 @@ impl Map2 {
             slots => Ok(slots),
         };
         let is_unary = Arc::ptr_eq(&left.store, &right.store) && left.order == right.order;
-        let left = read(left)?;
-        let right = if is_unary { left.clone() } else { read(right)? };
-        let source = Source::new(&ZIP)
-            .define("LEFT_FORM", left.form())
-            .define("RIGHT_FORM", right.form())
-            .define("DROPS", drops);
-        let program = self.combiner.declare(&left, &right, source).build(ctx)?;
-        let status = program.status(drops)?;
-        let report = (&status, program.closures(&status));
-        program.launch_over("zip", len, (len, left, right, &out, report))?;
-        out.count = status.read()?.unwrap_or(len);
+        let left = &read(left)?;
+        let right = &if is_unary { left.clone() } else { read(right)? };
+        let status = ctx.status(drops || self.combiner.f.can_fail())?;
+        map_cells(&self.combiner.f, Given::Operands(left, right), &out, &status)?;
+        out.count = status.read()?.filter(|_| drops).unwrap_or(len);
         Ok(self.dense(order, out))
     }
 
@@ -68,12 +100,11 @@ impl Map2 {
         let (ctx, order) = (self.left.ctx(), self.left.order);
         let (left, right) = (self.left.store.slots(), flattened(&self.right, order)?);
         let mut cells = left.to_cells(ctx, left.len())?;
-        let source = self.combiner.declare(&left, &right, Source::new(&UPDATE));
-        let program = source.build(ctx)?;
+        let program = update::Unit { combiner: self.combiner.unit(&left, &right) }.build(ctx)?;
+        let (values, right) = (&cells.values, &right);
         let launch = |writes: bool, present: Option<&Buffer<bool>>, status: Status| {
-            let report = (&status, program.closures(&status));
-            let arguments = (writes, present, &cells.values, &right, report);
-            program.launch_over("update", right.count(), arguments)?;
+            let kernel = update::UpdateCells { writes, present, values, right, status: &status };
+            program.launch_over(right.count(), kernel)?;
             status.read()
         };
         let met = self.cases_at(Side::Right);
@@ -87,7 +118,7 @@ impl Map2 {
             None if change != 0 => Some(ctx.repeat(1, cells.len)?),
             present => present.cloned(),
         };
-        launch(true, present.as_ref(), ctx.status(false)?)?;
+        launch(true, present.as_ref(), ctx.no_status())?;
         cells.flags = present.or(cells.flags);
         cells.count = cells.count.wrapping_add(change);
         Ok(self.dense(order, cells))

@@ -1,7 +1,5 @@
 //! Triangles and diagonals, as element-wise operations.
 
-use std::ops::RangeInclusive;
-
 use crate::primitive::{Entries, Outline, Values};
 use crate::storage::{Body, Matrix, Order, Vector, span};
 use crate::{ClMatrix, ClVector, Context, Element, Result, op};
@@ -18,7 +16,7 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn tril(&self, diagonal: i64) -> Result<Self> {
-        self.band(i64::MIN..=diagonal)
+        self.band(i64::MIN, diagonal)
     }
 
     /// The entries on and above a diagonal: those with `j - i >= diagonal`. The format is kept.
@@ -31,11 +29,10 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn triu(&self, diagonal: i64) -> Result<Self> {
-        self.band(diagonal..=i64::MAX)
+        self.band(diagonal, i64::MAX)
     }
 
-    fn band(&self, diagonals: RangeInclusive<i64>) -> Result<Self> {
-        let (lowest, highest) = diagonals.into_inner();
+    fn band(&self, lowest: i64, highest: i64) -> Result<Self> {
         self.map_indexed(&op!(|i: u32, j: u32, value: T| {
             let diagonal = i64::from(j) - i64::from(i);
             (lowest..=highest).contains(&diagonal).then_some(value)
@@ -56,15 +53,12 @@ impl<T: Element> ClMatrix<T> {
         let (ctx, matrix) = (self.context(), self.erased());
         let len = matrix.store.height.min(matrix.store.width);
         let on_diagonal = if matrix.is_dense() {
-            let positions = Entries {
-                count: len,
-                indices: Outline::multiples(ctx, len, 1)?,
-                values: Values::PATTERN,
-            };
+            let indices = Outline::multiples(ctx, len, 1)?;
+            let positions = Entries { count: len, indices, values: Values::PATTERN };
             let identity = diagonal_matrix::<bool>(ctx, matrix.shape(), positions);
             identity.map2(self, &op!(|l: Option<bool>, r: Option<T>| l.and(r)))?
         } else {
-            self.band(0..=0)?
+            self.band(0, 0)?
         };
         let entries = on_diagonal.erased().store.slots().to_entries(ctx)?;
         Ok(Vector::sparse(ctx, len, entries).typed())

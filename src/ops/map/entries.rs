@@ -1,13 +1,11 @@
 //! A visit to the entries of one sparse operand, the driver, which looks the other up at each.
 //! The result has the driver's format, and shares its index arrays if nothing is dropped.
 
-use super::{Map2, Side, WINDOW};
+use super::{Map2, Side};
 use crate::Result;
-use crate::device::{ClFile, Source, cl_file};
-use crate::primitive::{Cells, Form, Spare, Values};
-use crate::storage::{MAJORS, Majors, Matrix};
-
-static MAP_ENTRIES: ClFile = cl_file!("map_entries.cl");
+use crate::cl::map::entries as cl;
+use crate::primitive::{Cells, Form, Outline, Output, Spare, Values};
+use crate::storage::Matrix;
 
 impl Map2 {
     pub(super) fn at_entries(&self, side: Side, spare: Spare) -> Result<Matrix> {
@@ -28,23 +26,15 @@ impl Map2 {
             (Form::Bitmap, driver.clone(), other.clone())
         } else {
             // Only a result that drops entries has no index arrays to share.
-            let order = if drops {
-                driver.order_with(other)
-            } else {
-                driver.order
-            };
-            (
-                Form::Sparse,
-                driver.in_order(order)?,
-                other.in_order(order)?,
-            )
+            let order = if drops { driver.order_with(other) } else { driver.order };
+            (Form::Sparse, driver.in_order(order)?, other.in_order(order)?)
         };
-        let majors = match form {
-            Form::Aligned => (Majors::FLAT, Majors::FLAT),
-            _ => (driver.majors()?, other.majors()?),
+        let outline = |of: &Matrix| match form {
+            Form::Aligned => Ok(Outline::implied(1, u32::MAX, None)),
+            _ => of.quick_outline(of.count()),
         };
-        let strides = match other.order == driver.order {
-            true => (other.store.width, 1_u32),
+        let (major_stride, minor_stride) = match other.order == driver.order {
+            true => (other.store.width, 1),
             false => (1, other.store.width),
         };
         let (own, others) = (driver.store.slots(), other.store.slots());
@@ -52,32 +42,26 @@ impl Map2 {
             Side::Left => ((Form::Aligned, &own), (form, &others)),
             Side::Right => ((form, &others), (Form::Aligned, &own)),
         };
-        let source = Source::new(&MAJORS)
-            .file(&WINDOW)
-            .file(&MAP_ENTRIES)
-            .define("LEFT_FORM", left_form)
-            .define("RIGHT_FORM", right_form)
-            .define("COMPUTES", !selects)
-            .define("DROPS", drops);
-        let program = self.combiner.declare(left, right, source).build(ctx)?;
+        let (combiner, computes) = (self.combiner.unit(left, right), !selects);
+        let program = cl::Unit { combiner, left_form, right_form, computes, drops }.build(ctx)?;
 
-        // Dropping allocates, so it could fail after the target had been overwritten.
         let clashes = form != Form::Aligned && spare.holds(others.values());
-        let spare = spare.unless(drops || can_fail || clashes);
-        let computed = (!selects).then_some(self.combiner.out);
-        let out = spare.cells(ctx, computed, count, (!drops).then_some(count))?;
-        let status = program.status(drops)?;
-        let report = (&status, program.closures(&status));
-        let arguments = (left, right, majors, strides, &out, report);
-        program.launch_over("map_entries", count, arguments)?;
-        driver.with_cells(Cells {
-            count: status.read()?.unwrap_or(count),
-            values: if selects {
-                own.values().clone()
-            } else {
-                out.values
-            },
-            ..out
-        })
+        let (faults, target) = (program.status(false)?, spare.unless(clashes).into());
+        let computed = computes.then_some(self.combiner.out);
+        let output = Output::new(faults, target, computed, count, (!drops).then_some(count))?;
+        let kernel = cl::MapEntries {
+            left,
+            right,
+            driver: &outline(&driver)?,
+            other: &outline(&other)?,
+            major_stride,
+            minor_stride,
+            out: &output.cells,
+            status: &output.status,
+        };
+        program.launch_over(count, kernel)?;
+        let out = output.wait()?;
+        let values = if selects { own.values().clone() } else { out.values };
+        driver.with_cells(Cells { values, ..out })
     }
 }

@@ -1,6 +1,5 @@
 //! Element-wise operations on matrices.
 
-use super::indexed::map_indexed;
 use super::{Map2, ensure_alike, over_options};
 use crate::primitive::Spare;
 use crate::storage::{Matrix, Order};
@@ -53,7 +52,7 @@ impl<A: Element> ClMatrix<A> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn map_indexed<B: Element>(&self, f: &Op<(u32, u32, A), Option<B>>) -> Result<ClMatrix<B>> {
-        self.like(map_indexed(&self.erased(), f)?)
+        self.like(self.erased().map_indexed(f.closure(), B::TYPE)?)
     }
 
     /// `C[i,j] = f(A[i,j], B[i,j])` at every position, absent ones included.
@@ -159,7 +158,7 @@ impl<A: Element> ClMatrix<A> {
     /// A result of this matrix, which stays a vector if it is stored as one.
     fn like<B: Element>(&self, result: Matrix) -> Result<ClMatrix<B>> {
         match (self, result.order) {
-            (Self::Vector(_), Order::Columns) => result.into_vector().map(ClMatrix::Vector),
+            (Self::Vector(_), Order::Columns) => Ok(ClMatrix::Vector(result.flatten()?.typed())),
             _ => Ok(result.typed()),
         }
     }

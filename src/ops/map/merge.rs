@@ -1,20 +1,23 @@
 //! A visit to the entries of two sparse operands, line by line.
 
-use super::{Map2, WINDOW};
+use super::Map2;
 use crate::Result;
-use crate::device::{Argument, Buffer, ClFile, Context, Program, Schedule, Source, cl_file};
+use crate::cl::map::{align_lines, close_gaps, merge_shares, merge_slots};
+use crate::device::{Buffer, Context};
 use crate::ops::presence::Cases;
-use crate::primitive::{Entries, Outline, Spare, Values, narrow};
-use crate::storage::{Body, MAJORS, Majors, Matrix};
+use crate::primitive::{Entries, Outline, Output, Slots, Target, narrow};
+use crate::storage::{Body, Lines, Matrix, Order};
 
-static MERGE: ClFile = cl_file!(scheduled "merge.cl");
-static CLOSE_GAPS: ClFile = cl_file!("cpu/close_gaps.cl");
-static ALIGN: ClFile = cl_file!("align_lines.cl");
-
-/// Lines that two operands have in common: a single one, or some that both have offsets for.
-struct CommonLines {
-    left: Majors,
-    right: Majors,
+/// Two operands over the same lines: a single one, or some that both have offsets for.
+struct Aligned<'a> {
+    ctx: &'a Context,
+    order: Order,
+    shape: (u32, u32),
+    left: Lines,
+    right: Lines,
+    /// How many entries they have together, and how many work-groups share those.
+    total: u32,
+    groups: u32,
     /// The index of each line, unless all are there.
     ids: Option<Buffer<u32>>,
     /// The result's, unless there is a single line.
@@ -22,142 +25,105 @@ struct CommonLines {
 }
 
 impl Map2 {
-    pub(super) fn merge(&self, wanted: Cases) -> Result<Matrix> {
-        let (ctx, order) = (self.left.ctx(), self.left.order_with(&self.right));
-        let total = u64::from(self.left.count()) + u64::from(self.right.count());
-        let total = narrow("the number of entries in both operands", total)?;
-        let (left, right) = (self.left.in_order(order)?, self.right.in_order(order)?);
-        let lines = CommonLines::of(&left, &right)?;
-        let (left, right) = (left.store.slots(), right.store.slots());
-        let source = Source::new(&MAJORS).file(&WINDOW).file(&MERGE);
-        let program = self.combiner.declare(&left, &right, source).build(ctx)?;
-        let operands = (&left, &lines.left, &right, &lines.right);
-        let matrix = |entries| {
-            Ok(Matrix::new(
-                ctx,
-                order,
-                self.left.shape(),
-                lines.body(ctx, entries)?,
-            ))
-        };
-
-        if ctx.schedule() == Schedule::Cpu {
-            let room = if wanted.right_only {
-                total
-            } else {
-                left.count()
-            };
-            let visits = (wanted.left_only, wanted.right_only);
-            return matrix(self.merge_in_shares(
-                &program,
-                (operands, visits),
-                &lines,
-                (room, total),
-            )?);
-        }
-        let mut cells = Spare::default().cells(ctx, Some(self.combiner.out), total, None)?;
-        let (indices, status) = (ctx.allocate(total)?, program.status(true)?);
-        let out = (&lines.offsets, &indices, &cells);
-        let report = (&status, program.closures(&status));
-        program.launch("merge", lines.groups(ctx, total), (operands, out, report))?;
-        cells.count = status.count()?;
-        let candidates = matrix(Entries {
-            count: total,
-            indices,
-            values: cells.values.clone(),
-        })?;
-        candidates.with_cells(cells)
-    }
-
-    /// One pass into `room` for the most that `total` entries can give, and then a copy.
+    /// One pass into room for the most entries that there can be, and then a copy.
     /// That costs less than merging twice, to count and to write.
-    fn merge_in_shares(
-        &self,
-        program: &Program,
-        input: impl Argument,
-        lines: &CommonLines,
-        (room, total): (u32, u32),
-    ) -> Result<Entries> {
-        let ctx = self.left.ctx();
-        let groups = lines.groups(ctx, total);
-        let shares = ctx.allocate::<u32>(4 * groups)?;
-        let spaced = Entries {
-            count: room,
-            indices: ctx.allocate(room)?,
-            values: Values::allocate(ctx, self.combiner.out, room)?,
+    pub(super) fn merge_in_shares(&self, wanted: Cases) -> Result<Matrix> {
+        let aligned = Aligned::of(&self.left, &self.right)?;
+        let Aligned { ctx, ref left, ref right, groups, .. } = aligned;
+        let combiner = self.combiner.unit(&left.slots, &right.slots);
+        let program = merge_shares::Unit { combiner }.build(ctx)?;
+        let room = if wanted.right_only { aligned.total } else { left.slots.count() };
+        let spaced = Entries::allocate(ctx, Some(self.combiner.out), room)?;
+        let (shares, status) = (&ctx.allocate(groups)?, ctx.status(true)?);
+        let offsets = aligned.offsets.as_ref();
+        let kernel = merge_shares::MergeShares {
+            left,
+            right,
+            visits_left_only: wanted.left_only,
+            visits_right_only: wanted.right_only,
+            out_offsets: offsets,
+            out: &spaced,
+            shares,
+            status: &status,
         };
-        let status = program.status(true)?;
-        let out = (&lines.offsets, &spaced.indices, &spaced.values, &shares);
-        let report = (&status, program.closures(&status));
-        program.launch("merge", groups, (input, out, report))?;
+        program.launch(groups, kernel)?;
         let count = status.count()?;
         // There are then no gaps, and little room to spare.
         if count == room || groups == 1 && count >= room / 2 {
-            return Ok(Entries { count, ..spaced });
+            return aligned.result(Entries { count, ..spaced });
         }
-        let out = Entries::allocate(ctx, &spaced.values, count)?;
-        let source = out.values.declare_opaque(Source::new(&CLOSE_GAPS));
-        let input = (&shares, &spaced.indices, &spaced.values, &lines.offsets);
-        let arguments = (input, &out.indices, &out.values);
-        source.build(ctx)?.launch("close_gaps", groups, arguments)?;
-        Ok(out)
+        let out = Entries::allocate(ctx, Some(self.combiner.out), count)?;
+        let program = close_gaps::Unit { value: out.values.moved_type() }.build(ctx)?;
+        let kernel = close_gaps::CloseGaps { shares, spaced: &spaced, offsets, out: &out };
+        program.launch(groups, kernel)?;
+        aligned.result(out)
+    }
+
+    pub(super) fn merge_in_slots(&self) -> Result<Matrix> {
+        let aligned = Aligned::of(&self.left, &self.right)?;
+        let Aligned { ctx, ref left, ref right, total, .. } = aligned;
+        let combiner = self.combiner.unit(&left.slots, &right.slots);
+        let program = merge_slots::Unit { combiner }.build(ctx)?;
+        let ty = Some(self.combiner.out);
+        let output = Output::new(program.status(false)?, Target::default(), ty, total, None)?;
+        let (indices, out, status) = (ctx.allocate(total)?, &output.cells, &output.status);
+        let (out_offsets, out_indices) = (aligned.offsets.as_ref(), &indices);
+        let kernel = merge_slots::MergeSlots { left, right, out_offsets, out_indices, out, status };
+        program.launch(aligned.groups, kernel)?;
+        let cells = output.wait()?;
+        let slots = Entries { count: total, indices, values: cells.values.clone() };
+        aligned.result(slots)?.with_cells(cells)
     }
 }
 
-impl CommonLines {
-    /// The operands are in one order, and their counts together fit in `u32`.
-    fn of(left: &Matrix, right: &Matrix) -> Result<Self> {
-        let (ctx, counts) = (left.ctx(), (left.count(), right.count()));
-        let (mut left, mut right, mut ids) = (left.majors()?, right.majors()?, None);
-        match (left.of_entries.take(), right.of_entries.take()) {
-            (None, None) => {}
-            // The other has paid for an offset for every line already.
-            (Some(majors), None) => {
-                left.offsets =
-                    Some(Outline::of_every_line(ctx, &majors, counts.0, left.height)?.offsets);
-            }
-            (None, Some(majors)) => {
-                right.offsets =
-                    Some(Outline::of_every_line(ctx, &majors, counts.1, right.height)?.offsets);
-            }
-            (Some(left_majors), Some(right_majors)) => {
-                let lines = counts.0 + counts.1;
-                ids = Some(ctx.allocate(lines)?);
-                for operand in [&mut left, &mut right] {
-                    operand.height = lines;
-                    operand.offsets = Some(ctx.allocate(u64::from(lines) + 1)?);
-                }
-                let input = (counts.0, left_majors, counts.1, right_majors);
-                let arguments = (input, &ids, &left.offsets, &right.offsets);
-                let program = Source::new(&ALIGN).build(ctx)?;
-                program.launch("align_lines", ctx.groups(lines), arguments)?;
+impl<'a> Aligned<'a> {
+    fn of(left: &'a Matrix, right: &Matrix) -> Result<Self> {
+        let (ctx, order, shape) = (left.ctx(), left.order_with(right), left.shape());
+        let (left_count, right_count) = (left.count(), right.count());
+        let total = u64::from(left_count) + u64::from(right_count);
+        let total = narrow("the number of entries in both operands", total)?;
+        let lines_of = |operand: &Matrix| {
+            let operand = operand.in_order(order)?;
+            let outline = operand.quick_outline(operand.count())?;
+            Result::Ok(Lines { outline, slots: operand.store.slots() })
+        };
+        let (mut left, mut right, mut ids) = (lines_of(left)?, lines_of(right)?, None);
+        if let (Some(left_majors), Some(right_majors)) = (&left.outline.ids, &right.outline.ids) {
+            let allocate = || ctx.allocate(u64::from(total) + 1);
+            let (left_offsets, right_offsets) = (allocate()?, allocate()?);
+            let kernel = align_lines::AlignLines {
+                left_count,
+                left: left_majors,
+                right_count,
+                right: right_majors,
+                ids: ids.insert(ctx.allocate(total)?),
+                left_offsets: &left_offsets,
+                right_offsets: &right_offsets,
+            };
+            align_lines::Unit.build(ctx)?.launch(ctx.groups(total), kernel)?;
+            left.outline = Outline::new(total, None, left_offsets);
+            right.outline = Outline::new(total, None, right_offsets);
+        }
+        // If only one lacks offsets, the other has paid for one for every line already.
+        for Lines { outline, slots } in [&mut left, &mut right] {
+            if outline.ids.is_some() {
+                let offsets = outline.to_offsets(ctx, slots.count())?;
+                *outline = Outline::new(outline.lines, None, offsets);
             }
         }
-        let allocate = |_| ctx.allocate(u64::from(left.height) + 1);
-        Ok(Self {
-            offsets: left.offsets.as_ref().map(allocate).transpose()?,
-            left,
-            right,
-            ids,
-        })
+        let lines = u64::from(left.outline.lines);
+        let offsets = left.outline.offsets.as_ref().map(|_| ctx.allocate(lines + 1)).transpose()?;
+        let groups = ctx.groups(u64::from(total) + lines);
+        Ok(Self { ctx, order, shape, left, right, total, groups, ids, offsets })
     }
 
-    fn groups(&self, ctx: &Context, entries: u32) -> u32 {
-        ctx.groups(u64::from(entries) + u64::from(self.left.height))
-    }
-
-    /// The result, once its offsets have been written.
-    fn body(&self, ctx: &Context, entries: Entries) -> Result<Body> {
-        let outline = |offsets| Outline::new(self.left.height, self.ids.clone(), offsets);
-        Ok(match self.offsets.clone().map(outline) {
-            Some(outline) if outline.ids.is_none() => Body::Compressed { outline, entries },
-            outline => {
-                let majors = outline.map(|outline| outline.expand(ctx, entries.count));
-                Body::Coo {
-                    majors: majors.transpose()?,
-                    entries,
-                }
-            }
-        })
+    /// Once its offsets have been written.
+    fn result(self, entries: Entries) -> Result<Matrix> {
+        let Self { ctx, order, shape, ids, .. } = self;
+        let Some(offsets) = self.offsets else {
+            return Ok(Matrix::new(ctx, order, shape, Body::Coo { majors: None, entries }));
+        };
+        let outline = Outline::new(self.left.outline.lines, ids, offsets);
+        Matrix::of_lines(ctx, order, shape, Lines { outline, slots: Slots::Sparse(entries) })
     }
 }

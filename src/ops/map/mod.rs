@@ -1,7 +1,7 @@
 //! Element-wise operations: `C[i,j] = f(A[i,j], B[i,j])`, with a vector as a matrix of one line.
 //!
-//! Presence analysis tells which positions can give an entry, and so which walk to take: the
-//! [`entries`] of one operand, a [`merge`] of both, or all [`cells`].
+//! Presence analysis tells which positions can give an entry, and so the [`plan`]: to visit
+//! the [`entries`] of one operand, a [`merge`] of both, or all [`cells`].
 
 mod cells;
 mod diagonal;
@@ -9,34 +9,25 @@ mod entries;
 mod indexed;
 mod matrix;
 mod merge;
+mod plan;
 mod vector;
 
+pub(crate) use cells::{Given, map_cells};
+use plan::{Plan, Side};
 use tracing::span::EnteredSpan;
 
 use super::presence::{Cases, Combiner};
 use crate::closure::Closure;
-use crate::device::{ClFile, Schedule, cl_file};
 use crate::element::Type;
 use crate::primitive::Spare;
-use crate::storage::{Matrix, span};
+use crate::storage::{Matrix, span, widen_shape};
 use crate::{AtLeastOne, Element, Error, Op, Result, op};
-
-static WINDOW: ClFile = cl_file!("window.cl");
-
-/// A search for each of one operand's entries beats a merge with this many times as many.
-const SEARCH_RATIO: u32 = 8;
 
 struct Map2 {
     left: Matrix,
     right: Matrix,
     combiner: Combiner,
     _span: EnteredSpan,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    Left,
-    Right,
 }
 
 impl Map2 {
@@ -47,35 +38,30 @@ impl Map2 {
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Result<Self> {
         ensure_alike(operation, &left, &right)?;
-        Ok(Self {
-            _span: span(operation, &[&left, &right]),
-            left,
-            right,
-            combiner: Combiner::new(f),
-        })
+        let _span = span(operation, &[&left, &right]);
+        Ok(Self { left, right, combiner: Combiner::new(f), _span })
     }
 
     /// One operand is two that always agree.
     fn unary<A: Element, B: Element>(operand: Matrix, f: &Op<(Option<A>,), Option<B>>) -> Self {
-        Self {
-            _span: span("map", &[&operand]),
-            left: operand.clone(),
-            right: operand,
-            combiner: Combiner::new(&op!(|value, _: Option<A>| f(value))),
-        }
+        let _span = span("map", &[&operand]);
+        let combiner = Combiner::new(&op!(|value, _: Option<A>| f(value)));
+        Self { left: operand.clone(), right: operand, combiner, _span }
     }
 
     /// The result, in the `spare` arrays of a target where that is safe.
     fn run(&self, spare: Spare) -> Result<Matrix> {
         self.left.ctx().ensure_supports(self.combiner.out)?;
         let wanted = self.combiner.cases_to_visit(&self.left, &self.right)?;
-        let is_sparse = !(wanted.neither || self.left.is_dense() || self.right.is_dense());
-        match self.driver(wanted) {
-            Some(driver) if !(is_sparse && self.merges_faster(driver)) => {
-                self.at_entries(driver, spare)
-            }
-            _ if is_sparse => self.merge(wanted),
-            _ => self.at_cells(spare),
+        let sifts = |side| {
+            !self.left.shares_positions(&self.right) && self.combiner.drops(self.cases_at(side))
+        };
+        let sizes = [self.left.sizes(), self.right.sizes()];
+        match Plan::new(self.left.ctx().machine(), sizes, wanted, sifts) {
+            Plan::Entries(driver) => self.at_entries(driver, spare),
+            Plan::MergeShares => self.merge_in_shares(wanted),
+            Plan::MergeSlots => self.merge_in_slots(),
+            Plan::Cells => self.at_cells(spare),
         }
     }
 
@@ -89,18 +75,6 @@ impl Map2 {
         } else {
             self.at_cells(spare)
         }
-    }
-
-    /// The smaller of the sparse operands whose entries cover the `wanted` positions.
-    fn driver(&self, wanted: Cases) -> Option<Side> {
-        let covers = [
-            (Side::Left, !wanted.right_only, &self.left),
-            (Side::Right, !wanted.left_only, &self.right),
-        ];
-        (covers.into_iter())
-            .filter(|(_, covers, operand)| *covers && !wanted.neither && !operand.is_dense())
-            .min_by_key(|(_, _, operand)| operand.count())
-            .map(|(side, ..)| side)
     }
 
     /// The operand on this side, then the other.
@@ -118,48 +92,24 @@ impl Map2 {
             Side::Right => right,
         })
     }
-
-    /// Whether to merge two sparse operands although one of them could drive.
-    fn merges_faster(&self, side: Side) -> bool {
-        let (driver, other) = self.operands(side);
-        driver.ctx().schedule() == Schedule::Cpu
-            && !driver.shares_positions(other)
-            && self.combiner.drops(self.cases_at(side))
-            && other.count() / SEARCH_RATIO < driver.count()
-    }
 }
 
 impl Matrix {
     /// `map2` with its types as data. The shapes agree, and `f` gives an optional `out`.
     pub fn map2(&self, other: &Self, f: Closure, out: Type) -> Result<Self> {
-        let (left, right) = (self.element(), other.element());
-        let map = Map2 {
-            _span: span("map2", &[self, other]),
-            left: self.clone(),
-            right: other.clone(),
-            combiner: Combiner {
-                f,
-                left,
-                right,
-                out,
-            },
-        };
-        map.run(Spare::default())
+        let _span = span("map2", &[self, other]);
+        let combiner = Combiner { f, left: self.element(), right: other.element(), out };
+        Map2 { left: self.clone(), right: other.clone(), combiner, _span }.run(Spare::default())
     }
 }
 
-pub(super) fn ensure_alike(operation: &'static str, left: &Matrix, right: &Matrix) -> Result<()> {
+pub(crate) fn ensure_alike(operation: &'static str, left: &Matrix, right: &Matrix) -> Result<()> {
     left.ctx().ensure_same(right.ctx(), operation)?;
     if left.shape() == right.shape() {
         return Ok(());
     }
-    let widen = |(rows, columns): (u32, u32)| (rows as usize, columns as usize);
-    Err(Error::ShapeMismatch {
-        operation,
-        expected: "operands of one shape",
-        left: widen(left.shape()),
-        right: widen(right.shape()),
-    })
+    let (left, right) = (widen_shape(left.shape()), widen_shape(right.shape()));
+    Err(Error::ShapeMismatch { operation, expected: "operands of one shape", left, right })
 }
 
 fn over_options<A: Element, B: Element, C: Element>(

@@ -1,9 +1,8 @@
 //! Element-wise operations on vectors.
 
-use super::indexed::map_indexed;
 use super::{Map2, ensure_alike, over_options};
+use crate::ops::container::Erased;
 use crate::primitive::Spare;
-use crate::storage::Matrix;
 use crate::{AtLeastOne, ClVector, Element, Op, Result, op};
 
 impl<A: Element> ClVector<A> {
@@ -20,9 +19,7 @@ impl<A: Element> ClVector<A> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn map<B: Element>(&self, f: &Op<(Option<A>,), Option<B>>) -> Result<ClVector<B>> {
-        Map2::unary(self.as_column(), f)
-            .run(Spare::default())?
-            .into_vector()
+        ClVector::of_matrix(Map2::unary(self.as_matrix(), f).run(Spare::default())?)
     }
 
     /// [`map`](Self::map), replacing this vector. On an error it is unchanged.
@@ -37,7 +34,7 @@ impl<A: Element> ClVector<A> {
     /// ```
     pub fn map_in_place(&mut self, f: &Op<(Option<A>,), Option<A>>) -> Result<()> {
         let spare = self.spare();
-        *self = Map2::unary(self.as_column(), f).run(spare)?.into_vector()?;
+        *self = Self::of_matrix(Map2::unary(self.as_matrix(), f).run(spare)?)?;
         Ok(())
     }
 
@@ -52,7 +49,7 @@ impl<A: Element> ClVector<A> {
     /// ```
     pub fn map_indexed<B: Element>(&self, f: &Op<(u32, A), Option<B>>) -> Result<ClVector<B>> {
         let of_row = op!(|row: u32, _: u32, value: A| f(row, value));
-        map_indexed(&self.as_column(), &of_row)?.into_vector()
+        ClVector::of_matrix(self.as_matrix().map_indexed(of_row.closure(), B::TYPE)?)
     }
 
     /// `z[i] = f(x[i], y[i])` at every position, absent ones included.
@@ -74,8 +71,8 @@ impl<A: Element> ClVector<A> {
         other: &ClVector<B>,
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Result<ClVector<C>> {
-        let map = Map2::new("map2", self.as_column(), other.as_column(), f)?;
-        map.run(Spare::default())?.into_vector()
+        let map = Map2::new("map2", self.as_matrix(), other.as_matrix(), f)?;
+        ClVector::of_matrix(map.run(Spare::default())?)
     }
 
     /// `z[i] = f(x[i], y[i])` wherever either is present.
@@ -95,9 +92,9 @@ impl<A: Element> ClVector<A> {
         other: &ClVector<B>,
         f: &Op<(AtLeastOne<A, B>,), Option<C>>,
     ) -> Result<ClVector<C>> {
-        let (left, right) = (self.as_column(), other.as_column());
+        let (left, right) = (self.as_matrix(), other.as_matrix());
         let map = Map2::new("map2_at_least_one", left, right, &over_options(f))?;
-        map.run(Spare::default())?.into_vector()
+        ClVector::of_matrix(map.run(Spare::default())?)
     }
 
     /// [`map2`](Self::map2), replacing this vector. On an error it is unchanged.
@@ -120,8 +117,8 @@ impl<A: Element> ClVector<A> {
         f: &Op<(Option<A>, Option<B>), Option<A>>,
     ) -> Result<()> {
         let spare = self.spare();
-        let map = Map2::new("map2_in_place", self.as_column(), other.as_column(), f)?;
-        *self = map.replace_left(spare)?.into_vector()?;
+        let map = Map2::new("map2_in_place", self.as_matrix(), other.as_matrix(), f)?;
+        *self = Self::of_matrix(map.replace_left(spare)?)?;
         Ok(())
     }
 
@@ -144,20 +141,9 @@ impl<A: Element> ClVector<A> {
         f: &Op<(Option<A>, Option<B>), Option<C>>,
         target: &mut ClVector<C>,
     ) -> Result<()> {
-        ensure_alike("map2_into", &self.as_column(), &target.as_column())?;
-        let map = Map2::new("map2_into", self.as_column(), other.as_column(), f)?;
-        *target = map.run(target.spare())?.into_vector()?;
+        ensure_alike("map2_into", &self.as_matrix(), &target.as_matrix())?;
+        let map = Map2::new("map2_into", self.as_matrix(), other.as_matrix(), f)?;
+        *target = ClVector::of_matrix(map.run(target.spare())?)?;
         Ok(())
-    }
-
-    fn as_column(&self) -> Matrix {
-        Matrix::column(self.erased())
-    }
-}
-
-impl Matrix {
-    /// A single line, which costs nothing.
-    pub(super) fn into_vector<T: Element>(self) -> Result<ClVector<T>> {
-        Ok(self.flatten()?.typed())
     }
 }

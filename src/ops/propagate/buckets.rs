@@ -1,104 +1,62 @@
-//! Finding the lowest bucket with the whole device. The later ones stay parked in a cell for each
-//! vertex, where a new value replaces an old one with no search.
+//! Finding the lowest bucket with the whole device. The later ones stay set aside in a cell for
+//! each vertex, where a new value replaces an old one with no search. Kernels change those cells in
+//! place, and only [`Buckets::split`] counts them.
 
-use super::counts::{Counts, REPORT};
-use super::{State, Waiting};
+use super::Waiting;
 use crate::Result;
-use crate::closure::Closure;
-use crate::device::{Argument, Arguments, Buffer, ClFile, Program, Source, cl_file};
-use crate::primitive::{Cells, Entries, Outline, Report, Values};
+use crate::cl::propagate::buckets as cl;
+use crate::cl::propagate::counts::Counts;
+use crate::device::{Context, Status};
+use crate::primitive::{Cells, Entries, Outline, Values};
 use crate::storage::Vector;
 
-static BUCKETS: ClFile = cl_file!("propagate_buckets.cl");
-
 pub(super) struct Buckets<'a> {
-    pub bucket: &'a Closure,
+    pub ctx: &'a Context,
+    pub unit: cl::Unit<'a>,
+    /// A line for each vertex.
     pub rows: &'a Outline,
-}
-
-/// Kernels change these in place, and only [`Buckets::split`] counts them.
-pub(super) struct Parked {
-    pub waits: Buffer<bool>,
-    values: Values,
-}
-
-impl Argument for Parked {
-    fn push_to(&self, list: &mut Arguments) {
-        list.push(&(&self.waits, &self.values));
-    }
 }
 
 /// The entries that wait, in two parts.
 pub(super) struct Split {
     /// The lowest bucket.
     pub due: Vector,
-    pub later: Parked,
+    pub later: Cells,
     /// The highest bucket that is below all of `later`.
     pub last_bucket: u32,
 }
 
 impl Buckets<'_> {
-    fn program<'s>(&self, state: &'s State) -> Result<Program<'s>> {
-        let source = Source::new(&REPORT).file(&BUCKETS);
-        let source = source.element("State", state.values.ty);
-        source.closure("bucket", self.bucket).build(&state.ctx)
-    }
-
-    /// Adds a list, in any order, to those that are `parked`, and splits them all.
-    pub fn park(&self, state: &State, list: &Entries, parked: Option<&Parked>) -> Result<Waiting> {
-        let ctx = &state.ctx;
-        let parked = match parked {
-            Some(parked) => parked,
-            None => &Parked {
-                waits: ctx.repeat(0, state.len)?,
-                values: state.values.allocate_like(ctx, state.len)?,
+    /// Adds a list, in any order, to those that are set aside already, and splits them all.
+    pub fn set_aside(&self, list: &Entries, aside: Option<&Cells>) -> Result<Waiting> {
+        let (ctx, len) = (self.ctx, self.rows.lines);
+        let waiting = match aside {
+            Some(aside) => aside,
+            None => &Cells {
+                values: Values::allocate(ctx, self.unit.state, len)?,
+                ..Cells::uncounted(len, ctx.repeat(0, len)?)
             },
         };
-        let values = list.values.to_array::<u8>(ctx, list.count)?;
-        let arguments = (list.count, &list.indices, values, parked);
-        (self.program(state)?).launch_over("park", list.count, arguments)?;
-        let report = Report::new(ctx)?;
-        Ok(self.split(state, parked, report)?.0)
+        let list = &list.with_values(list.values.stored(ctx, list.count)?);
+        self.unit.build(ctx)?.launch_over(list.count, cl::SetAside { list, waiting })?;
+        Ok(self.split(waiting, ctx.status(true)?)?.0)
     }
 
     /// Its one wait also reads what earlier launches have left in `report`.
-    pub fn split(
-        &self,
-        state: &State,
-        parked: &Parked,
-        report: Report,
-    ) -> Result<(Waiting, Counts)> {
-        let (ctx, len, program) = (&state.ctx, state.len, self.program(state)?);
-        let (due, later) = (ctx.allocate(len)?, ctx.allocate(len)?);
-        let tail = (&report, program.closures(&report));
-        program.launch_over("find_lowest", len, (len, parked, &tail))?;
-        let arguments = (len, parked, &self.rows.offsets, &due, &later, tail);
-        program.launch_over("split_lowest", len, arguments)?;
+    pub fn split(&self, waiting: &Cells, report: Status) -> Result<(Waiting, Counts)> {
+        let Self { ctx, unit, rows } = *self;
+        let (program, len, status) = (unit.build(ctx)?, waiting.len, &report);
+        let (due, later) = (&ctx.allocate(len)?, &ctx.allocate(len)?);
+        program.launch_over(len, cl::FindLowest { waiting, status })?;
+        program.launch_over(len, cl::SplitLowest { waiting, rows, due, later, status })?;
 
-        let counts = Counts::read(report)?;
-        let vector = |flags, count| {
-            let (values, flags) = (parked.values.clone(), Some(flags));
-            let cells = Cells {
-                len,
-                count,
-                values,
-                flags,
-            };
-            Vector::dense(ctx, cells)
-        };
-        let split = Split {
-            due: vector(due, counts.next),
-            later: Parked {
-                waits: later,
-                values: parked.values.clone(),
-            },
-            last_bucket: counts.follows - u32::from(counts.later > 0),
-        };
-        let waiting = Waiting {
-            entries: vector(parked.waits.clone(), counts.next + counts.later),
-            edges: Some(counts.edges),
-            split: Some(split),
-        };
-        Ok((waiting, counts))
+        let (_, counts) = report.read_with_notes::<Counts>()?;
+        let due = Cells { count: counts.next, flags: Some(due.clone()), ..waiting.clone() };
+        let later = Cells { flags: Some(later.clone()), ..waiting.clone() };
+        let last_bucket = !counts.follows - u32::from(counts.later > 0);
+        let split = Split { due: Vector::dense(ctx, due), later, last_bucket };
+        let count = counts.next + counts.later;
+        let entries = Vector::dense(ctx, Cells { count, ..waiting.clone() });
+        Ok((Waiting { entries, edges: Some(counts.edges), split: Some(split) }, counts))
     }
 }

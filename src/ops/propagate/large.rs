@@ -2,14 +2,14 @@
 //! The host waits once, for both.
 
 use super::buckets::Buckets;
-use super::counts::{Counts, REPORT};
 use super::{Rules, State, Waiting};
-use crate::device::{Argument, ClFile, Source, cl_file};
-use crate::ops::product::Sums;
-use crate::primitive::{Outline, Report, Spare};
-use crate::{Element, Mask, Result};
-
-static LARGE: ClFile = cl_file!("propagate_large.cl");
+use crate::cl::propagate::counts::Counts;
+use crate::cl::propagate::large as cl;
+use crate::ops::product::{Product, Sums};
+use crate::ops::times::Call;
+use crate::primitive::{Cells, Outline, Output, Spare};
+use crate::storage::{Matrix, Vector};
+use crate::{Element, Result};
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
     /// With `buckets`, those that wait must have been split.
@@ -21,58 +21,48 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         waiting: Waiting,
     ) -> Result<Waiting> {
         let ctx = self.a.context();
-        let report = Report::new(ctx)?;
         let (frontier, later) = match waiting.split {
             Some(split) => (split.due, Some(split.later)),
             None => (waiting.entries, None),
         };
-        let known = state.vector().typed();
-        let mask = self.masks().then_some(Mask::not(&known));
-        let sums =
-            (frontier.typed()).along_edges(self.a, self.semiring, mask, waiting.edges, &report)?;
+        let mut call = Call::new("propagate", &frontier.typed::<S>(), self.a);
+        call.mask = self.masks().then(|| (Matrix::column(state.vector()), true));
+        let mut product = Product::new(&call, self.semiring)?;
+        product.products = waiting.edges;
+        let Sums { output: Output { cells: c, status, .. }, labels, is_list } = product.start()?;
 
-        if let Some((buckets, later)) = buckets.zip(later) {
-            self.update_state(state, rows, &sums, &later, &report)?;
-            let (waiting, counts) = buckets.split(state, &later, report)?;
+        let unit = cl::Unit {
+            state: S::TYPE,
+            sum: c.values.stored_type(),
+            labelled: labels.is_some(),
+            has_gaps: c.present().is_some(),
+            sets_aside: later.is_some(),
+            update: self.update.closure(),
+        };
+        let changed =
+            later.map_or_else(|| Spare::default().cells(ctx, Some(S::TYPE), c.len, None), Ok)?;
+        let status = status.or_live(true)?;
+        let kernel = cl::UpdateState {
+            c: &c,
+            labels: labels.as_ref(),
+            is_list,
+            counted_before: status.counted_before(),
+            rows,
+            state: &state.cells,
+            changed: &changed,
+            status: &status,
+        };
+        unit.build(ctx)?.launch_over(c.len, kernel)?;
+        if let Some(buckets) = buckets {
+            let (waiting, counts) = buckets.split(&changed, status)?;
             state.count += counts.added;
             return Ok(waiting);
         }
-        let mut cells = Spare::default().cells(ctx, Some(S::TYPE), sums.cells.len, None)?;
-        self.update_state(state, rows, &sums, (&cells.flags, &cells.values), &report)?;
-        let counts = Counts::read(report)?;
+        let (listed, counts) = status.read_with_notes::<Counts>()?;
         state.count += counts.added;
-        cells.count = counts.next;
-        if sums.is_list {
-            cells.len = counts.sums_or_rounds;
-        }
-        Ok(Waiting {
-            entries: Sums::new(cells, sums.labels).into_vector(ctx, state.len)?,
-            edges: Some(counts.edges),
-            split: None,
-        })
-    }
-
-    fn update_state(
-        &self,
-        state: &State,
-        rows: &Outline,
-        sums: &Sums,
-        changed: impl Argument,
-        report: &Report,
-    ) -> Result<()> {
-        let Sums { cells, labels, .. } = sums;
-        let source = (Source::new(&REPORT).file(&LARGE))
-            .element("State", S::TYPE)
-            .define("LABELLED", labels.is_some())
-            .define("HAS_GAPS", cells.present().is_some())
-            .define("PARKS", self.bucket.is_some())
-            .closure("update", self.update.closure());
-        let program = cells.values.declare("Sum", source).build(&state.ctx)?;
-        let arguments = (
-            (cells.len, sums.is_list, labels, cells),
-            (&rows.offsets, state, changed),
-            (report, program.closures(report)),
-        );
-        program.launch_over("update_state", cells.len, arguments)
+        let len = listed.filter(|_| is_list).unwrap_or(c.len);
+        let next = Cells { len, count: counts.next, ..changed };
+        let entries = Vector::labelled(ctx, state.cells.len, next, labels)?;
+        Ok(Waiting { entries, edges: Some(counts.edges), split: None })
     }
 }

@@ -6,8 +6,8 @@
 //! Between them, [`buckets`] finds the entries whose turn it is.
 
 mod buckets;
-mod counts;
 mod large;
+mod plan;
 mod renumbered;
 mod small;
 mod state;
@@ -16,12 +16,15 @@ use buckets::{Buckets, Split};
 use state::State;
 
 use super::semiring::Operands;
+use crate::cl::propagate::buckets::Unit as BucketUnit;
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
 use crate::storage::{Lines, Order, Vector, span};
 use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring, op};
 
 type Update<S, C> = Op<(Option<S>, C), Option<S>>;
+/// The new state, and how the loop ended.
+type Ended<S> = (ClVector<S>, Propagated<S>);
 
 /// A frontier loop that has yet to run, made by [`ClVector::propagation`].
 #[derive(Debug)]
@@ -114,8 +117,7 @@ impl<S: Element> ClVector<S> {
         update: &Op<(Option<S>, C), Option<S>>,
         bucket: &Op<(S,), u32>,
     ) -> Result<Propagated<S>> {
-        let propagation = self.propagation(start, a, semiring, update);
-        propagation.by(bucket).run()
+        self.propagation(start, a, semiring, update).by(bucket).run()
     }
 
     /// [`propagate`](Self::propagate) with settings, such as a limit on the rounds.
@@ -140,18 +142,8 @@ impl<S: Element> ClVector<S> {
         semiring: &'a Semiring<S, A, C>,
         update: &'a Op<(Option<S>, C), Option<S>>,
     ) -> Propagation<'a, S, A, C> {
-        let rules = Rules {
-            a,
-            semiring,
-            update,
-            bucket: None,
-            max_rounds: usize::MAX,
-        };
-        Propagation {
-            state: self,
-            start,
-            rules,
-        }
+        let rules = Rules { a, semiring, update, bucket: None, max_rounds: usize::MAX };
+        Propagation { state: self, start, rules }
     }
 }
 
@@ -171,24 +163,16 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
     /// Runs the loop. On an error, the state is unchanged.
     pub fn run(self) -> Result<Propagated<S>> {
         let _span = span("propagate", &[self.state, self.start, self.rules.a]);
-        let Self {
-            state,
-            start,
-            rules,
-        } = self;
+        let Self { state, start, rules } = self;
         rules.ensure_fits(state, "a state as long as the matrix is tall")?;
         rules.ensure_fits(start, "a frontier as long as the matrix is tall")?;
         let ended;
         (*state, ended) = rules.semiring.exactly(
-            Operands {
-                left: None,
-                right: rules.a.erased(),
-                share: 1.0,
-            },
+            Operands { left: None, right: rules.a.erased(), share: 1.0 },
             |semiring| Rules { semiring, ..rules }.run(state, start),
             |(semiring, narrow)| {
                 // A sum that the state masks is not needed, so it cannot overflow.
-                let update = rules.update;
+                let Rules { a, update, bucket, max_rounds, .. } = rules;
                 let update = &match rules.masks() {
                     true => op!(|old: Option<S>, sum| match old {
                         Some(_) => None,
@@ -196,14 +180,7 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
                     }),
                     false => op!(|old, sum| update(old, narrow(Some(sum))?)),
                 };
-                let rules = Rules {
-                    a: rules.a,
-                    semiring,
-                    update,
-                    bucket: rules.bucket,
-                    max_rounds: rules.max_rounds,
-                };
-                rules.run(state, start)
+                Rules { a, semiring, update, bucket, max_rounds }.run(state, start)
             },
         )?;
         Ok(ended)
@@ -211,12 +188,7 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
 }
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
-    /// Gives the new state.
-    fn run(
-        &self,
-        state: &ClVector<S>,
-        start: &ClVector<S>,
-    ) -> Result<(ClVector<S>, Propagated<S>)> {
+    fn run(&self, state: &ClVector<S>, start: &ClVector<S>) -> Result<Ended<S>> {
         let held = self.a.erased().store.slots().len() as u64
             + u64::from(state.erased().slots.len())
             + start.nnz() as u64;
@@ -235,12 +207,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         if vector.len() == shape.0 {
             return Ok(());
         }
-        Err(Error::ShapeMismatch {
-            operation,
-            expected,
-            left: (1, vector.len()),
-            right: shape,
-        })
+        Err(Error::ShapeMismatch { operation, expected, left: (1, vector.len()), right: shape })
     }
 
     /// Whether `update` leaves every present entry alone.
@@ -258,37 +225,27 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         }
     }
 
-    /// Gives the new state.
-    fn run_dense(
-        &self,
-        state: &ClVector<S>,
-        start: &ClVector<S>,
-    ) -> Result<(ClVector<S>, Propagated<S>)> {
+    fn run_dense(&self, state: &ClVector<S>, start: &ClVector<S>) -> Result<Ended<S>> {
         let mut state = State::copy_of(&state.erased())?;
         let rows = self.every_row()?;
-        let small = self.small_rounds(&rows);
         let buckets = self.bucket.map(|bucket| Buckets {
-            bucket: bucket.closure(),
+            ctx: self.a.context(),
+            unit: BucketUnit { state: S::TYPE, bucket: bucket.closure() },
             rows: &rows.outline,
         });
         let buckets = buckets.as_ref();
-        let mut waiting = Waiting {
-            entries: start.erased(),
-            edges: None,
-            split: None,
-        };
+        let small = self.small_rounds(&rows, buckets);
+        let mut waiting = Waiting { entries: start.erased(), edges: None, split: None };
         let mut rounds = 0;
         while waiting.entries.count() > 0 && rounds < self.max_rounds {
             let ran = match &small {
-                Some(small) => {
-                    small.run(&mut state, buckets, &mut waiting, self.max_rounds - rounds)?
-                }
+                Some(small) => small.run(&mut state, &mut waiting, self.max_rounds - rounds)?,
                 None => 0,
             };
             if ran > 0 {
                 rounds += ran;
             } else if let (Some(buckets), None) = (buckets, &waiting.split) {
-                waiting = buckets.park(&state, &waiting.entries.to_entries()?, None)?;
+                waiting = buckets.set_aside(&waiting.entries.to_entries()?, None)?;
             } else {
                 waiting = self.large_round(&mut state, &rows.outline, buckets, waiting)?;
                 rounds += 1;

@@ -55,12 +55,7 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
             return run(self);
         };
         if self.cannot_overflow(exact, operands)? {
-            let settled = self.settled.clone();
-            let unchecked = (exact.unchecked)();
-            return run(&Self {
-                settled,
-                ..unchecked
-            });
+            return run(&Self { settled: self.settled.clone(), ..(exact.unchecked)() });
         }
         match (run(self), exact.widened) {
             (Err(Error::Overflow { .. }), Some(widened)) => rerun(&widened()),
@@ -90,18 +85,15 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
         let products =
             share * f64::from(left.count()) * f64::from(right.count()) / f64::from(inner);
         let cost = unmeasured.iter().sum::<u64>() / ENTRIES_FOR_A_CHECK;
-        if (products as u64) < cost.max(MEASURED_GRAINS.saturating_mul(left.ctx().grain())) {
+        if (products as u64) < cost.max(MEASURED_GRAINS.saturating_mul(left.ctx().machine().grain))
+        {
             return Ok(false);
         }
         for (side, of, order) in sides {
             if is_read(side) {
-                magnitudes[side] = match of.store.magnitude.get() {
-                    Some(&known) => known.into(),
-                    None => {
-                        let measured = (exact.measure)(of)?;
-                        (*of.store.magnitude.get_or_init(|| measured)).into()
-                    }
-                };
+                let known = of.store.magnitude.get().copied();
+                let magnitude = known.map_or_else(|| (exact.measure)(of), Ok)?;
+                magnitudes[side] = (*of.store.magnitude.get_or_init(|| magnitude)).into();
             }
             if of.order == order && of.store.height > 1 {
                 terms = terms.min(of.store.lines()?.outline.profile(of.ctx())?.longest);

@@ -36,6 +36,8 @@ pub struct Semiring<L: Element, R: Element, O: Element> {
     add: Addition<O>,
     settled: Option<Op<(O,), bool>>,
     exact: Option<Exact<L, R, O>>,
+    /// Whether each sum is `true`, so that results need no array of values.
+    is_pattern: bool,
 }
 
 /// A semiring's multiplication, waiting for its sum.
@@ -91,33 +93,56 @@ impl<L: Element, R: Element, O: Element> Semiring<L, R, O> {
     /// Names a sum that no further term can change, such as `true` for "or", so that a product
     /// may stop there.
     pub fn settled_by(self, value: O) -> Self {
-        Self {
-            settled: Some(op!(|sum: O| sum == value)),
-            ..self
-        }
+        Self { settled: Some(op!(|sum: O| sum == value)), ..self }
     }
 
-    pub(crate) fn sum(&self) -> Sum<'_> {
+    /// Its sum, as a closure for [`accumulate`](crate::Times::accumulate), `reduce` or `scatter`.
+    ///
+    /// - That of a stock semiring is `strict_add` on integers, so unlike a product it fails if
+    ///   any step overflows.
+    /// - That of [`first`](SemiringBuilder::first) gives its first argument.
+    /// - One that can vanish, as from [`reduce_partial`](SemiringBuilder::reduce_partial), has no
+    ///   value to give where it does. It then fails, as `unwrap` does on `None`. To drop such
+    ///   entries, call your own closure in `map2_in_place`.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let least = Semiring::<i32, i32, i32>::min_plus().sum();
+    /// assert_eq!(least(7, 3), 3);
+    /// assert_eq!(ClVector::from_dense(&ctx, &[5, 2, 9])?.reduce(&least)?, Some(2));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn sum(&self) -> Op<(O, O), O> {
+        let add = &self.add;
+        op!(|p, q| add(Some(p), Some(q)).expect("the sum vanished"))
+    }
+
+    pub(crate) fn untyped_sum(&self) -> Sum<'_> {
         let add = self.add.closure();
         // Stopping early must not hide an error that another plan would meet.
         let may_stop = !add.can_fail() && !self.multiply.closure().can_fail();
         let sum = Sum::new(O::TYPE, add);
         Sum {
             settled: self.settled.as_ref().filter(|_| may_stop).map(Op::closure),
+            is_pattern: self.is_pattern,
             shows_grouping: sum.shows_grouping && self.exact.is_none(),
             ..sum
         }
     }
 }
 
+impl<L: Element, R: Element> Semiring<L, R, bool> {
+    /// `true` if `holds` for some pair, else absent. Only vector products take it.
+    pub(super) fn any(holds: &Op<(L, R), bool>) -> Self {
+        let any = Self::multiply_partial(op!(|l, r| holds(l, r).then_some(true))).first();
+        Self { is_pattern: true, ..any }
+    }
+}
+
 impl<L: Element, R: Element, O: Element> SemiringBuilder<L, R, O> {
     fn with(self, add: Addition<O>) -> Semiring<L, R, O> {
-        Semiring {
-            multiply: self.0,
-            add,
-            settled: None,
-            exact: None,
-        }
+        Semiring { multiply: self.0, add, settled: None, exact: None, is_pattern: false }
     }
 
     /// Adds the products up.
@@ -138,9 +163,6 @@ impl<L: Element, R: Element, O: Element> SemiringBuilder<L, R, O> {
 
     /// Takes the product with the lowest inner index, and may stop there.
     pub fn first(self) -> Semiring<L, R, O> {
-        Semiring {
-            settled: Some(op!(|_| true)),
-            ..self.with(op!(|p, q| p.or(q)))
-        }
+        Semiring { settled: Some(op!(|_| true)), ..self.with(op!(|p, q| p.or(q))) }
     }
 }

@@ -13,13 +13,11 @@ const INFINITE: Wide = (i64::MAX, 0, 0);
 impl<T: Number> Semiring<T, T, T> {
     /// Σ l·r: ordinary linear algebra.
     pub fn plus_times() -> Self {
-        Self::multiply(op!(|l, r| l.strict_mul(r)))
-            .strict_sum()
-            .with_exact(
-                |[l, r], terms| holds::<T>((l * r).saturating_mul(terms)),
-                || Self::multiply(op!(|l, r| l * r)).sum(),
-                if_signed(|| Semiring::multiply(wide::multiply()).narrowing(wide::add())),
-            )
+        Self::multiply(op!(|l, r| l.strict_mul(r))).strict_sum().with_exact(
+            |[l, r], terms| holds::<T>((l * r).saturating_mul(terms)),
+            || Self::multiply(op!(|l, r| l * r)).sum(),
+            if_signed(|| Semiring::multiply(wide::multiply()).narrowing(wide::add())),
+        )
     }
 
     /// min (l + r): shortest paths. The greatest integer stands for infinity, so a sum with it is
@@ -39,18 +37,13 @@ impl<T: Number> Semiring<T, T, T> {
                 true => Some(T::max_value()),
                 false => Some(narrow(sum?)),
             });
-            (
-                Semiring::multiply(extend).reduce(op!(|p, q| p.min(q))),
-                narrow,
-            )
+            (Semiring::multiply(extend).reduce(op!(|p, q| p.min(q))), narrow)
         };
-        Self::multiply(extend)
-            .reduce(op!(|p, q| p.min(q)))
-            .with_exact(
-                |[l, r], _| holds::<T>(l + r),
-                || Self::multiply(op!(|l, r| l + r)).reduce(op!(|p, q| p.min(q))),
-                Some(widened),
-            )
+        Self::multiply(extend).reduce(op!(|p, q| p.min(q))).with_exact(
+            |[l, r], _| holds::<T>(l + r),
+            || Self::multiply(op!(|l, r| l + r)).reduce(op!(|p, q| p.min(q))),
+            Some(widened),
+        )
     }
 
     /// max (l·r): most reliable paths.
@@ -80,13 +73,11 @@ impl Semiring<bool, bool, bool> {
 impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
     /// Σ 1: the number of pairs.
     pub fn plus_pair() -> Self {
-        Self::multiply(op!(|_, _| T::one()))
-            .strict_sum()
-            .with_exact(
-                |_, terms| holds::<T>(terms),
-                || Self::multiply(op!(|_, _| T::one())).sum(),
-                None,
-            )
+        Self::multiply(op!(|_, _| T::one())).strict_sum().with_exact(
+            |_, terms| holds::<T>(terms),
+            || Self::multiply(op!(|_, _| T::one())).sum(),
+            None,
+        )
     }
 
     /// These checked closures, with what [`Exact`] says of them. Floats take the unchecked ones.
@@ -99,12 +90,7 @@ impl<L: Element, R: Element, T: Number> Semiring<L, R, T> {
         if is_float::<T>() {
             return unchecked();
         }
-        let exact = Some(Exact {
-            measure: greatest_magnitude::<T>,
-            fits,
-            unchecked,
-            widened,
-        });
+        let exact = Some(Exact { measure: greatest_magnitude::<T>, fits, unchecked, widened });
         Self { exact, ..self }
     }
 }

@@ -1,117 +1,92 @@
 //! Products on a CPU: each core adds up whole rows in a dense accumulator of its own.
 
 use super::factors::Factors;
-use super::plan::Product;
 use crate::Result;
-use crate::device::{Buffer, ClFile, Context, Program, cl_file};
-use crate::primitive::{Spare, Values};
-use crate::storage::{Lines, Matrix, Order};
-
-static ROWS: ClFile = cl_file!("cpu/spgemm_rows.cl");
-static ACCUMULATE: ClFile = cl_file!("cpu/spgemm_accumulate.cl");
-static AT_MASK: ClFile = cl_file!("cpu/spgemm_at_mask.cl");
-static THIN: ClFile = cl_file!("cpu/spgemm_thin.cl");
+use crate::cl::spgemm::accumulate::{self, BIT_SETS, CountRows, FillRows, LIST_PADDING};
+use crate::cl::spgemm::factors::Rows;
+use crate::cl::spgemm::rows::Claims;
+use crate::cl::spgemm::thin::LANES;
+use crate::cl::spgemm::{at_mask, thin};
+use crate::device::{Buffer, Context};
+use crate::primitive::{Accumulators, Outline, Output, Target};
+use crate::storage::Matrix;
 
 /// Enough that the last chunk leaves the other cores idle only briefly.
 const CHUNKS_FOR_A_WORKER: u32 = 256;
 
-/// The longest row that `spgemm_thin.cl` compares at once, and a mean at which few are longer.
-const THIN_ROW: u32 = 4;
+/// A mean length at which few rows are too long for `cl/spgemm/thin.cpu.cl` to compare at once.
 const THIN_MEAN: f64 = 2.5;
 
-impl Product<'_> {
-    fn row_program(&self, factors: &Factors, files: &[&'static ClFile]) -> Result<Program<'_>> {
-        let source = self.source(&factors.a.slots, &factors.b.slots).file(&ROWS);
-        let source = files.iter().fold(source, |source, file| source.file(file));
-        let is_read = factors.b.slots.values().array.is_some() && self.multiply.reads(1);
-        let source = source
-            .define("B_IS_READ", is_read)
-            .define("MASKED", factors.mask.is_some())
-            .define(
-                "CELLS_MASKED",
-                factors.mask.is_none() && self.mask.is_some(),
-            );
-        self.sum
-            .declare(source.define("DROPS", self.drops()))
-            .build(self.ctx())
-    }
-
-    /// `CLAIM_PARAMS`, for one launch over `lines` lines.
-    fn claims(&self, workers: u32, lines: u32) -> Result<(u32, Buffer<u32>)> {
-        let chunks = if workers == 1 {
-            1
-        } else {
-            lines.min(workers * CHUNKS_FOR_A_WORKER)
-        };
-        Ok((chunks, self.ctx().repeat(0, 1_u32)?))
-    }
-
-    /// With no mask, or a negated one.
-    pub(super) fn accumulate(&self, factors: &Factors, workers: u32) -> Result<Matrix> {
-        let (ctx, program) = (self.ctx(), self.row_program(factors, &[&ACCUMULATE])?);
-        let words = u64::from(self.shape().1.div_ceil(64));
-        let for_all = |each: u64| u64::from(workers) * each;
-        let scratch = (
-            words,
-            Values::allocate(ctx, self.sum.ty, for_all(words * 64))?,
-            ctx.allocate::<bool>(if self.drops() { for_all(words * 64) } else { 0 })?,
-            ctx.allocate::<u32>(for_all(words * 65 + 16))?,
-            ctx.allocate::<u64>(for_all(words * 3))?,
-        );
-        let status = program.status(false)?;
-        let rows = self.count_and_fill(factors, |rows| {
-            let inputs = (
-                factors,
-                self.claims(workers, factors.a.outline.lines)?,
-                &scratch,
-            );
-            if rows.entries.is_none() && !self.drops() {
-                return program.launch("count_rows", workers, (inputs, &rows.offsets));
-            }
-            program.launch(
-                "fill_rows",
-                workers,
-                (inputs, rows, program.closures(&status)),
-            )
-        })?;
-        status.read()?;
-        Matrix::of_lines(ctx, Order::Rows, self.shape(), rows)
-    }
-
-    /// The result is a subset of `mask`, so it needs no symbolic pass.
-    pub(super) fn accumulate_at_mask(
-        &self,
-        factors: &Factors,
-        mask: &Matrix,
-        workers: u32,
-    ) -> Result<Matrix> {
-        let (ctx, program) = (self.ctx(), self.row_program(factors, &[&AT_MASK, &THIN])?);
-        let wanted = mask.lines(Order::Rows)?;
-        let claims = self.claims(workers, wanted.outline.lines)?;
-        let mut sums = Spare::default().cells(ctx, Some(self.sum.ty), mask.count(), None)?;
-        let status = program.status(true)?;
-        let out = (&sums, &status, program.closures(&status));
-        // Sifting visits all of A, whatever the mask rules out.
-        let sifts = factors.a.outline.ids.is_none() && self.a.count() / 8 <= mask.count();
-        if sifts && is_thin(ctx, &wanted)? && is_thin(ctx, &factors.b)? {
-            program.launch("sum_thin_rows", workers, (factors, claims, out))?;
-        } else {
-            let width = u64::from(self.shape().1).next_multiple_of(64);
-            let scratch = (
-                width,
-                Values::allocate(ctx, self.sum.ty, u64::from(workers) * width)?,
-                ctx.allocate::<u8>(u64::from(workers) * width)?,
-            );
-            program.launch("sum_at_mask", workers, (factors, claims, scratch, out))?;
+impl Factors<'_> {
+    pub fn accumulate(&self, workers: u32) -> Result<Matrix> {
+        if let Some(wanted) = &self.wanted {
+            return self.accumulate_at(wanted, workers, false);
         }
-        sums.count = status.count()?;
-        mask.with_cells(sums)
+        let Self { product, ctx, a, b, mask, .. } = self;
+        let (masked, cells_masked) = (mask.rows.is_some(), mask.stored.present().is_some());
+        let program = accumulate::Unit { factors: self.unit(), masked, cells_masked }.build(ctx)?;
+        let accumulators = self.accumulators(workers, BIT_SETS)?;
+        let all = accumulators.all();
+        let list_len = all.words * 65 + u64::from(LIST_PADDING);
+        let lists = &ctx.allocate(u64::from(workers) * list_len)?;
+        let faults = program.status(false)?;
+        let pass = |out: Rows| {
+            let (claimed, status) = (ctx.repeat(0, 1_u32)?, &faults);
+            let claims = claims(&claimed, workers, a.outline.lines);
+            match out.indices.is_some() || product.drops() {
+                true => program
+                    .launch(workers, FillRows { a, b, mask, claims, all, lists, out, status }),
+                false => program.launch(workers, CountRows { a, b, mask, claims, all, lists, out }),
+            }
+        };
+        let result = self.fill(&self.count(pass)?, pass)?;
+        faults.read().map(|_| result)
+    }
+
+    /// The result is a subset of `wanted`, so it needs no symbolic pass. If that `is_pattern`, the
+    /// result has all of its positions, and no product falls outside them.
+    pub fn accumulate_at(&self, wanted: &Matrix, workers: u32, is_pattern: bool) -> Result<Matrix> {
+        let Self { product, ctx, a, b, .. } = self;
+        let (mask, len) = (&wanted.filter(false)?, wanted.count());
+        let outline = wanted.store.lines()?.outline;
+        // Sifting visits all of A, whatever the mask rules out.
+        let sifts = !is_pattern && a.outline.ids.is_none() && a.slots.count() / 8 <= len;
+        let sifts =
+            sifts && is_thin(ctx, &outline, len)? && is_thin(ctx, &b.outline, b.slots.count())?;
+        let factors = self.unit();
+        let program = match sifts {
+            true => thin::Unit { factors }.build(ctx)?,
+            false => at_mask::Unit { factors, is_pattern }.build(ctx)?,
+        };
+        let (faults, count) = (program.status(false)?, is_pattern.then_some(len));
+        let output = Output::new(faults, Target::default(), Some(product.sum.ty), len, count)?;
+        let (claimed, out, status) = (ctx.repeat(0, 1_u32)?, &output.cells, &output.status);
+        let claims = claims(&claimed, workers, outline.lines);
+        if sifts {
+            program.launch(workers, thin::SumThinRows { a, b, mask, claims, out, status })?;
+        } else {
+            let accumulators = self.accumulators(workers, at_mask::BIT_SETS)?;
+            let all = accumulators.all();
+            program.launch(workers, at_mask::SumAtMask { a, b, mask, claims, all, out, status })?;
+        }
+        wanted.with_cells(output.wait()?)
+    }
+
+    fn accumulators(&self, workers: u32, bit_sets: u32) -> Result<Accumulators> {
+        let Self { product, ctx, .. } = self;
+        Accumulators::allocate(ctx, product.sum, product.shape().1, workers, bit_sets)
     }
 }
 
+/// For one launch over so many lines. `claimed` starts at zero.
+fn claims(claimed: &Buffer<u32>, workers: u32, lines: u32) -> Claims<'_> {
+    let chunks = if workers == 1 { 1 } else { lines.min(workers * CHUNKS_FOR_A_WORKER) };
+    Claims { chunks, claimed }
+}
+
 /// Whether every line is held, and nearly all are short.
-fn is_thin(ctx: &Context, Lines { outline, slots }: &Lines) -> Result<bool> {
+fn is_thin(ctx: &Context, outline: &Outline, entries: u32) -> Result<bool> {
     let profile = outline.profile(ctx)?;
-    let mean = f64::from(slots.len()) / f64::from(profile.occupied);
-    Ok(outline.ids.is_none() && (profile.longest <= THIN_ROW || mean <= THIN_MEAN))
+    let mean = f64::from(entries) / f64::from(profile.occupied);
+    Ok(outline.ids.is_none() && (profile.longest <= LANES || mean <= THIN_MEAN))
 }

@@ -3,13 +3,10 @@
 use std::ops::Range;
 
 use super::expand::Survey;
-use super::factors::sizes_program;
 use crate::Result;
+use crate::cl::spgemm::sizes::{self, Cut};
 use crate::device::Context;
 use crate::primitive::{Outline, scan};
-
-/// The words that `cut_batches` leaves for each.
-const WORDS: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct Batch {
@@ -24,37 +21,32 @@ pub(super) struct Batch {
 impl Batch {
     /// Whole rows.
     pub fn of(rows: Range<u32>, entries: Range<u32>, products: Option<u32>) -> Self {
-        Self {
-            rows,
-            entries,
-            columns: 0..u32::MAX,
-            products,
-        }
+        Self { rows, entries, columns: 0..u32::MAX, products }
     }
 }
 
 impl Survey {
-    /// Batches of at most `most_products`, or else of one row. Waits once.
-    pub fn cut(&self, ctx: &Context, rows: &Outline, most_products: u64) -> Result<Vec<Batch>> {
-        let (program, lines) = (sizes_program(ctx)?, u64::from(rows.lines));
+    /// Batches of at most the limit, or else of one row. Waits once.
+    pub fn cut(&self, ctx: &Context, rows: &Outline) -> Result<Vec<Batch>> {
+        let (program, lines) = (sizes::Unit.build(ctx)?, u64::from(rows.lines));
         // Loads are in a unit that keeps their total within 32 bits, even if each is rounded up.
         let unit = (self.heavy_products).div_ceil((u32::MAX - rows.lines).max(1).into());
-        let unit = unit.min(u32::MAX.into());
-        let (total, limit) = (self.heavy_products / unit, most_products / unit);
-        let loads = ctx.allocate(lines + 1)?;
-        let arguments = (&self.products, rows.lines, self.tile, unit as u32, &loads);
-        program.launch_over("weigh_rows", lines, arguments)?;
-        scan(ctx, &loads, lines, &ctx.status(false)?)?;
+        let unit = u32::try_from(unit).unwrap_or(u32::MAX);
+        let (total, limit) = (self.heavy_products / u64::from(unit), self.batch / unit);
+        let (products, tile, loads) = (&self.products, self.tile, &ctx.allocate(lines + 1)?);
+        let kernel = sizes::WeighRows { products, rows: rows.lines, tile, unit, loads };
+        program.launch_over(lines, kernel)?;
+        scan(loads, lines, &ctx.no_status())?;
 
         // Any two batches in a row exceed the limit.
         let rounding = if unit > 1 { lines } else { 0 };
-        let room = (2 * (total + rounding) / (limit + 1) + 1).min(lines) * WORDS as u64;
-        let cuts = ctx.repeat::<u32>(0, room)?;
-        program.launch("cut_batches", 1, (rows, &loads, limit as u32, &cuts))?;
-        let cuts = ctx.download(&cuts, room as usize)?;
-        let used = cuts.chunks(WORDS).take_while(|cut| cut[4] > 0);
-        let batch =
-            |cut: &[u32]| Batch::of(cut[0]..cut[1], cut[2]..cut[3], (unit == 1).then(|| cut[4]));
+        let room = (2 * (total + rounding) / (u64::from(limit) + 1) + 1).min(lines);
+        let cuts = &ctx.repeat(0, room)?;
+        program.launch(1, sizes::CutBatches { rows, load_before: loads, limit, cuts })?;
+        let used = ctx.download(cuts, room as usize)?.into_iter().take_while(|cut| cut.load > 0);
+        let batch = |Cut { first_row, end_row, first_entry, end_entry, load }| {
+            Batch::of(first_row..end_row, first_entry..end_entry, (unit == 1).then_some(load))
+        };
         Ok(used.map(batch).collect())
     }
 }
@@ -77,10 +69,11 @@ mod tests {
             let ctx = Context::builder().schedule(schedule).build().unwrap();
             let survey = Survey {
                 tile,
+                batch: most as u32,
                 products: ctx.upload(products.iter().copied()).unwrap(),
                 heavy_products: heavy(0..48),
             };
-            let batches = survey.cut(&ctx, &Outline::even(&ctx, 48, 3).unwrap(), most);
+            let batches = survey.cut(&ctx, &Outline::even(&ctx, 48, 3).unwrap());
             let (mut end, mut total) = (0, 0);
             for batch in batches.unwrap() {
                 let rows = batch.rows;

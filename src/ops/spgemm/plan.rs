@@ -1,16 +1,10 @@
 //! The choice of a plan. It rests on the operands and the context's settings alone, so that a sum
 //! is grouped alike on every call.
 
-use std::sync::Arc;
-
-use super::factors::Factors;
 use crate::Result;
-use crate::closure::{Closure, Presence};
-use crate::device::{ClFile, Context, Schedule, Source, cl_file};
-use crate::primitive::{Slots, Sum, dwarfs};
-use crate::storage::{Matrix, Order};
-
-pub(super) static SHARED: ClFile = cl_file!("spgemm.cl");
+use crate::device::{Machine, Schedule};
+use crate::primitive::{Profile, Sum, dwarfs};
+use crate::storage::{Order, Sizes};
 
 // Costs, in units of one product added to an accumulator.
 const SORTED_PRODUCT: f64 = 12.0;
@@ -21,33 +15,64 @@ const SEARCHED_ENTRY: f64 = 8.0;
 const CLEARED_COLUMN: f64 = 1.0 / 8.0;
 const SORT_LAUNCHES: f64 = 200_000.0;
 
-/// `C = A·B`, with no entry where the mask, `negated` or not, rules one out.
-pub(super) struct Product<'a> {
-    pub a: Matrix,
-    pub b: Matrix,
-    pub mask: Option<Matrix>,
-    /// Also set if there is no mask, which rules nothing out.
-    pub negated: bool,
-    /// A `Multiplication`, which is absent if either side is.
-    pub multiply: &'a Closure,
+/// Local memory for each product in a tile, beside its value: a key and a share of the ranks.
+const BYTES_FOR_A_SLOT: usize = 9;
+/// Scratch for each product in a batch, beside three values: positions, and copies while sorting.
+const BYTES_FOR_A_PRODUCT: u64 = 44;
+
+/// A GPU reads A together only across a row of a dense result. If that is narrower than this, and
+/// A's rows are this many times longer, dot products read them better.
+const NARROW: u32 = 8;
+
+/// How a product with a sparse result is computed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Plan {
+    pub by_rows: ByRows,
+    /// If a dot product for each entry of the mask costs less, the order in which those read B.
+    pub dots: Option<Order>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ByRows {
+    /// In a dense accumulator for each worker.
+    Accumulate { workers: u32 },
+    /// By sorting: rows of up to `tile` products in local memory, and the others in batches.
+    Expand { tile: u32, batch: u32 },
+}
+
+/// Work-groups that form a grid over a dense result: `strips` across, and the rest down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Blocks {
+    pub groups: u32,
+    pub strips: u32,
+}
+
+/// What is known of A·B before it runs.
+#[derive(Clone, Copy)]
+pub(super) struct Planner<'a> {
+    pub machine: &'a Machine,
+    pub a: Sizes<'a>,
+    pub b: Sizes<'a>,
+    /// The mask, if it lists the positions to keep.
+    pub wanted: Option<Sizes<'a>>,
+    /// The size of both operands, less what they share.
+    pub operand_bytes: u64,
     pub sum: Sum<'a>,
 }
 
 /// Dense storage with few entries is better made sparse.
-pub(super) fn is_worth_dense(matrix: &Matrix) -> bool {
-    matrix.is_dense() && 8 * u64::from(matrix.count()) >= matrix.positions()
+pub(super) fn is_worth_dense(matrix: Sizes) -> bool {
+    matrix.is_dense && 8 * u64::from(matrix.count) >= matrix.positions()
 }
 
 /// The order that puts a lone dense operand on the right, or one that meets little of the other
-/// on the left, since all of the left operand is walked; or else the one that transposes least.
-pub(super) fn best_order(a: &Matrix, b: &Matrix, mask: Option<&Matrix>) -> Order {
+/// on the left, since all of the left operand is read; or else the one that transposes least.
+pub(super) fn best_order(a: Sizes, b: Sizes, mask: Option<Sizes>) -> Order {
     let transposed = |order| -> u64 {
-        let operands = [a, b].into_iter().chain(mask);
-        let crossing = operands.filter(|matrix| matrix.order != order);
-        crossing.map(|matrix| u64::from(matrix.count())).sum()
+        let crossing = [a, b].into_iter().chain(mask).filter(|matrix| matrix.order != order);
+        crossing.map(|matrix| u64::from(matrix.count)).sum()
     };
-    let meets_little =
-        |own: &Matrix, other: &Matrix| own.count() < a.shape().1.min(other.count()) / 16;
+    let meets_little = |own: Sizes, other: Sizes| own.count < a.shape.1.min(other.count) / 16;
     match (is_worth_dense(a), is_worth_dense(b)) {
         (false, true) => Order::Rows,
         (true, false) => Order::Columns,
@@ -59,123 +84,76 @@ pub(super) fn best_order(a: &Matrix, b: &Matrix, mask: Option<&Matrix>) -> Order
 }
 
 /// The mean length of the lines that have entries, or a guess at it if they are not stored.
-fn mean_length(matrix: &Matrix, order: Order) -> Result<f64> {
-    let occupied = if order == matrix.order {
-        matrix.lines(order)?.outline.profile(matrix.ctx())?.occupied
-    } else {
-        matrix.store.width.min(matrix.count())
+fn mean_length(matrix: Sizes, order: Order) -> Result<f64> {
+    let occupied = match order == matrix.order {
+        true => matrix.lines.profile()?.occupied,
+        false => order.arrange(matrix.shape).0.min(matrix.count),
     };
-    Ok(f64::from(matrix.count()) / f64::from(occupied))
+    Ok(f64::from(matrix.count) / f64::from(occupied))
 }
 
-impl<'a> Product<'a> {
-    pub fn new(
-        a: Matrix,
-        b: Matrix,
-        mask: Option<(Matrix, bool)>,
-        multiply: &'a Closure,
-        sum: Sum<'a>,
-    ) -> Self {
-        let rules_out = |(mask, negated): &(Matrix, bool)| match negated {
-            true => mask.count() > 0,
-            false => u64::from(mask.count()) < mask.positions(),
-        };
-        let mask = mask.filter(rules_out);
-        Self {
-            a,
-            b,
-            negated: mask.as_ref().is_none_or(|mask| mask.1),
-            mask: mask.map(|mask| mask.0),
-            multiply,
-            sum,
-        }
-    }
-
-    pub fn ctx(&self) -> &Context {
-        self.a.ctx()
-    }
-
-    pub fn shape(&self) -> (u32, u32) {
-        (self.a.shape().0, self.b.shape().1)
-    }
-
-    /// The mask, if it lists the positions to keep.
-    pub fn wanted(&self) -> Option<&Matrix> {
-        self.mask.as_ref().filter(|_| !self.negated)
-    }
-
-    /// Whether a position that has a pair of entries can still be absent.
-    pub fn drops(&self) -> bool {
-        !self.sum.never_drops() || self.multiply.outcome(&[true, true]).presence != Presence::Always
-    }
-
-    /// The start of every program: the types `A` and `B`, their forms, and `multiply`.
-    pub fn source(&self, a: &Slots, b: &Slots) -> Source<'_> {
-        let source = b
-            .values()
-            .declare("B", a.values().declare("A", Source::new(&SHARED)));
-        let source = source.define("A_FORM", a.form()).define("B_FORM", b.form());
-        source.closure("multiply", self.multiply)
-    }
-
+impl Planner<'_> {
     /// The temporary memory to plan on.
     pub fn allowance(&self) -> u64 {
-        self.ctx().scratch_allowance(self.operand_bytes())
+        self.machine.scratch_allowance(self.operand_bytes)
     }
 
-    fn operand_bytes(&self) -> u64 {
-        let bytes = |matrix: &Matrix| matrix.store.slots().data_bytes();
-        let is_square = Arc::ptr_eq(&self.a.store, &self.b.store);
-        bytes(&self.a) + if is_square { 0 } else { bytes(&self.b) }
+    /// Whether to try for dense rows of the result.
+    pub fn suits_dense_rows(&self) -> bool {
+        let is_selective = |mask: Sizes| 16 * u64::from(mask.count) < mask.positions();
+        is_worth_dense(self.b) && !self.wanted.is_some_and(is_selective)
     }
 
-    pub fn run(&self) -> Result<Matrix> {
-        let operands = [&self.a, &self.b].into_iter().chain(self.wanted());
-        let is_full = |mask: &Matrix| u64::from(mask.count()) == mask.positions();
-        if operands.map(Matrix::count).any(|count| count == 0)
-            || self.mask.as_ref().is_some_and(is_full)
-        {
-            return Matrix::empty(self.ctx(), Order::Rows, self.shape(), self.sum.ty);
-        }
-        let is_selective = |mask: &Matrix| 16 * u64::from(mask.count()) < mask.positions();
-        if is_worth_dense(&self.b)
-            && !self.wanted().is_some_and(is_selective)
-            && let Some(product) = self.times_dense()?
-        {
-            return Ok(product);
-        }
+    /// For dense rows, from `rows` of A that hold so many values. `None` if dot products do better.
+    pub fn blocks(
+        &self,
+        rows: u32,
+        held: u32,
+        is_sparse: bool,
+        profile: Profile,
+    ) -> Option<Blocks> {
+        let (machine, width) = (self.machine, self.b.shape.1);
+        let products = u64::from(held) * u64::from(width);
+        let on_cpu = machine.schedule == Schedule::Cpu;
+        let is_scattered =
+            !on_cpu && is_sparse && width < NARROW && held / profile.occupied >= NARROW * width;
+        // The device would idle while one work-item goes through the longest row.
+        let lanes = self.sum.sharing(machine).compute_units * u64::from(machine.group_size);
+        let stalls =
+            machine.groups(profile.longest) > 1 && u64::from(profile.longest) * lanes > products;
+        let groups = machine.groups(products + u64::from(rows) * u64::from(width));
+        // A CPU shares out rows first, and columns only if the rows are too few.
+        let strips = if on_cpu { groups.div_ceil(rows.div_ceil(16)) } else { 1 };
+        (!is_scattered && !stalls).then_some(Blocks { groups: groups - groups % strips, strips })
+    }
 
-        // A GPU has one plan unless a mask lists positions, and an estimate may cost a wait.
-        if self.ctx().schedule() == Schedule::Gpu && self.wanted().is_none() {
-            return self.expand(&Factors::of(self)?);
-        }
-        let products = self.expected_products()?;
-        let workers = self.accumulators(products);
-        if let Some(mask) = self.wanted() {
-            let (dots, b_order) = self.cheapest_dots(mask)?;
-            if dots < self.cost_by_rows(products, workers) {
-                return self.dot_products(mask, b_order);
-            }
-        }
-        let factors = Factors::of(self)?;
-        match &factors.mask {
-            _ if workers == 0 => self.expand(&factors),
-            Some(mask) if !self.negated => self.accumulate_at_mask(&factors, mask, workers),
-            _ => self.accumulate(&factors, workers),
-        }
+    pub fn plan(&self) -> Result<Plan> {
+        let size = self.sum.ty.size();
+        let batch = self.allowance() / (BYTES_FOR_A_PRODUCT + 3 * size as u64);
+        let expand =
+            |tile| ByRows::Expand { tile, batch: batch.clamp(1, (u32::MAX / 2).into()) as u32 };
+        let by_rows = match self.machine.schedule {
+            Schedule::Gpu => expand(self.machine.tile(BYTES_FOR_A_SLOT + size)),
+            Schedule::Cpu => match self.accumulators(self.expected_products()?) {
+                0 => expand(0),
+                workers => ByRows::Accumulate { workers },
+            },
+        };
+        let Some(mask) = self.wanted else {
+            return Ok(Plan { by_rows, dots: None });
+        };
+        let (dots, order) = self.cheapest_dots(mask.count)?;
+        Ok(Plan { by_rows, dots: (dots < self.cost(by_rows)?).then_some(order) })
     }
 
     /// The products that a plan by rows goes through, if lines are of equal length. It skips rows
     /// that the mask has nothing in, and searches a row of B that is much longer than the mask's.
     fn expected_products(&self) -> Result<f64> {
-        let (mut entries, mut met) = (
-            f64::from(self.a.count()),
-            mean_length(&self.b, Order::Rows)?,
-        );
-        if let Some(mask) = self.wanted() {
+        let (mut entries, mut met) = (f64::from(self.a.count), mean_length(self.b, Order::Rows)?);
+        if let Some(mask) = self.wanted {
             let mask_length = mean_length(mask, Order::Rows)?;
-            let rows = f64::from(mask.count()) / mask_length;
-            entries = entries.min(rows * mean_length(&self.a, Order::Rows)?);
+            let rows = f64::from(mask.count) / mask_length;
+            entries = entries.min(rows * mean_length(self.a, Order::Rows)?);
             met = met.min(SEARCHED_ENTRY * mask_length);
         }
         Ok(entries * met)
@@ -183,55 +161,60 @@ impl<'a> Product<'a> {
 
     /// How many dense accumulators to use: none where they would cost more than sorting.
     fn accumulators(&self, products: f64) -> u32 {
-        let (ctx, width) = (self.ctx(), self.shape().1);
-        let clearing = CLEARED_COLUMN * f64::from(width);
-        if ctx.schedule() != Schedule::Cpu
-            || dwarfs(width, products.max(self.b.count().into()) as u32)
-            || clearing > SORTED_PRODUCT * products + SORT_LAUNCHES
+        let width = self.b.shape.1;
+        if dwarfs(width, products.max(self.b.count.into()) as u32)
+            || CLEARED_COLUMN * f64::from(width) > SORTED_PRODUCT * products + SORT_LAUNCHES
         {
             return 0;
         }
         let private_bytes = u64::from(width) * (self.sum.ty.size() as u64 + 6);
-        ctx.workers(products as u64, private_bytes, self.operand_bytes())
+        self.machine.workers(products as u64, private_bytes, self.operand_bytes)
     }
 
-    fn cost_by_rows(&self, products: f64, workers: u32) -> f64 {
-        let reordering = |matrix: &Matrix| match matrix.is_dense() || matrix.order != Order::Rows {
-            true => TRANSPOSED_ENTRY * f64::from(matrix.count()),
-            false => 0.0,
+    fn cost(&self, by_rows: ByRows) -> Result<f64> {
+        let (Self { a, b, .. }, products) = (self, self.expected_products()?);
+        let multiplying = match by_rows {
+            ByRows::Accumulate { .. } => products + CLEARED_COLUMN * f64::from(b.shape.1),
+            _ => SORTED_PRODUCT * products + SURVEYED_ENTRY * f64::from(a.count),
         };
-        let multiplying = match workers {
-            0 => SORTED_PRODUCT * products + SURVEYED_ENTRY * f64::from(self.a.count()),
-            _ => products + CLEARED_COLUMN * f64::from(self.shape().1),
-        };
-        multiplying
-            + reordering(&self.b)
-            + if self.a.is_dense() {
-                reordering(&self.a)
-            } else {
-                0.0
-            }
+        let moved = |matrix: &Sizes, is_moved| f64::from(if is_moved { matrix.count } else { 0 });
+        let moved = moved(a, a.is_dense) + moved(b, b.is_dense || b.order != Order::Rows);
+        Ok(multiplying + TRANSPOSED_ENTRY * moved)
     }
 
-    /// The cost of the mask's dot products, and the order in which they had best read B.
-    pub fn cheapest_dots(&self, mask: &Matrix) -> Result<(f64, Order)> {
-        let row = mean_length(&self.a, Order::Rows)?;
-        let shorter = row.min(mean_length(&self.b, Order::Columns)?);
+    /// The cost of so many dot products, and the order in which they had best read B.
+    pub fn cheapest_dots(&self, dots: u32) -> Result<(f64, Order)> {
+        let row = mean_length(self.a, Order::Rows)?;
+        let shorter = row.min(mean_length(self.b, Order::Columns)?);
         let cost = |order, searches: f64| {
-            let transposed = if order == self.b.order {
-                0
-            } else {
-                self.b.count()
-            };
-            f64::from(mask.count()) * (DOT_PRODUCT + SEARCHED_ENTRY * searches)
-                + TRANSPOSED_ENTRY * f64::from(transposed)
+            let transposed = if order == self.b.order { 0 } else { self.b.count };
+            let cost = f64::from(dots) * (DOT_PRODUCT + SEARCHED_ENTRY * searches);
+            (cost + TRANSPOSED_ENTRY * f64::from(transposed), order)
         };
         // By rows, each search is in another row of B, and so misses the cache.
         let (by_rows, by_columns) = (cost(Order::Rows, 2.0 * row), cost(Order::Columns, shorter));
-        Ok(if by_rows < by_columns {
-            (by_rows, Order::Rows)
-        } else {
-            (by_columns, Order::Columns)
-        })
+        Ok(if by_rows.0 < by_columns.0 { by_rows } else { by_columns })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Semiring;
+
+    #[test]
+    fn a_cpu_accumulates_unless_the_result_is_too_wide_or_the_mask_is_tiny() {
+        let semiring = Semiring::<f32, f32, f32>::plus_times();
+        let plan = |machine, rows, wanted: Option<u32>| {
+            let (a, sum) = (Sizes::csr(&rows, 1 << 20), semiring.untyped_sum());
+            let wanted = wanted.map(|count| Sizes { lines: &1, ..Sizes::csr(&rows, count) });
+            Planner { machine, a, b: a, wanted, operand_bytes: a.bytes, sum }.plan().unwrap()
+        };
+        assert_eq!(plan(&Machine::CPU, 1 << 16, None).by_rows, ByRows::Accumulate { workers: 4 });
+        let wide = plan(&Machine::CPU, 1 << 30, None);
+        assert!(matches!(wide.by_rows, ByRows::Expand { tile: 0, .. }));
+        let on_gpu = plan(&Machine::GPU, 1 << 16, None);
+        assert!(matches!(on_gpu.by_rows, ByRows::Expand { tile: 2048, .. }));
+        assert_eq!(plan(&Machine::CPU, 1 << 16, Some(3)).dots, Some(Order::Rows));
     }
 }

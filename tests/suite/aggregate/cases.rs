@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{Element, Error, Result};
 
 use crate::cases::everywhere;
-use crate::model::{Layout, Matrix, VAST};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 /// A full column as a vector, on both schedules.
@@ -38,9 +38,7 @@ fn the_table_of_columns_with_absent_as_zero() {
         let columns = a.columns().absent_as_zero();
         assert_eq!(full(columns.mean()), [2.0, 2.0, 2.5, 0.25]);
         let mut deviations =
-            full(columns.std_dev())
-                .into_iter()
-                .zip([1.0, 1.0, 2.5, 1.6393596310755]);
+            full(columns.std_dev()).into_iter().zip([1.0, 1.0, 2.5, 1.6393596310755]);
         assert!(deviations.all(|(found, expected)| f64::abs(found - expected) < 1e-13));
     }
 }
@@ -67,14 +65,8 @@ fn variance_is_stable() {
 #[test]
 fn nan_is_skipped_in_every_order() {
     let nan = f32::NAN;
-    let orders = [
-        [nan, 6., 4.],
-        [nan, 4., 6.],
-        [6., nan, 4.],
-        [4., nan, 6.],
-        [6., 4., nan],
-        [4., 6., nan],
-    ];
+    let orders =
+        [[nan, 6., 4.], [nan, 4., 6.], [6., nan, 4.], [4., nan, 6.], [6., 4., nan], [4., 6., nan]];
     for x in orders.iter().flat_map(|order| vectors(order)) {
         assert_eq!(x.min().unwrap(), Some(4.0));
     }
@@ -92,10 +84,7 @@ fn the_type_of_a_result_gives_it_room() {
     let x = ClVector::from_dense(ctx, &[200_u8, 100]).unwrap();
     assert_eq!(x.entries().sum_as::<u32>().unwrap(), Some(300));
     let x = ClVector::from_dense(ctx, &[0, i64::MAX, i64::MIN, -1]).unwrap();
-    assert_eq!(
-        (x.argmin().unwrap(), x.argmax().unwrap()),
-        (Some(2), Some(1))
-    );
+    assert_eq!((x.argmin().unwrap(), x.argmax().unwrap()), (Some(2), Some(1)));
 }
 
 #[test]
@@ -159,10 +148,7 @@ fn a_closure_fails_only_on_values_that_it_is_given() {
         p + q
     });
     let a = model.upload(&contexts()[0], Layout::BY_ROWS);
-    assert_error!(
-        a.columns().absent_as_zero().reduce(&nonzero),
-        Error::Closure { .. }
-    );
+    assert_error!(a.columns().absent_as_zero().reduce(&nonzero), Error::Closure { .. });
     assert_eq!(full(a.columns().reduce(&nonzero)), [39; 40]);
     for ctx in contexts() {
         let a = ClMatrix::from_options(&ctx, model.shape, &model.options()).unwrap();

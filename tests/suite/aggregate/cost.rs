@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 
 use super::concatenate;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Matrix, VAST};
+use crate::model::*;
 use crate::support::{builder, contexts, fresh_contexts, open};
 
 fn ten_in_a_vast_square() -> Matrix<i32> {
@@ -81,10 +81,7 @@ fn a_cpu_sums_columns_without_transposing_or_outgrowing_its_scratch() {
     let result_bytes = ctx.memory().in_use - before;
     assert!(ctx.memory().peak - before < result_bytes + (2 * 8 * model.entries.len()) as u64);
     assert_eq!(ctx.memory().cached, 0);
-    model
-        .t()
-        .aggregate_rows(|_| 1.0)
-        .assert_is(Ok(sums), "sums");
+    model.t().aggregate_rows(|_| 1.0).assert_is(Ok(sums), "sums");
 }
 
 #[test]
@@ -93,8 +90,5 @@ fn zeros_cost_no_more_memory_than_the_result() {
     let a = ClMatrix::from_triplets(&ctx, (2, 200_000), [(1, 9, 4)]).unwrap();
     let variances = a.columns().absent_as_zero().variance().unwrap();
     assert!(ctx.memory().peak < 200_000 * 10, "{:?}", ctx.memory());
-    assert_eq!(
-        variances.to_options().unwrap()[8..11],
-        [0.0, 4.0, 0.0].map(Some)
-    );
+    assert_eq!(variances.to_options().unwrap()[8..11], [0.0, 4.0, 0.0].map(Some));
 }

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{Error, Result};
 
 use crate::cases::everywhere;
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 fn column<T: Element>(values: &[T]) -> Matrix<T> {
@@ -26,10 +26,7 @@ macro_rules! assert_column {
         let (model, expected) = (column(&$values), $expected);
         for ctx in contexts() {
             let a = model.upload(&ctx, Layout::BY_ROWS);
-            for $of in [
-                a.columns(),
-                model.upload(&ctx, Layout::BY_COLUMNS).t().rows(),
-            ] {
+            for $of in [a.columns(), model.upload(&ctx, Layout::BY_COLUMNS).t().rows()] {
                 let found = fitting($aggregate.and_then(|y| y.get(0)));
                 assert_eq!(found, expected, "{:?} in {ctx:?}", $values);
             }
@@ -69,11 +66,9 @@ fn only_the_whole_sum_has_to_fit() {
     ] {
         assert_column!(swinging(&rest), |of| of.sum(), expected);
     }
-    for (values, expected) in [
-        ([127_i8, 127, -128], Some(126)),
-        ([-128, -128, 127], None),
-        ([127, 127, 2], None),
-    ] {
+    for (values, expected) in
+        [([127_i8, 127, -128], Some(126)), ([-128, -128, 127], None), ([127, 127, 2], None)]
+    {
         assert_column!(values, |of| of.sum(), expected);
     }
     for (last, expected) in [(1, Some(u64::MAX)), (2, None), (u64::MAX, None)] {

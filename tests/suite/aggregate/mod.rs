@@ -12,6 +12,7 @@ use std::fmt::Debug;
 use sparsecl::prelude::*;
 use sparsecl::{Aggregate, EachLine, Element, MatrixEntries, Result};
 
+pub use crate::model::statistics::{values, winner};
 use crate::model::{Matrix, VAST};
 
 /// Entries beside their indices. Over a whole matrix, an index is `row << 32 | column`.
@@ -82,17 +83,10 @@ macro_rules! statistic {
 pub(crate) use statistic;
 
 pub fn see_all<R: Element + Into<Seen>>(y: &ClVector<R>) -> Result<Listing> {
-    let pairs = y
-        .to_pairs()?
-        .into_iter()
-        .map(|(i, value)| (i, value.into()));
+    let pairs = y.to_pairs()?.into_iter().map(|(i, value)| (i, value.into()));
     let pairs: Vec<_> = pairs.collect();
     assert_eq!(y.nnz(), pairs.len());
     Ok((y.len(), pairs))
-}
-
-pub fn values<T: Copy>(line: &Line<T>) -> impl Iterator<Item = T> + Clone {
-    line.iter().map(|entry| entry.1)
 }
 
 impl<T: Element + Default> Statistic<T> {
@@ -155,16 +149,7 @@ pub fn concatenate() -> Op<(Digest, Digest), Digest> {
 }
 
 pub fn digests() -> Statistic<Digest> {
-    statistic!(|of| of.reduce(&concatenate()), |line| values(line)
-        .reduce(&*concatenate())
-        .unwrap())
-}
-
-/// The first entry that no other beats. Anything beats NaN.
-pub fn winner(line: &Line<f32>, beats: fn(&f32, &f32) -> bool) -> (u64, f32) {
-    let numbers = line.iter().filter(|entry| !entry.1.is_nan());
-    let best = numbers.reduce(|best, next| if beats(&next.1, &best.1) { next } else { best });
-    *best.unwrap_or(&line[0])
+    statistic!(|of| of.reduce(&concatenate()), |line| values(line).reduce(&*concatenate()).unwrap())
 }
 
 pub fn argmaxes() -> Statistic<f32> {

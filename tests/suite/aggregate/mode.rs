@@ -1,22 +1,17 @@
 //! `mode`, `any` and `all`.
 
-use std::collections::BTreeMap;
-
 use sparsecl::Schedule;
 use sparsecl::prelude::*;
 
 use crate::model::strategy::{any_axis, check, matrices, skewed_square, small_integer};
-use crate::model::{Layout, Matrix, VAST, Vector};
+use crate::model::*;
 use crate::support::{builder, contexts, open};
 
 /// The mode of some values, and of zeros up to `length` if that is given.
-fn mode(values: impl Iterator<Item = i32>, length: Option<usize>) -> Option<i32> {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    let stored: usize = counts.values().sum();
-    *counts.entry(0).or_default() += length.map_or(0, |length| length - stored);
-    let best = counts.into_iter().rev().max_by_key(|&(_, count)| count);
-    best.filter(|best| best.1 > 0).map(|best| best.0)
+fn mode(values: impl ExactSizeIterator<Item = i32>, length: Option<usize>) -> Option<i32> {
+    // One zero more than there are values wins as surely as billions do.
+    let zeros = length.map_or(0, |length| length - values.len()).min(values.len() + 1);
+    statistics::mode(values.chain(std::iter::repeat_n(0, zeros)))
 }
 
 fn row_modes(model: &Matrix<i32>, length: Option<usize>) -> Vector<i32> {
@@ -31,11 +26,7 @@ fn modes_follow_the_model() {
         for ctx in contexts() {
             for (layout, a) in model.every_layout(&ctx) {
                 row_modes(&model, None).assert_is(a.rows().mode(), layout);
-                assert_eq!(
-                    a.entries().mode().unwrap(),
-                    mode(values(), None),
-                    "{layout:?}"
-                );
+                assert_eq!(a.entries().mode().unwrap(), mode(values(), None), "{layout:?}");
                 if columns < VAST {
                     let modes = a.columns().absent_as_zero().mode();
                     row_modes(&model.t(), Some(rows)).assert_is(modes, layout);
@@ -48,11 +39,7 @@ fn modes_follow_the_model() {
 #[test]
 fn floats_have_one_zero_and_skip_nan() {
     let nan = f32::NAN;
-    let rows = [
-        [nan, nan, nan, 2.0, 1.0],
-        [-0.0, 0.0, -0.0, -1.0, -1.0],
-        [nan; 5],
-    ];
+    let rows = [[nan, nan, nan, 2.0, 1.0], [-0.0, 0.0, -0.0, -1.0, -1.0], [nan; 5]];
     for ctx in contexts() {
         let a = ClMatrix::from_dense(&ctx, (3, 5), rows.as_flattened()).unwrap();
         let modes = a.rows().mode().unwrap().to_pairs().unwrap();
@@ -74,11 +61,7 @@ fn absent_and_stored_zeros_add_up() {
 #[test]
 fn a_cpu_sorts_when_its_table_would_not_fit() {
     // The table would take 16 KiB, and scratch may have a quarter of the limit.
-    let ctx = open(
-        builder(Schedule::Cpu)
-            .memory_limit(60_000)
-            .scratch_budget(0),
-    );
+    let ctx = open(builder(Schedule::Cpu).memory_limit(60_000).scratch_budget(0));
     let model = Vector::from_fn(1025, |i| Some((i * i % 37) as i32));
     let expected = mode(model.entries.values().copied(), None);
     assert_eq!(model.dense(&ctx).mode().unwrap(), expected);
@@ -94,10 +77,7 @@ fn any_and_all_skip_or_count_absent_entries() {
         let a = model.upload(&ctx, Layout::BY_ROWS);
         assert_eq!(options(a.rows().any()), [t, t, t, f, None]);
         assert_eq!(options(a.rows().all()), [t, f, t, f, None]);
-        assert_eq!(
-            options(a.t().columns().absent_as_zero().any()),
-            [t, t, t, f, f]
-        );
+        assert_eq!(options(a.t().columns().absent_as_zero().any()), [t, t, t, f, f]);
         assert_eq!(options(a.rows().absent_as_zero().all()), [t, f, f, f, f]);
         let x = model.column(1).sparse(&ctx);
         assert_eq!((x.any().unwrap(), x.all().unwrap()), (t, f));

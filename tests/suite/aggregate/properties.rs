@@ -3,9 +3,10 @@
 use proptest::prelude::Strategy;
 use sparsecl::{Element, Schedule};
 
-use super::{Line, Statistic, argmaxes, awkward_float, digests, statistic, values, winner};
+use super::{Statistic, argmaxes, awkward_float, digests, statistic, values, winner};
+use crate::model::statistics::{mean, sum, variance};
 use crate::model::strategy::{any_axis, check, matrix, small_integer};
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::contexts;
 
 /// What is checked on the GPU schedule. Aggregates differ only in their closures, so a few stand
@@ -37,17 +38,14 @@ fn agree<T: Element + Default>(value: fn(u32) -> T, on_gpu: OnGpu, statistics: &
         let at = |i, j| (bits(i, j) % 7 > 0).then(|| value(bits(i, j)));
         test(
             Matrix::from_fn(shape, at),
-            &[
-                Layout::Plain(Storage::Dense),
-                Layout::Transposed(Storage::Dense),
-            ],
+            &[Layout::Plain(Storage::Dense), Layout::Transposed(Storage::Dense)],
         );
     }
 }
 
 #[test]
 fn sums_and_counts() {
-    let sum = statistic!(|of| of.sum(), |line| values(line).sum::<i32>());
+    let sum = statistic!(|of| of.sum(), |line| sum(line));
     let count = statistic!(|of| of.count(), |line| line.len() as u32);
     agree(small_integer, OnGpu::Everything, &[sum, count]);
 }
@@ -77,17 +75,6 @@ fn places_of_extremes() {
     let argmin = statistic!(|of| of.argmin(), |line| winner(line, f32::lt).0);
     agree(awkward_float, OnGpu::SparseLines, &[argmin]);
     agree(awkward_float, OnGpu::Everything, &[argmaxes()]);
-}
-
-fn mean(line: &Line<i32>) -> f64 {
-    f64::from(values(line).sum::<i32>()) / line.len() as f64
-}
-
-/// Exact up to the one division.
-fn variance(line: &Line<i32>, lost_degrees: i64) -> f64 {
-    let (count, values) = (line.len() as i64, values(line).map(i64::from));
-    let (sum, squares): (i64, i64) = (values.clone().sum(), values.map(|v| v * v).sum());
-    (count * squares - sum * sum) as f64 / (count * (count - lost_degrees)) as f64
 }
 
 #[test]

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use super::graphs;
 use crate::model::strategy::{check, small_axis};
-use crate::model::{Layout, Matrix};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_contexts};
 
 /// The distance to each vertex that `source` reaches, and the number of shortest paths.
@@ -14,7 +14,7 @@ fn shortest_paths(graph: &Matrix<i32>, source: usize) -> Vec<Option<(usize, f64)
     let mut next = 0;
     while let Some(&from) = queue.get(next) {
         let (distance, paths) = found[from].unwrap();
-        for (&(_, to), _) in graph.entries.range((from, 0)..(from + 1, 0)) {
+        for (to, _) in graph.row(from) {
             let (known, count) = found[to].get_or_insert_with(|| {
                 queue.push(to);
                 (distance + 1, 0.0)
@@ -26,46 +26,54 @@ fn shortest_paths(graph: &Matrix<i32>, source: usize) -> Vec<Option<(usize, f64)
     found
 }
 
-/// By the definition, rather than by Brandes's recurrence.
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64]) {
+    assert_eq!(found.len(), expected.len());
+    for (v, (found, expected)) in found.iter().zip(expected).enumerate() {
+        let is_close = (found - expected).abs() <= 1e-10 * expected;
+        assert!(is_close, "{v}: {found} is not {expected}");
+    }
+}
+
 #[track_caller]
 fn assert_centrality(
     found: sparsecl::Result<ClVector<f64>>,
     graph: &Matrix<i32>,
     sources: &[usize],
 ) {
-    let vertices = graph.shape.0;
-    let paths: Vec<_> = (0..vertices)
-        .map(|from| shortest_paths(graph, from))
-        .collect();
     let found = found.unwrap().to_pairs().unwrap();
-    assert_eq!(found.len(), vertices);
-    for (v, found) in found {
-        let share = |s: usize, t: usize| {
+    let found = Vec::from_iter(found.into_iter().map(|pair| pair.1));
+    assert_close(&found, &graph.betweenness(sources));
+}
+
+/// The model and the device both use Brandes's recurrence, so this checks the recurrence itself.
+#[test]
+fn the_model_agrees_with_the_definition() {
+    check(14, graphs(small_axis()), |graph| {
+        let all = Vec::from_iter(0..graph.shape.0);
+        let paths = Vec::from_iter(all.iter().map(|&from| shortest_paths(&graph, from)));
+        let share = |s: usize, v: usize, t: usize| {
             let (whole, before, after) = (paths[s][t]?, paths[s][v]?, paths[v][t]?);
             (s != v && t != v && before.0 + after.0 == whole.0)
                 .then(|| before.1 * after.1 / whole.1)
         };
-        let shares = sources
-            .iter()
-            .flat_map(|&s| (0..vertices).filter_map(move |t| share(s, t)));
-        let expected: f64 = shares.sum();
-        assert!(
-            (found - expected).abs() <= 1e-10 * expected,
-            "{v}: {found} is not {expected}"
-        );
-    }
+        let through = |v| {
+            let from = |&s| all.iter().filter_map(move |&t| share(s, v, t));
+            all.iter().flat_map(from).sum()
+        };
+        let defined = Vec::from_iter((0..all.len()).map(through));
+        assert_close(&graph.betweenness(&all), &defined);
+    });
 }
 
 /// Layers of `width` vertices, each joined to all of the next.
 fn layers(count: usize, width: usize) -> Matrix<i32> {
     let side = count * width;
-    Matrix::from_fn((side, side), |i, j| {
-        (j / width == i / width + 1).then_some(0)
-    })
+    Matrix::from_fn((side, side), |i, j| (j / width == i / width + 1).then_some(0))
 }
 
 #[test]
-fn centrality_agrees_with_its_definition() {
+fn centrality_follows_the_model() {
     check(14, graphs(small_axis()), |graph| {
         let all: Vec<_> = (0..graph.shape.0).collect();
         let twice = all.iter().rev().step_by(40).chain(all.last());
@@ -113,10 +121,7 @@ fn counts_of_very_different_sizes_may_share_a_level() {
         let [plain, scaled] = [plain.to_pairs().unwrap(), widened(scaled)];
         assert_eq!(plain.len(), scaled.len());
         for ((v, plain), (_, scaled)) in plain.into_iter().zip(scaled) {
-            assert!(
-                (scaled - plain).abs() <= 1e-4 * plain + 1e-9,
-                "{v}: {scaled} is not {plain}"
-            );
+            assert!((scaled - plain).abs() <= 1e-4 * plain + 1e-9, "{v}: {scaled} is not {plain}");
         }
     }
 }
@@ -132,8 +137,5 @@ fn bad_arguments_are_errors() {
     let wide = ClMatrix::<i32>::empty(&ctx, (2, 3)).unwrap();
     assert_error!(betweenness::<f64>(&wide), Error::NotSquare { .. });
     let graph = layers(2, 4).upload(&ctx, Layout::BY_ROWS);
-    assert_error!(
-        betweenness_from::<f64>(&graph, &[0, 8]),
-        Error::IndexOutOfRange { .. }
-    );
+    assert_error!(betweenness_from::<f64>(&graph, &[0, 8]), Error::IndexOutOfRange { .. });
 }

@@ -1,5 +1,3 @@
-use std::collections::VecDeque;
-
 use proptest::strategy::Strategy;
 use sparsecl::algorithm::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 use sparsecl::prelude::*;
@@ -7,29 +5,15 @@ use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{any_axis, check, skewed_square, small_axis, small_integer};
-use crate::model::{Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
-
-fn sequential_bfs(graph: &Matrix<i32>, source: usize) -> Vector<u32> {
-    let mut levels = Vector::new(graph.shape.0, [(source, 0)]);
-    let mut queue = VecDeque::from([(source, 0)]);
-    while let Some((from, level)) = queue.pop_front() {
-        for (&(_, to), _) in graph.entries.range((from, 0)..(from + 1, 0)) {
-            levels.entries.entry(to).or_insert_with(|| {
-                queue.push_back((to, level + 1));
-                level + 1
-            });
-        }
-    }
-    levels
-}
 
 #[test]
 fn bfs_gives_the_levels() {
     let with_a_vertex = graphs(any_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
     check(24, with_a_vertex, |graph| {
         let source = graph.entries.keys().last().map_or(0, |edge| edge.0);
-        let expected = sequential_bfs(&graph, source);
+        let expected = graph.bfs(&[source]);
         for ctx in contexts() {
             for layout in graph.layouts().into_iter().filter(|l| l.is_sparse()) {
                 expected.assert_is(bfs(&graph.upload(&ctx, layout), source), layout);
@@ -41,21 +25,18 @@ fn bfs_gives_the_levels() {
 #[test]
 fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
     let model = skewed_square(2000, 20_000, small_integer);
-    for (schedule, push) in [
-        (Schedule::Cpu, "accumulate"),
-        (Schedule::Gpu, "list_products"),
-    ] {
+    for (schedule, push) in [(Schedule::Cpu, "accumulate"), (Schedule::Gpu, "list_products")] {
         let ctx = open(builder(schedule).time_kernels(true));
         let launches = |kernel| {
             let times = ctx.kernel_times().unwrap();
             times.iter().find(|k| k.name == kernel).unwrap().launches
         };
         let graph = model.upload(&ctx, Layout::BY_ROWS);
-        sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "only rows");
+        model.bfs(&[1]).assert_is(bfs(&graph, 1), "only rows");
         let rounds = launches("update_state");
         assert_eq!(launches(push), rounds);
         _ = graph.to_format(Format::Csc).unwrap();
-        sequential_bfs(&model, 1).assert_is(bfs(&graph, 1), "both orientations");
+        model.bfs(&[1]).assert_is(bfs(&graph, 1), "both orientations");
         assert!((1..rounds).contains(&(launches(push) - rounds)));
     }
 }
@@ -65,16 +46,7 @@ fn a_parent_is_the_lowest_vertex_one_level_up() {
     let with_a_vertex = graphs(small_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
     check(24, with_a_vertex, |graph| {
         let source = graph.shape.0 / 2;
-        let levels = sequential_bfs(&graph, source);
-        let mut expected = Vector::new(graph.shape.0, [(source, source as u32)]);
-        for &(from, to) in graph.entries.keys() {
-            if levels
-                .get(from)
-                .is_some_and(|level| levels.get(to) == Some(level + 1))
-            {
-                expected.entries.entry(to).or_insert(from as u32);
-            }
-        }
+        let expected = graph.bfs_parents(source);
         for ctx in contexts() {
             for layout in Layout::BOTH_WAYS {
                 expected.assert_is(bfs_parents(&graph.upload(&ctx, layout), source), layout);
@@ -87,19 +59,8 @@ fn a_parent_is_the_lowest_vertex_one_level_up() {
 fn many_sources_give_the_nearest_or_a_row_each() {
     check(16, graphs(small_axis()), |graph| {
         let vertices = graph.shape.0;
-        let sources: Vec<_> = (0..vertices)
-            .rev()
-            .step_by(29)
-            .chain(0..vertices.min(1))
-            .collect();
-        let mut nearest = Vector::new(vertices, []);
-        let mut each = Matrix::new((sources.len(), vertices), []);
-        for (row, &source) in sources.iter().enumerate() {
-            let levels = sequential_bfs(&graph, source);
-            nearest = nearest.map2(&levels, |old, new| old.into_iter().chain(new).min());
-            each.entries
-                .extend(levels.entries.iter().map(|(&j, &level)| ((row, j), level)));
-        }
+        let sources: Vec<_> = (0..vertices).rev().step_by(29).chain(0..vertices.min(1)).collect();
+        let (nearest, each) = (graph.bfs(&sources), graph.bfs_from_each(&sources));
         for ctx in contexts() {
             let graph = graph.upload(&ctx, Layout::BY_ROWS);
             nearest.assert_is(bfs_from_any(&graph, &sources), &sources);
@@ -119,8 +80,5 @@ fn bad_arguments_are_errors() {
     );
     assert_error!(bfs(&square, 2), Error::IndexOutOfRange { .. });
     assert_error!(bfs_parents(&square, 1 << 32), Error::IndexOutOfRange { .. });
-    assert_error!(
-        bfs_from_each(&square, &[0, 2]),
-        Error::IndexOutOfRange { .. }
-    );
+    assert_error!(bfs_from_each(&square, &[0, 2]), Error::IndexOutOfRange { .. });
 }

@@ -3,20 +3,12 @@ use sparsecl::algorithm::clustering_coefficients;
 use sparsecl::prelude::*;
 
 use super::graphs;
-use super::triangles::{neighbours, undirected};
 use crate::model::strategy::{check, skewed_square, small_axis, small_integer};
-use crate::model::{Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 fn check_coefficients(graph: Matrix<i32>) {
-    let edges = undirected(&graph);
-    let expected = Vector::from_fn(graph.shape.0, |vertex| {
-        let near = neighbours(&edges, vertex);
-        let pairs = near.iter().flat_map(|&u| near.iter().map(move |&w| (u, w)));
-        let pairs: Vec<_> = pairs.filter(|(u, w)| u != w).collect();
-        let joined = pairs.iter().filter(|&&pair| graph.get(pair).is_some());
-        Some(joined.count() as f64 / pairs.len().max(1) as f64)
-    });
+    let expected = graph.clustering_coefficients();
     for ctx in contexts() {
         let graph = graph.upload(&ctx, Layout::BY_ROWS);
         expected.assert_is(clustering_coefficients(&graph), &graph);
@@ -32,8 +24,5 @@ fn coefficients_count_directed_edges_among_all_neighbours() {
 #[test]
 fn a_graph_must_be_square() {
     let wide = ClMatrix::<i32>::empty(&contexts()[0], (2, 3)).unwrap();
-    assert_error!(
-        clustering_coefficients::<f64>(&wide),
-        Error::NotSquare { .. }
-    );
+    assert_error!(clustering_coefficients::<f64>(&wide), Error::NotSquare { .. });
 }

@@ -3,24 +3,16 @@ use sparsecl::algorithm::components;
 use sparsecl::prelude::*;
 
 use super::graphs;
-use super::trees::{Sets, awkward_trees, thin_graphs};
+use super::trees::{awkward_trees, thin_graphs};
 use crate::model::strategy::{check, small_axis};
-use crate::model::{Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
-
-fn sequential(graph: &Matrix<i32>) -> Vector<u32> {
-    let mut sets = Sets::default();
-    for &(from, to) in graph.entries.keys() {
-        sets.join(from, to);
-    }
-    Vector::from_fn(graph.shape.0, |vertex| Some(sets.find(vertex) as u32))
-}
 
 #[test]
 fn every_layout_gives_the_smallest_vertices() {
     check(16, graphs(small_axis()), |graph| {
         for (layout, uploaded) in graph.every_layout(&contexts()[0]) {
-            sequential(&graph).assert_is(components(&uploaded), layout);
+            graph.components().assert_is(components(&uploaded), layout);
         }
     });
 }
@@ -29,7 +21,7 @@ fn every_layout_gives_the_smallest_vertices() {
 fn components_may_be_many_and_deep() {
     check(12, thin_graphs(), |graph| {
         for ctx in contexts() {
-            sequential(&graph).assert_is(components(&graph.upload(&ctx, Layout::BY_ROWS)), &ctx);
+            graph.components().assert_is(components(&graph.upload(&ctx, Layout::BY_ROWS)), &ctx);
         }
     });
 }

@@ -15,17 +15,11 @@ const ALGORITHMS: [(&str, Algorithm); 10] = [
     ("components", |a, _| components(a).map(drop)),
     ("spanning forest", |a, _| spanning_forest(a).map(drop)),
     ("pagerank", |a, _| PageRank::new().run::<f64>(a).map(drop)),
-    ("betweenness", |a, hub| {
-        betweenness_from::<f64>(a, &[hub]).map(drop)
-    }),
+    ("betweenness", |a, hub| betweenness_from::<f64>(a, &[hub]).map(drop)),
     ("triangles", |a, _| triangle_count(a).map(drop)),
-    ("clustering", |a, _| {
-        clustering_coefficients::<f64>(a).map(drop)
-    }),
+    ("clustering", |a, _| clustering_coefficients::<f64>(a).map(drop)),
     ("k-truss", |a, _| k_truss(a, 4).map(drop)),
-    ("label propagation", |a, _| {
-        label_propagation(a, 3).map(drop)
-    }),
+    ("label propagation", |a, _| label_propagation(a, 3).map(drop)),
 ];
 
 #[test]

@@ -1,4 +1,3 @@
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sparsecl::algorithm::{label_propagation, label_propagation_until_stable};
@@ -7,31 +6,15 @@ use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{check, small_axis};
-use crate::model::{Layout, Matrix, Storage, Vector};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
-
-fn sequential(graph: &Matrix<i32>, iterations: usize) -> Vector<u32> {
-    let mut labels: Vec<_> = (0..graph.shape.0 as u32).collect();
-    for _ in 0..iterations {
-        let mut votes = vec![BTreeMap::new(); labels.len()];
-        for &(from, to) in graph.entries.keys() {
-            *votes[from].entry(labels[to]).or_insert(0) += 1;
-            *votes[to].entry(labels[from]).or_insert(0) += 1;
-        }
-        for (label, votes) in labels.iter_mut().zip(votes) {
-            let winner = votes.into_iter().min_by_key(|&(_, count)| Reverse(count));
-            *label = winner.map_or(*label, |(winner, _)| winner);
-        }
-    }
-    Vector::new(labels.len(), labels.into_iter().enumerate())
-}
 
 #[test]
 fn each_edge_votes_at_both_its_ends() {
     check(16, (graphs(small_axis()), 0..4_usize), |(graph, rounds)| {
         let both_ways = [graph.triplets(), graph.t().triplets()].concat();
         for graph in [Matrix::new(graph.shape, both_ways), graph] {
-            let expected = sequential(&graph, rounds);
+            let expected = graph.label_propagation(rounds);
             for ctx in contexts() {
                 for layout in Layout::BOTH_WAYS {
                     let labels = label_propagation(&graph.upload(&ctx, layout), rounds);
@@ -77,10 +60,7 @@ fn graph_of(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) ->
 fn labels_settle_alike_in_every_format_and_on_both_schedules() {
     let [cpu, gpu] = contexts();
     check(24, graphs(small_axis()), |graph| {
-        for graph in [
-            graph_of(graph.shape.0, graph.entries.keys().copied()),
-            graph,
-        ] {
+        for graph in [graph_of(graph.shape.0, graph.entries.keys().copied()), graph] {
             let labels = settled(&graph, &cpu, Layout::BY_ROWS);
             assert_eq!(settled(&graph, &gpu, Layout::BY_COLUMNS), labels);
             assert_eq!(settled(&graph, &cpu, Layout::Plain(Storage::Dense)), labels);
@@ -128,8 +108,5 @@ fn regular_graphs_settle_in_few_rounds() {
 fn a_graph_must_be_square() {
     let wide = ClMatrix::<i32>::empty(&contexts()[0], (2, 3)).unwrap();
     assert_error!(label_propagation(&wide, 1), Error::NotSquare { .. });
-    assert_error!(
-        label_propagation_until_stable(&wide),
-        Error::NotSquare { .. }
-    );
+    assert_error!(label_propagation_until_stable(&wide), Error::NotSquare { .. });
 }

@@ -1,4 +1,4 @@
-//! Graph algorithms against sequential references.
+//! Graph algorithms against the host model.
 
 mod betweenness;
 mod bfs;

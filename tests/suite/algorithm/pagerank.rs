@@ -4,40 +4,14 @@ use sparsecl::prelude::*;
 
 use super::graphs;
 use crate::model::strategy::{check, skewed_square, small_axis, small_integer};
-use crate::model::{Layout, Matrix};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
-
-fn sequential_pagerank(graph: &Matrix<i32>, damping: f64, iterations: usize) -> Vec<f64> {
-    sequential_weighted(&graph.map_values(|_| 1), damping, iterations)
-}
-
-fn sequential_weighted(graph: &Matrix<i32>, damping: f64, iterations: usize) -> Vec<f64> {
-    let vertices = graph.shape.0;
-    let mut totals = vec![0; vertices];
-    for (&(from, _), weight) in &graph.entries {
-        totals[from] += weight;
-    }
-    let mut ranks = vec![1.0 / vertices as f64; vertices];
-    for _ in 0..iterations {
-        let dangling = (0..vertices).filter(|&vertex| totals[vertex] == 0);
-        let stranded: f64 = dangling.map(|vertex| ranks[vertex]).sum();
-        let mut next = vec![(1.0 - damping + damping * stranded) / vertices as f64; vertices];
-        for (&(from, to), &weight) in &graph.entries {
-            next[to] += damping * ranks[from] * f64::from(weight) / f64::from(totals[from].max(1));
-        }
-        ranks = next;
-    }
-    ranks
-}
 
 #[track_caller]
 fn assert_ranks(ranks: sparsecl::Result<ClVector<f64>>, expected: &[f64], tolerance: f64) {
     let ranks = ranks.unwrap().to_pairs().unwrap();
     assert_eq!(ranks.len(), expected.len());
-    let distance: f64 = ranks
-        .iter()
-        .map(|&(i, rank)| (rank - expected[i]).abs())
-        .sum();
+    let distance: f64 = ranks.iter().map(|&(i, rank)| (rank - expected[i]).abs()).sum();
     assert!(distance <= tolerance, "{ranks:?} is not {expected:?}");
 }
 
@@ -45,7 +19,7 @@ fn assert_ranks(ranks: sparsecl::Result<ClVector<f64>>, expected: &[f64], tolera
 fn pagerank_spreads_the_rank_of_dangling_vertices() {
     let [ctx, _] = contexts();
     check(24, graphs(small_axis()), |graph| {
-        let expected = sequential_pagerank(&graph, 0.7, 5);
+        let expected = graph.map_values(|_| 1).pagerank(0.7, 5);
         for layout in Layout::BOTH_WAYS {
             let settings = PageRank::new().damping(0.7).iterations(5);
             assert_ranks(settings.run(&graph.upload(&ctx, layout)), &expected, 1e-12);
@@ -56,20 +30,13 @@ fn pagerank_spreads_the_rank_of_dangling_vertices() {
 #[test]
 fn pagerank_converges_and_ends_even_below_rounding() {
     let model = skewed_square(60, 200, small_integer);
-    let model = Matrix::new(
-        model.shape,
-        model.triplets().into_iter().filter(|t| t.0 > 9),
-    );
-    let limit = sequential_pagerank(&model, 0.85, 300);
+    let model = Matrix::new(model.shape, model.triplets().into_iter().filter(|t| t.0 > 9));
+    let limit = model.map_values(|_| 1).pagerank(0.85, 300);
     for ctx in contexts() {
         let graph = model.upload(&ctx, Layout::BY_ROWS);
         assert_ranks(PageRank::default().run(&graph), &limit, 1e-8);
         assert_ranks(PageRank::new().tolerance(1e-30).run(&graph), &limit, 1e-13);
-        assert_ranks(
-            PageRank::new().damping(0.0).run(&graph),
-            &[1.0 / 60.0; 60],
-            1e-13,
-        );
+        assert_ranks(PageRank::new().damping(0.0).run(&graph), &[1.0 / 60.0; 60], 1e-13);
     }
 }
 
@@ -77,7 +44,7 @@ fn pagerank_converges_and_ends_even_below_rounding() {
 fn weights_share_a_rank_out_and_a_total_of_zero_dangles() {
     check(16, graphs(small_axis()), |graph| {
         let graph = graph.map_values(|weight| weight.max(0));
-        let expected = sequential_weighted(&graph, 0.7, 5);
+        let expected = graph.pagerank(0.7, 5);
         let settings = PageRank::new().damping(0.7).weighted().iterations(5);
         for ctx in contexts() {
             for layout in Layout::BOTH_WAYS {
@@ -104,11 +71,9 @@ fn assert_nine_to_one<R: Float, T: Number>(weights: [T; 4]) {
 #[test]
 fn the_scale_of_a_vertex_s_weights_does_not_matter() {
     let (least, most) = (f64::from_bits(1), f64::MAX);
-    for weights in [
-        [9.0, 1.0, 1.0, 1.0],
-        [most, most / 9.0, least, 1.0],
-        [9.0 * least, least, most, least],
-    ] {
+    for weights in
+        [[9.0, 1.0, 1.0, 1.0], [most, most / 9.0, least, 1.0], [9.0 * least, least, most, least]]
+    {
         assert_nine_to_one::<f64, _>(weights);
         assert_nine_to_one::<f32, _>(weights);
     }

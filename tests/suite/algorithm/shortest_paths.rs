@@ -5,37 +5,16 @@ use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{any_axis, check, small_axis};
-use crate::model::{Layout, Matrix, Storage, Vector};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
-
-/// Bellman-Ford. `None` stands for a negative cycle.
-fn sequential(graph: &Matrix<i32>, source: usize) -> Option<Vector<i32>> {
-    let mut distances = Vector::new(graph.shape.0, [(source, 0)]);
-    for _ in 0..=graph.shape.0.min(graph.entries.len() + 1) {
-        let before = distances.clone();
-        for (&(from, to), weight) in &graph.entries {
-            if let Some(distance) = before.get(from) {
-                let known = distances.entries.entry(to).or_insert(i32::MAX);
-                *known = (distance + weight).min(*known);
-            }
-        }
-        if distances == before {
-            return Some(distances);
-        }
-    }
-    None
-}
 
 fn check_graphs(cases: u32, reweigh: impl Fn((usize, usize, i32)) -> i32) {
     let with_a_vertex = graphs(any_axis()).prop_filter("no vertex", |graph| graph.shape.0 > 0);
     check(cases, with_a_vertex, |graph| {
         let edges = graph.triplets().into_iter();
-        let graph = Matrix::new(
-            graph.shape,
-            edges.map(|edge| (edge.0, edge.1, reweigh(edge))),
-        );
+        let graph = Matrix::new(graph.shape, edges.map(|edge| (edge.0, edge.1, reweigh(edge))));
         let source = graph.entries.keys().last().map_or(0, |edge| edge.0);
-        let expected = sequential(&graph, source);
+        let expected = graph.shortest_paths(source);
         for ctx in contexts() {
             let found = shortest_paths(&graph.upload(&ctx, Layout::Plain(Storage::Coo)), source);
             match &expected {
@@ -55,9 +34,7 @@ fn weights_may_be_zero() {
 fn negative_weights_give_the_distances_or_name_a_cycle() {
     // Differences of a potential add nothing to any cycle.
     let potential = |vertex: usize| (vertex % 11) as i32;
-    check_graphs(16, |(from, to, weight)| {
-        weight.abs() + potential(from) - potential(to)
-    });
+    check_graphs(16, |(from, to, weight)| weight.abs() + potential(from) - potential(to));
     check_graphs(16, |(.., weight)| weight + 3);
 }
 
@@ -136,11 +113,7 @@ fn a_million_unit_edges_beat_a_slightly_longer_one() {
 fn a_cycle_is_negative_however_far_away_it_is() {
     for ctx in without_f64() {
         for far in [0.0, 5e6, 1e8, 1e30, -1e30_f32] {
-            for (out, back) in [
-                (1.0, -2.0),
-                (16e6, -16_000_001.0),
-                (0.1, -0.1_f32.next_up()),
-            ] {
+            for (out, back) in [(1.0, -2.0), (16e6, -16_000_001.0), (0.1, -0.1_f32.next_up())] {
                 let found = distances(&ctx, &[(0, 1, far), (1, 2, out), (2, 1, back)]);
                 assert_error!(found, Error::NegativeCycle { .. });
             }
@@ -164,13 +137,7 @@ fn a_cycle_is_negative_behind_weights_of_many_sizes() {
 fn a_cycle_that_adds_up_to_zero_as_written_is_not_negative() {
     fn check_cycles<T: Float>(ctx: &Context) {
         let real = |value: f64| T::from(value).unwrap();
-        for cycle in [
-            [1, 2, -3],
-            [3, -1, -2],
-            [7, 3, -10],
-            [-9, 2, 7],
-            [5, 5, -10],
-        ] {
+        for cycle in [[1, 2, -3], [3, -1, -2], [7, 3, -10], [-9, 2, 7], [5, 5, -10]] {
             let [a, b, c] = cycle.map(|tenths| real(f64::from(tenths) / 10.0));
             for far in [0.0, 0.7, 5e6, 1e30].map(real) {
                 let found = distances(ctx, &[(0, 1, far), (1, 2, a), (2, 3, b), (3, 1, c)]);
@@ -190,16 +157,12 @@ fn decimal_weights_agree_with_whole_ones() {
     check(48, (with_a_vertex, -1..1), |(graph, least)| {
         // Many cycles add up to 0 and, if `least` is -1, some to less.
         let tenths = graph.map_indexed(|from, to, weight| {
-            let own = if weight == -4 {
-                least
-            } else {
-                weight.abs() % 2
-            };
+            let own = if weight == -4 { least } else { weight.abs() % 2 };
             Some(own + potential(from) - potential(to))
         });
         let graph = tenths.map_values(|weight| weight as f32 / 10.0);
         let found = shortest_paths(&graph.upload(&ctx, Layout::BY_ROWS), 0);
-        let Some(expected) = sequential(&tenths, 0) else {
+        let Some(expected) = tenths.shortest_paths(0) else {
             return assert_error!(found, Error::NegativeCycle { .. });
         };
         let found = found.unwrap().to_pairs().unwrap();
@@ -216,13 +179,7 @@ fn no_path_takes_an_infinite_edge() {
     for ctx in contexts() {
         for last in [2.5, -2.5] {
             // Beyond the closed road lies a negative cycle, if the last weight is negative.
-            let roads = [
-                (0, 1, 1.0),
-                (1, 2, CLOSED),
-                (2, 2, last),
-                (1, 3, CLOSED),
-                (0, 3, last),
-            ];
+            let roads = [(0, 1, 1.0), (1, 2, CLOSED), (2, 2, last), (1, 3, CLOSED), (0, 3, last)];
             let roads = Matrix::new((4, 4), roads);
             let expected = Vector::new(4, [(0, 0.0), (1, 1.0), (3, last)]);
             for layout in [Layout::BY_COLUMNS, Layout::Plain(Storage::Dense)] {

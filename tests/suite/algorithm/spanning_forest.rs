@@ -3,25 +3,16 @@ use sparsecl::algorithm::spanning_forest;
 use sparsecl::prelude::*;
 
 use super::graphs;
-use super::trees::{Sets, awkward_trees, thin_graphs};
+use super::trees::{awkward_trees, thin_graphs};
 use crate::model::strategy::{any_axis, check};
-use crate::model::{Layout, Matrix};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
-
-fn kruskal(graph: &Matrix<i32>) -> Matrix<i32> {
-    let edges = graph.triplets().into_iter();
-    let mut edges: Vec<_> = edges.map(|(i, j, w)| (i.min(j), i.max(j), w)).collect();
-    edges.sort_by_key(|&(i, j, weight)| (weight, i, j));
-    let mut sets = Sets::default();
-    edges.retain(|&(i, j, _)| sets.join(i, j));
-    Matrix::new(graph.shape, edges)
-}
 
 #[test]
 fn every_layout_breaks_ties_alike() {
     check(16, graphs(any_axis()), |graph| {
         for (layout, uploaded) in graph.every_layout(&contexts()[0]) {
-            kruskal(&graph).assert_is(spanning_forest(&uploaded), layout);
+            graph.spanning_forest().assert_is(spanning_forest(&uploaded), layout);
         }
     });
 }
@@ -31,7 +22,7 @@ fn trees_may_be_many_and_deep() {
     check(8, thin_graphs(), |graph| {
         for ctx in contexts() {
             let forest = spanning_forest(&graph.upload(&ctx, Layout::BY_ROWS));
-            kruskal(&graph).assert_is(forest, &ctx);
+            graph.spanning_forest().assert_is(forest, &ctx);
         }
     });
 }
@@ -62,10 +53,7 @@ fn an_infinite_edge_connects_nothing_and_its_negative_is_the_lightest() {
     const CLOSED: f32 = f32::INFINITY;
     let one_way = [(0, 1, CLOSED), (1, 0, 2.0)];
     let triangle = [(2, 3, 1.0), (3, 4, 1.0), (4, 2, -CLOSED)];
-    let graph = Matrix::new(
-        (5, 5),
-        [&one_way[..], &triangle, &[(1, 2, CLOSED)]].concat(),
-    );
+    let graph = Matrix::new((5, 5), [&one_way[..], &triangle, &[(1, 2, CLOSED)]].concat());
     let forest = Matrix::new((5, 5), [(0, 1, 2.0), (2, 3, 1.0), (2, 4, -CLOSED)]);
     for ctx in contexts() {
         forest.assert_is(spanning_forest(&graph.upload(&ctx, Layout::BY_ROWS)), &ctx);

@@ -1,35 +1,11 @@
 //! What the tests of components and of spanning forests share.
 
-use std::collections::BTreeMap;
-
 use proptest::prelude::{Strategy, any};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::model::Matrix;
-
-/// Disjoint sets, each of which is named by its smallest vertex.
-#[derive(Default)]
-pub struct Sets(BTreeMap<usize, usize>);
-
-impl Sets {
-    pub fn find(&self, mut vertex: usize) -> usize {
-        while let Some(&parent) = self.0.get(&vertex) {
-            vertex = parent;
-        }
-        vertex
-    }
-
-    /// Whether they were apart.
-    pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        if a != b {
-            self.0.insert(a.max(b), a.min(b));
-        }
-        a != b
-    }
-}
 
 /// Graphs of about one edge for each vertex, whose components are many, deep and of all sizes.
 pub fn thin_graphs() -> impl Strategy<Value = Matrix<i32>> {

@@ -1,51 +1,18 @@
 //! Triangle counts and trusses.
 
-use std::collections::BTreeSet;
-
 use sparsecl::algorithm::{k_truss, triangle_count, triangle_count_symmetric};
 use sparsecl::prelude::*;
 use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{any_axis, check, skewed_square, small_integer};
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
 
 const COO: Layout = Layout::Plain(Storage::Coo);
 
-/// Each edge both ways, and no self-loops.
-pub fn undirected(graph: &Matrix<i32>) -> BTreeSet<(usize, usize)> {
-    let edges = graph.entries.keys().filter(|(i, j)| i != j);
-    edges.flat_map(|&(i, j)| [(i, j), (j, i)]).collect()
-}
-
-pub fn neighbours(edges: &BTreeSet<(usize, usize)>, of: usize) -> Vec<usize> {
-    edges
-        .range((of, 0)..(of + 1, 0))
-        .map(|edge| edge.1)
-        .collect()
-}
-
-fn sequential_truss(graph: &Matrix<i32>, k: u32) -> Matrix<u32> {
-    let mut edges = undirected(graph);
-    loop {
-        let supports = edges.iter().map(|&(i, j)| {
-            let common = neighbours(&edges, i)
-                .into_iter()
-                .filter(|&w| edges.contains(&(w, j)));
-            (i, j, common.count() as u32)
-        });
-        let truss = Matrix::new(graph.shape, supports.filter(|edge| edge.2 + 2 >= k));
-        if truss.entries.len() == edges.len() {
-            return truss;
-        }
-        edges = truss.entries.into_keys().collect();
-    }
-}
-
 fn check_counts(graph: &Matrix<i32>) -> u64 {
-    let corners: u32 = sequential_truss(graph, 2).entries.values().sum();
-    let expected = u64::from(corners / 6);
+    let expected = graph.triangle_count();
     let mut symmetric = graph.t();
     symmetric.entries.extend(&graph.entries);
     for ctx in contexts() {
@@ -60,10 +27,7 @@ fn check_counts(graph: &Matrix<i32>) -> u64 {
 #[test]
 fn counts_ignore_direction_and_self_loops() {
     check(24, graphs(any_axis()), |graph| _ = check_counts(&graph));
-    assert_eq!(
-        check_counts(&Matrix::new((2, 2), [(0, 0, 1), (1, 1, 1)])),
-        0
-    );
+    assert_eq!(check_counts(&Matrix::new((2, 2), [(0, 0, 1), (1, 1, 1)])), 0);
 }
 
 #[test]
@@ -84,7 +48,7 @@ fn only_a_graph_that_is_not_symmetric_is_merged_with_its_transpose() {
         let graph = complete.upload(&ctx, Layout::BY_ROWS);
         assert_eq!(triangle_count_symmetric(&graph).unwrap(), 4060);
         let kernels = ctx.kernel_times().unwrap();
-        assert_eq!(kernels.iter().any(|kernel| kernel.name == "merge"), merges);
+        assert_eq!(kernels.iter().any(|kernel| kernel.name.starts_with("merge_s")), merges);
     }
 }
 
@@ -98,7 +62,7 @@ fn trusses_agree_with_sequential_peeling() {
     let inputs = graphs(any_axis());
     check(16, inputs, |graph| {
         for k in [0, 3, 4, 15] {
-            let expected = sequential_truss(&graph, k);
+            let expected = graph.k_truss(k);
             for ctx in contexts() {
                 expected.assert_is(k_truss(&graph.upload(&ctx, COO), k as usize), k);
             }

@@ -6,13 +6,13 @@ use std::ops::Range;
 use sparsecl::__private::{refuse_allocations, refuse_commands};
 use sparsecl::Format::{Csr, Dense};
 use sparsecl::prelude::*;
+use sparsecl::selftest::check;
+use sparsecl::selftest::inputs::Setup;
+use sparsecl::selftest::trial::{Trial, Verdict, leaves};
 use sparsecl::{Error, Schedule};
 
-use super::selftest::check;
-use super::selftest::inputs::Setup;
-use super::selftest::trial::{Trial, Verdict, leaves};
 use super::{Check, INPUTS, assert_each, catalogue, exclusive};
-use crate::model::Vector;
+use crate::model::*;
 
 type Refuse = fn(&Context, Range<u64>);
 
@@ -80,14 +80,8 @@ impl Baseline {
         if let Err(Error::OutOfMemory { .. }) = outcome {
             // All that may be pooled now is what the call itself held when it gave up.
             let memory = ctx.memory();
-            ensure(
-                memory.in_use + memory.pooled <= memory.peak,
-                "the pool was kept",
-            )?;
-            ensure(
-                held(ctx) <= before + self.kept,
-                "the failed call holds memory",
-            )?;
+            ensure(memory.in_use + memory.pooled <= memory.peak, "the pool was kept")?;
+            ensure(held(ctx) <= before + self.kept, "the failed call holds memory")?;
             ending = Ending::RanOut;
             ensure(call.read()? == target, "the target changed")?;
             trial.verify_operands()?;
@@ -116,10 +110,7 @@ fn refuse_at_every_point(schedule: Schedule, refuse: Refuse) {
             if disturb(n..u64::MAX)? == Ending::Succeeded {
                 break;
             }
-            ensure(
-                disturb(n..n + 1)? == Ending::Succeeded,
-                "one refusal was not overcome",
-            )?;
+            ensure(disturb(n..n + 1)? == Ending::Succeeded, "one refusal was not overcome")?;
             points.set(points.get() + 1);
         }
         Ok(())
@@ -161,27 +152,12 @@ const WRITES: &[Write] = &[
     |_, [x, _], y| y.assign_scalar(7, Mask::not(x)),
     |_, _, y| y.set(0, Some(7)),
     |_, _, y| y.set(1, None),
-    |_, [x, _], y| {
-        y.scatter(
-            &ClVector::iota(x.context(), x.len())?,
-            x,
-            &op!(|p, q| p + q),
-        )
-    },
-    |_, [x, _], y| {
-        y.scatter(
-            &ClVector::iota(x.context(), x.len())?,
-            x,
-            &op!(|p, q| p - q),
-        )
-    },
+    |_, [x, _], y| y.scatter(&ClVector::iota(x.context(), x.len())?, x, &op!(|p, q| p + q)),
+    |_, [x, _], y| y.scatter(&ClVector::iota(x.context(), x.len())?, x, &op!(|p, q| p - q)),
+    |a, [_, z], y| a.times(z, &Semiring::min_plus()).accumulate(y, &op!(|p, q| p + q)),
     |a, [_, z], y| a.spmv_into(z, &Semiring::plus_times(), y),
     |a, [x, _], y| {
-        a.spmv_into(
-            &ClVector::fill(x.context(), x.len(), 2)?,
-            &Semiring::plus_times(),
-            y,
-        )
+        a.spmv_into(&ClVector::fill(x.context(), x.len(), 2)?, &Semiring::plus_times(), y)
     },
 ];
 
@@ -190,17 +166,11 @@ fn a_refused_command_leaves_a_full_or_a_gapped_target_as_it_was() {
     const LEN: usize = 60;
     let with_gaps = |gap| Vector::from_fn(LEN, |i| (i % gap != gap - 1).then_some(i as i32 + 9));
     // One long row, which work-groups share.
-    let entries = (0..LEN)
-        .map(|j| (0, j, 1))
-        .chain((1..LEN).map(|i| (i, i / 2, 2)));
+    let entries = (0..LEN).map(|j| (0, j, 1)).chain((1..LEN).map(|i| (i, i / 2, 2)));
     for schedule in [Schedule::Cpu, Schedule::Gpu] {
         let ctx = exclusive(schedule);
         let a = ClMatrix::from_triplets(&ctx, (LEN, LEN), entries.clone());
-        let (a, x, z) = (
-            a.unwrap(),
-            with_gaps(2).sparse(&ctx),
-            with_gaps(5).dense(&ctx),
-        );
+        let (a, x, z) = (a.unwrap(), with_gaps(2).sparse(&ctx), with_gaps(5).dense(&ctx));
         for model in [with_gaps(3), with_gaps(LEN + 1)] {
             for (case, write) in WRITES.iter().enumerate() {
                 let is_refused_at = |n: &u64| {
@@ -237,9 +207,9 @@ fn dividing() -> Semiring<i32, i32, i32> {
 type Operation<R> = fn(&ClMatrix<i32>, &ClVector<i32>, &mut ClVector<i32>) -> sparsecl::Result<R>;
 
 fn fails<R: 'static>(on: &Setup, operation: Operation<R>) -> sparsecl::Result<Trial> {
-    let (a, x) = (on.matrix(&on.a, Csr)?, on.vector(&on.full, Dense)?);
+    let (a, x) = (on.operand(&on.a, Csr)?, on.operand(&on.full, Dense)?);
     let run = move |target: &mut _| operation(&a, &x, target).map(drop);
-    leaves(on.full.clone(), on.vector_target(&on.full, Dense), run).map(Trial::dividing_by_zero)
+    leaves(on.full.clone(), on.target(&on.full, Dense), run).map(Trial::dividing_by_zero)
 }
 
 const FAILING: &[Check] = &[
@@ -248,38 +218,23 @@ const FAILING: &[Check] = &[
             ClVector::from_pairs_with(x.context(), 9, [(4, 1), (2, 1), (4, 3)], &divide())
         })
     }),
-    check("map", |on| {
-        fails(on, |a, _, _| a.map(&op!(|v| Some(1 / (v? - 3)))))
-    }),
+    check("map", |on| fails(on, |a, _, _| a.map(&op!(|v| Some(1 / (v? - 3)))))),
     check("map_indexed", |on| {
-        fails(on, |a, _, _| {
-            a.map_indexed(&op!(|_, j, v| Some(v / (j as i32 - 2))))
-        })
+        fails(on, |a, _, _| a.map_indexed(&op!(|_, j, v| Some(v / (j as i32 - 2)))))
     }),
-    check("map2", |on| {
-        fails(on, |a, _, _| a.map2(&a.t(), &divide_options()))
-    }),
-    check("map2_in_place", |on| {
-        fails(on, |_, x, y| y.map2_in_place(x, &divide_options()))
-    }),
-    check("map2_into", |on| {
-        fails(on, |_, x, y| x.map2_into(x, &divide_options(), y))
-    }),
-    check("kronecker", |on| {
-        fails(on, |a, x, _| {
-            a.kronecker(&x.clone().into(), &divide_options())
-        })
-    }),
-    check("reduce", |on| {
-        fails(on, |a, _, _| a.rows().reduce(&divide()))
-    }),
+    check("map2", |on| fails(on, |a, _, _| a.map2(&a.t(), &divide_options()))),
+    check("map2_in_place", |on| fails(on, |_, x, y| y.map2_in_place(x, &divide_options()))),
+    check("map2_into", |on| fails(on, |_, x, y| x.map2_into(x, &divide_options(), y))),
+    check("kronecker", |on| fails(on, |a, x, _| a.kronecker(&x.clone().into(), &divide_options()))),
+    check("reduce", |on| fails(on, |a, _, _| a.rows().reduce(&divide()))),
     check("scatter", |on| {
-        fails(on, |_, x, y| {
-            y.scatter(&ClVector::iota(x.context(), x.len())?, x, &divide())
-        })
+        fails(on, |_, x, y| y.scatter(&ClVector::iota(x.context(), x.len())?, x, &divide()))
     }),
-    check("spmv_into", |on| {
-        fails(on, |a, x, y| a.spmv_into(x, &dividing(), y))
+    check("spmv_into", |on| fails(on, |a, x, y| a.spmv_into(x, &dividing(), y))),
+    check("accumulate", |on| {
+        fails(on, |a, x, y| {
+            a.times(x, &Semiring::max_min()).accumulate(y, &op!(|p, q| q / (p - 3)))
+        })
     }),
     check("spmspv", |on| fails(on, |a, x, _| x.spmspv(a, &dividing()))),
     check("spgemm", |on| fails(on, |a, _, _| a.spgemm(a, &dividing()))),
@@ -293,9 +248,7 @@ const FAILING: &[Check] = &[
             )
         })
     }),
-    check("view", |on| {
-        fails(on, |_, x, _| x.view().map2(x, &divide_options()).eval())
-    }),
+    check("view", |on| fails(on, |_, x, _| x.view().map2(x, &divide_options()).eval())),
 ];
 
 #[test]

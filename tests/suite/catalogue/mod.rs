@@ -1,22 +1,21 @@
 //! What must hold for every operation, tried on the catalogue of `sparsecl selftest`.
 
 mod cost;
+#[cfg(debug_assertions)] // Only such a build can refuse memory on cue.
 mod faults;
 mod kernels;
 mod report;
-#[path = "../../../src/bin/sparsecl/selftest/mod.rs"]
-mod selftest;
 mod small_devices;
 mod threads;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use sparsecl::selftest::inputs::Inputs;
+use sparsecl::selftest::trial::Verdict;
+use sparsecl::selftest::{Check, catalogue};
 use sparsecl::{Context, ContextBuilder, Schedule};
 
 use crate::support::{builder, open};
-use selftest::inputs::Inputs;
-use selftest::trial::Verdict;
-use selftest::{Check, catalogue};
 
 const MEMORY_LIMIT: usize = 16 << 20;
 

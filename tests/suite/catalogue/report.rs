@@ -1,11 +1,11 @@
 //! The report, and the command that prints it.
 
 use sparsecl::prelude::*;
+use sparsecl::selftest::model::Vector;
+use sparsecl::selftest::trial::{Trial, gives};
+use sparsecl::selftest::{check, report};
 use sparsecl::{Error, Schedule};
 
-use super::selftest::table::Table;
-use super::selftest::trial::{Trial, gives};
-use super::selftest::{check, report};
 use super::{Check, INPUTS, pinned};
 use crate::support::open;
 
@@ -15,57 +15,33 @@ fn claim<T: Element>(
     ctx: Context,
 ) -> sparsecl::Result<Trial> {
     let found = found.to_vec();
-    let expected = Table::vector(expected.len(), |i| expected[i]);
+    let expected = Vector::from_fn(expected.len(), |i| expected[i]);
     gives(expected, move || ClVector::from_options(&ctx, &found))
 }
 
 const FAULTY: &[Check] = &[
     check("right", |on| claim(&[Some(1)], &[Some(1)], on.ctx())),
     check("value", |on| {
-        claim(
-            &[Some(1), Some(2), Some(3)],
-            &[Some(1), Some(5), Some(6)],
-            on.ctx(),
-        )
+        claim(&[Some(1), Some(2), Some(3)], &[Some(1), Some(5), Some(6)], on.ctx())
     }),
-    check("missing", |on| {
-        claim(&[Some(1), Some(2)], &[None, Some(2)], on.ctx())
-    }),
-    check("extra", |on| {
-        claim(&[Some(1), None], &[Some(1), Some(2)], on.ctx())
-    }),
+    check("missing", |on| claim(&[Some(1), Some(2)], &[None, Some(2)], on.ctx())),
+    check("extra", |on| claim(&[Some(1), None], &[Some(1), Some(2)], on.ctx())),
     check("shape", |on| claim(&[Some(1)], &[Some(1), None], on.ctx())),
-    check("sign", |on| {
-        claim(&[Some(0.0_f32)], &[Some(-0.0)], on.ctx())
-    }),
-    check("near", |on| {
-        claim(&[Some(1.0_f32)], &[Some(1.00001)], on.ctx()).map(Trial::roughly)
-    }),
-    check("far", |on| {
-        claim(&[Some(1.0_f32)], &[Some(1.001)], on.ctx()).map(Trial::roughly)
-    }),
-    check("no fault", |on| {
-        claim(&[Some(1)], &[Some(1)], on.ctx()).map(Trial::dividing_by_zero)
-    }),
+    check("sign", |on| claim(&[Some(0.0_f32)], &[Some(-0.0)], on.ctx())),
+    check("near", |on| claim(&[Some(1.0_f32)], &[Some(1.00001)], on.ctx()).map(Trial::roughly)),
+    check("far", |on| claim(&[Some(1.0_f32)], &[Some(1.001)], on.ctx()).map(Trial::roughly)),
+    check("no fault", |on| claim(&[Some(1)], &[Some(1)], on.ctx()).map(Trial::dividing_by_zero)),
     check("log", |_| {
         let reason = "error: /home/ann/.cache/a.cl:3: x / y // z\nC:\\Users\\ann\\b.cl:4: w".into();
-        Err(Error::InvalidArgument {
-            name: "log",
-            reason,
-        })
+        Err(Error::InvalidArgument { name: "log", reason })
     }),
-    check("wide f64", |on| {
-        claim(&[Some(1.0_f64)], &[Some(1.0)], on.ctx())
-    }),
+    check("wide f64", |on| claim(&[Some(1.0_f64)], &[Some(1.0)], on.ctx())),
 ];
 
 #[test]
 fn wrong_answers_and_errors_are_reported_as_failures() {
     let (ctx, mut text) = (open(pinned(Schedule::Cpu).allow_f64(false)), Vec::new());
-    assert_eq!(
-        report::write(&mut text, &ctx, FAULTY, &INPUTS, drop).unwrap(),
-        8
-    );
+    assert_eq!(report::write(&mut text, &ctx, FAULTY, &INPUTS, drop).unwrap(), 8);
     let text = String::from_utf8(text).unwrap();
     let expected = "  1/11 right     ok
   2/11 value     FAILED
@@ -95,10 +71,7 @@ fn wrong_answers_and_errors_are_reported_as_failures() {
 
 #[test]
 fn the_name_of_a_check_is_out_before_it_runs() {
-    let (ctx, mut out) = (
-        open(pinned(Schedule::Cpu)),
-        std::io::BufWriter::new(Vec::new()),
-    );
+    let (ctx, mut out) = (open(pinned(Schedule::Cpu)), std::io::BufWriter::new(Vec::new()));
     let crashing = [check("crash", |_| panic!("as a driver might"))];
     let run =
         std::panic::AssertUnwindSafe(|| report::write(&mut out, &ctx, &crashing, &INPUTS, drop));
@@ -120,14 +93,7 @@ fn the_command_runs_the_checks_that_its_words_pick() {
         }
         let end =
             "  1/2 build iota          ok\n  2/2 closure that fails  ok\n\n2 passed, 0 failed";
-        assert!(
-            text.contains(&format!("schedule        {schedule}\n\n{end}")),
-            "{text}"
-        );
+        assert!(text.contains(&format!("schedule        {schedule}\n\n{end}")), "{text}");
     }
-    assert_fails(
-        &mut sparsecl(&["selftest", "iota", "iot"]),
-        2,
-        "no check has it",
-    );
+    assert_fails(&mut sparsecl(&["selftest", "iota", "iot"]), 2, "no check has it");
 }

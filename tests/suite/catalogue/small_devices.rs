@@ -16,9 +16,7 @@ fn assert_needs_no_f64(checks: &[Check]) {
 
 /// Full work-groups in little local memory give right answers, unless a buffer is too large.
 fn assert_fits_or_says_so(checks: &[Check], local_bytes: u64) {
-    let small = builder(Schedule::Gpu)
-        .work_group_size(256)
-        .local_memory(local_bytes);
+    let small = builder(Schedule::Gpu).work_group_size(256).local_memory(local_bytes);
     let ctx = open(small.grain(256).largest_allocation(24 << 10));
     let (inputs, refused) = (Inputs::new(600), Cell::new(0));
     assert_each(&ctx, checks, |check| match check.run(&ctx, &inputs) {
@@ -28,10 +26,7 @@ fn assert_fits_or_says_so(checks: &[Check], local_bytes: u64) {
         }
         verdict => verdict,
     });
-    assert!(
-        (1..=checks.len() / 2).contains(&refused.get()),
-        "{refused:?}"
-    );
+    assert!((1..=checks.len() / 2).contains(&refused.get()), "{refused:?}");
 }
 
 #[test]

@@ -30,13 +30,7 @@ fn values_fields_and_ops_are_captured() {
     assert_agree(
         &[-5, 0, 9],
         &op!(|value| (
-            (
-                value as f64 / count as f64,
-                value as f32 * *scale,
-                is_on,
-                narrow,
-                wide
-            ),
+            (value as f64 / count as f64, value as f32 * *scale, is_on, narrow, wide),
             (
                 bounded(bounded(value)),
                 (settings.combine)(value, answer()),
@@ -53,11 +47,7 @@ fn a_changed_capture_builds_no_new_program() {
     let vector = ClVector::from_dense(&context, &[1, 2]).unwrap();
     let shifted = |by: i32| {
         let add = op!(|value: i32| value + by);
-        vector
-            .map(&op!(|value| Some(add(value?) * by)))
-            .unwrap()
-            .to_options()
-            .unwrap()
+        vector.map(&op!(|value| Some(add(value?) * by))).unwrap().to_options().unwrap()
     };
     assert_eq!(shifted(1), [Some(2), Some(3)]);
     let builds = context.stats().builds;
@@ -86,10 +76,7 @@ fn names_mean_what_they_mean_in_rust() {
         }};
     }
     let (float, fault) = (1000, 10_000);
-    assert_eq!(
-        on_device(&[1], &with_own_names!(float + fault)).unwrap(),
-        [11_112]
-    );
+    assert_eq!(on_device(&[1], &with_own_names!(float + fault)).unwrap(), [11_112]);
 }
 
 #[test]
@@ -104,10 +91,7 @@ fn a_trait_of_the_user_cannot_split_host_from_device() {
     }
     let three = &3;
     assert_eq!(three.abs(), 6);
-    assert_agree(
-        &[-3, 3],
-        &op!(|value| Some(value).filter(|value| value.abs() == 3).is_some()),
-    );
+    assert_agree(&[-3, 3], &op!(|value| Some(value).filter(|value| value.abs() == 3).is_some()));
 }
 
 #[test]

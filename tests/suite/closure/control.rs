@@ -34,14 +34,7 @@ fn patterns() {
         };
         let (first, .., (ref inner, _), last) = (a, 0, 0, (b, 0), a + b);
         let is_near = matches!(a - b, -1..=1 | 40 if a != 0,);
-        (
-            ranges,
-            guard_is_retried,
-            floats,
-            (first, *inner, last),
-            is_near,
-            (0..=b).contains(&a),
-        )
+        (ranges, guard_is_retried, floats, (first, *inner, last), is_near, (0..=b).contains(&a))
     }));
 }
 

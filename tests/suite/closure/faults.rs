@@ -35,20 +35,14 @@ fn check<R: Element>(expected: &[ClosureFault], function: &Op<((i32, i32),), R>)
         );
         seen.push(on_host);
     }
-    assert!(
-        expected.iter().all(|fault| seen.contains(fault)),
-        "{seen:?}"
-    );
+    assert!(expected.iter().all(|fault| seen.contains(fault)), "{seen:?}");
     assert_agree(&safe, function);
 }
 
 #[test]
 fn division() {
     check(&[DivisionByZero, DivisionOverflow], &op!(|(a, b)| a / b));
-    check(
-        &[DivisionByZero, DivisionOverflow],
-        &op!(|(a, b)| (a.rem_euclid(b), 7_u8 % a as u8)),
-    );
+    check(&[DivisionByZero, DivisionOverflow], &op!(|(a, b)| (a.rem_euclid(b), 7_u8 % a as u8)));
 }
 
 #[test]
@@ -132,12 +126,8 @@ fn only_arguments_that_are_given_can_fail() {
     let divide = op!(|l, r| Some(l? / r?));
     let numerators = vector(&[Some(9), Some(8), None]);
 
-    let error = numerators
-        .map2(&vector(&[Some(3), Some(0), None]), &divide)
-        .unwrap_err();
+    let error = numerators.map2(&vector(&[Some(3), Some(0), None]), &divide).unwrap_err();
     assert!(error.to_string().contains("division by zero"), "{error}");
-    let quotients = numerators
-        .map2(&vector(&[Some(3), None, Some(0)]), &divide)
-        .unwrap();
+    let quotients = numerators.map2(&vector(&[Some(3), None, Some(0)]), &divide).unwrap();
     assert_eq!(quotients.to_options().unwrap(), [Some(3), None, None]);
 }

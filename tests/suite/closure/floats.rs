@@ -4,17 +4,7 @@ use super::{assert_agree, cast, edges, every_cast, on_device, pairs};
 use sparsecl::{Float, Op, op};
 
 fn float_edges<T: Float>() -> Vec<T> {
-    let fractions = [
-        0.0,
-        0.1,
-        0.49999997,
-        0.49999999999999994,
-        0.5,
-        1.5,
-        2.5,
-        127.5,
-        8388607.5,
-    ];
+    let fractions = [0.0, 0.1, 0.49999997, 0.49999999999999994, 0.5, 1.5, 2.5, 127.5, 8388607.5];
     let extremes = [
         1e-45,
         1e-38,
@@ -27,10 +17,7 @@ fn float_edges<T: Float>() -> Vec<T> {
         f64::NAN,
     ];
     let magnitudes = fractions.into_iter().chain(extremes).map(cast::<T>);
-    magnitudes
-        .flat_map(|value| [value, -value])
-        .chain(edges())
-        .collect()
+    magnitudes.flat_map(|value| [value, -value]).chain(edges()).collect()
 }
 
 fn check_exact_methods<T: Float>() {
@@ -41,31 +28,9 @@ fn check_exact_methods<T: Float>() {
             // Rust leaves open which of two zeros is the lesser.
             let (least, greatest) = (a.min(b) + T::zero(), a.max(b) + T::zero());
             (
-                (
-                    a + b,
-                    a - b,
-                    a * b,
-                    a / b,
-                    a % b,
-                    -a,
-                    a * b + a,
-                    a.mul_add(b, a),
-                ),
-                (
-                    a == b,
-                    a != b,
-                    a < b,
-                    a <= b,
-                    a > b,
-                    a >= b,
-                    (a..b).contains(&T::one()),
-                ),
-                (
-                    least,
-                    greatest,
-                    a.clamp(T::zero(), T::one()),
-                    a.saturating_add(b),
-                ),
+                (a + b, a - b, a * b, a / b, a % b, -a, a * b + a, a.mul_add(b, a)),
+                (a == b, a != b, a < b, a <= b, a > b, a >= b, (a..b).contains(&T::one())),
+                (least, greatest, a.clamp(T::zero(), T::one()), a.saturating_add(b)),
                 (
                     a.abs(),
                     a.signum(),
@@ -75,14 +40,7 @@ fn check_exact_methods<T: Float>() {
                     a.div_euclid(b),
                     a.rem_euclid(b),
                 ),
-                (
-                    a.floor(),
-                    a.ceil(),
-                    a.round(),
-                    a.round_ties_even(),
-                    a.trunc(),
-                    a.fract(),
-                ),
+                (a.floor(), a.ceil(), a.round(), a.round_ties_even(), a.trunc(), a.fract()),
                 (
                     a.is_nan(),
                     a.is_finite(),
@@ -91,13 +49,7 @@ fn check_exact_methods<T: Float>() {
                     a.is_sign_negative(),
                     a.is_sign_positive(),
                 ),
-                (
-                    a.powi(b.cast()),
-                    a.powi(0),
-                    a.powi(2),
-                    a.powi(7),
-                    a.powi(-3),
-                ),
+                (a.powi(b.cast()), a.powi(0), a.powi(2), a.powi(7), a.powi(-3)),
                 (
                     a + T::zero(),
                     a - T::zero(),
@@ -114,19 +66,8 @@ fn check_exact_methods<T: Float>() {
 
 /// Within the loosest bound that OpenCL sets for these functions, 16 units in the last place.
 fn check_transcendentals<T: Float>() {
-    let values = [
-        -3.5,
-        -0.75,
-        0.0,
-        1e-3,
-        0.5,
-        1.0,
-        2.0,
-        20.25,
-        f64::INFINITY,
-        f64::NAN,
-    ]
-    .map(cast::<T>);
+    let values =
+        [-3.5, -0.75, 0.0, 1e-3, 0.5, 1.0, 2.0, 20.25, f64::INFINITY, f64::NAN].map(cast::<T>);
     let inputs = pairs(&(0..20_u8).collect::<Vec<_>>(), &pairs(&values, &values));
     let function = op!(|(which, (a, b)): (u8, (T, T))| match which {
         0 => a.exp(),
@@ -180,10 +121,7 @@ float_tests!(f32, f64);
 #[test]
 fn a_product_and_a_sum_are_not_fused() {
     let square_less = op!(|x: f32| x * x - (1.0 + 1.0 / 2048.0));
-    assert_eq!(
-        on_device(&[1.0 + 1.0 / 4096.0], &square_less).unwrap(),
-        [0.0]
-    );
+    assert_eq!(on_device(&[1.0 + 1.0 / 4096.0], &square_less).unwrap(), [0.0]);
 }
 
 #[test]
@@ -192,10 +130,7 @@ fn a_large_constant_is_rounded_to_even_as_any_value_is() {
         &[2.5_f32, -0.5],
         &op!(|x: f32| {
             let sometimes = if x < 0.0 { f32::MAX } else { x };
-            (
-                f32::NEG_INFINITY.round_ties_even(),
-                sometimes.round_ties_even(),
-            )
+            (f32::NEG_INFINITY.round_ties_even(), sometimes.round_ties_even())
         }),
     );
 }

@@ -13,12 +13,7 @@ fn check_shared_methods<T: Integer>() {
             let divides = a.checked_div(b).is_some();
             (
                 (a + b, a - b, a * b, a & b, a | b, a ^ b, !a),
-                (
-                    a << count,
-                    a >> count,
-                    a.wrapping_shl(count),
-                    a.wrapping_shr(count),
-                ),
+                (a << count, a >> count, a.wrapping_shl(count), a.wrapping_shr(count)),
                 (a == b, a != b, a < b, a <= b, a > b, a >= b, a.is_zero()),
                 (
                     (a.min(b), a.max(b), T::one().clamp(a.min(b), a.max(b))),
@@ -88,29 +83,9 @@ fn literals_keep_their_types() {
     assert_agree(
         &edges::<i8>(),
         &op!(|a| (
-            (
-                a == -128,
-                a.max(-(3)),
-                3_000_000_000 as u64,
-                !0 as u16,
-                b'a',
-                'é' as u32
-            ),
-            (
-                i64::MIN,
-                i32::MIN,
-                u64::MAX,
-                0xf32,
-                -0f32,
-                1e-45_f32,
-                const { 2 + 3 }
-            ),
-            (
-                i64::from(a),
-                f32::from(a),
-                u8::from(a > 0),
-                1_i32.wrapping_add(a.into())
-            ),
+            (a == -128, a.max(-(3)), 3_000_000_000 as u64, !0 as u16, b'a', 'é' as u32),
+            (i64::MIN, i32::MIN, u64::MAX, 0xf32, -0f32, 1e-45_f32, const { 2 + 3 }),
+            (i64::from(a), f32::from(a), u8::from(a > 0), 1_i32.wrapping_add(a.into())),
         )),
     );
 }
@@ -129,11 +104,7 @@ fn simplification_changes_no_result() {
                 a.cast::<i16>()
             ),
             (a == b, a < b, a <= b, a.min(b), a.max(b)),
-            (
-                a.saturating_add(b),
-                a.saturating_sub(b),
-                a.saturating_mul(b)
-            ),
+            (a.saturating_add(b), a.saturating_sub(b), a.saturating_mul(b)),
             (a.checked_div(b).unwrap_or(a), a.checked_rem(b).unwrap_or(b)),
         ));
         assert_agree(
@@ -142,13 +113,7 @@ fn simplification_changes_no_result() {
                 let (zero, one, least, greatest) =
                     (T::zero(), T::one(), T::min_value(), T::max_value());
                 (
-                    (
-                        all(a, zero),
-                        all(a, one),
-                        all(a, least),
-                        all(a, greatest),
-                        all(a, a),
-                    ),
+                    (all(a, zero), all(a, one), all(a, least), all(a, greatest), all(a, a)),
                     (all(zero, a), all(one, a), all(least, a), all(greatest, a)),
                     (
                         all(least, !zero),

@@ -2,7 +2,7 @@
 
 use super::{assert_agree, on_device, shown};
 use crate::model::strategy::{self, Axis, check, small_integer};
-use crate::model::{Algebra, Layout, Matrix, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
 use sparsecl::{ClVector, ClosureFault, Error, Op, op};
 
@@ -23,11 +23,7 @@ mod kernels {
                 let shown = shown();
                 let read = op!(|i: u32| (
                     (shown(full(i)), shown(bitmap(i)), shown(sparse(i))),
-                    (
-                        all(i) == Some(true),
-                        some(i) == Some(true),
-                        few(i) == Some(true)
-                    ),
+                    (all(i) == Some(true), some(i) == Some(true), few(i) == Some(true)),
                 ));
                 let expected = |i: u32| {
                     let (whole, part) = (filled.get(i as usize), x.get(i as usize));
@@ -67,10 +63,7 @@ mod kernels {
 
 #[test]
 fn semirings_aggregates_and_kronecker_products_read_vectors() {
-    let (a, b) = (
-        strategy::skewed_square(40, 300, small_integer),
-        [(0, 1, 2), (1, 0, -3)],
-    );
+    let (a, b) = (strategy::skewed_square(40, 300, small_integer), [(0, 1, 2), (1, 0, -3)]);
     let (b, x) = (Matrix::new((2, 2), b), a.column(20));
     for ctx in contexts() {
         let table = Vector::from_fn(9, |i| (i != 2).then_some(3 * i as i32 - 5));
@@ -89,8 +82,7 @@ fn semirings_aggregates_and_kronecker_products_read_vectors() {
             let product = on_device.spgemm(&on_device, &algebra.semiring);
             a.spgemm(&a, &algebra).assert_is(product, "spgemm");
             let total = |row: &[(usize, i32)]| row.iter().map(|entry| entry.1 - 2).sum::<i32>() + 2;
-            a.aggregate_rows(total)
-                .assert_is(on_device.rows().reduce(&sum), "reduce");
+            a.aggregate_rows(total).assert_is(on_device.rows().reduce(&sum), "reduce");
         }
     }
 }
@@ -103,8 +95,7 @@ fn a_target_is_not_overwritten_while_it_is_looked_up() {
     let before = x.lookup();
     let jump = op!(|own: Option<u32>, step: Option<u32>| step.map_or(own, |step| before(step)));
     x.map2_in_place(&steps, &jump).unwrap();
-    ring.map(|step| ring.get(step? as usize))
-        .assert_is(Ok(x), "jumped");
+    ring.map(|step| ring.get(step? as usize)).assert_is(Ok(x), "jumped");
     assert_eq!(before(5), Some(4));
 }
 
@@ -115,8 +106,7 @@ fn the_looked_up_entry_decides_whether_absent_positions_fill() {
     for pairs in [vec![(VAST - 1, 9)], vec![(0, 9)]] {
         let fallback = Vector::new(VAST, pairs).sparse(&ctx).lookup();
         let or_last = op!(|value: Option<i32>| value.or(fallback(const { VAST as u32 - 1 })));
-        x.map(&*or_last)
-            .assert_is(x.sparse(&ctx).map(&or_last), "filled");
+        x.map(&*or_last).assert_is(x.sparse(&ctx).map(&or_last), "filled");
     }
 }
 
@@ -133,16 +123,10 @@ fn another_vector_builds_and_copies_nothing() {
     let (before, memory) = (ctx.stats(), ctx.memory().in_use);
     let entry = longer.lookup();
     assert_eq!((ctx.stats(), ctx.memory().in_use), (before, memory));
-    assert_eq!(
-        [entry(3), entry.clone()(0), entry(4)],
-        [Some(8), Some(5), None]
-    );
+    assert_eq!([entry(3), entry.clone()(0), entry(4)], [Some(8), Some(5), None]);
     assert_eq!(ctx.stats().waits, before.waits + 1);
 
-    assert_eq!(
-        gather(&longer).unwrap().to_options().unwrap(),
-        [6, 5, 7].map(Some)
-    );
+    assert_eq!(gather(&longer).unwrap().to_options().unwrap(), [6, 5, 7].map(Some));
     let fault = ClosureFault::UnwrapNone;
     let shorter = ClVector::from_dense(&ctx, &[5, 6]).unwrap();
     assert!(matches!(gather(&shorter), Err(Error::Closure { fault: met, .. }) if met == fault));

@@ -39,9 +39,7 @@ fn assert_agree<A: Element, R: Element>(inputs: &[A], function: &Op<(A,), R>) {
 }
 
 fn pairs<A: Copy, B: Copy>(left: &[A], right: &[B]) -> Vec<(A, B)> {
-    left.iter()
-        .flat_map(|&a| right.iter().map(move |&b| (a, b)))
-        .collect()
+    left.iter().flat_map(|&a| right.iter().map(move |&b| (a, b))).collect()
 }
 
 fn cast<T: Number>(value: impl Number) -> T {
@@ -72,13 +70,7 @@ fn shown<T: Element + Default>() -> Op<(Option<T>,), (bool, T)> {
 macro_rules! every_cast {
     () => {
         sparsecl::op!(|value| (
-            (
-                value as u8,
-                value as u16,
-                value as u32,
-                value as u64,
-                value as usize as u64
-            ),
+            (value as u8, value as u16, value as u32, value as u64, value as usize as u64),
             (value as i8, value as i16, value as i32, value as i64),
             (value as f32, value as f64),
         ))

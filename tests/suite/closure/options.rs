@@ -38,23 +38,14 @@ fn option_methods() {
             show(l.map(Some).flatten()),
             show(l.filter(|l| l.abs() > 2))
         ),
-        (
-            show(l.and_then(|l| l.checked_div(r?))),
-            show(l.or_else(|| Some(r? + 1)))
-        ),
-        (
-            l.map_or(7, |l| l + 1),
-            l.map_or_else(|| r.unwrap_or(9), |l| -l)
-        ),
+        (show(l.and_then(|l| l.checked_div(r?))), show(l.or_else(|| Some(r? + 1)))),
+        (l.map_or(7, |l| l + 1), l.map_or_else(|| r.unwrap_or(9), |l| -l)),
         (
             l.unwrap_or(5),
             l.unwrap_or_else(|| r.unwrap_or_default()),
             r.unwrap_or_else(Default::default)
         ),
-        (
-            l.is_some() && l.unwrap() > 0,
-            r.is_none() || r.expect("it is present") > 0
-        ),
+        (l.is_some() && l.unwrap() > 0, r.is_none() || r.expect("it is present") > 0),
     )));
 }
 
@@ -65,28 +56,14 @@ fn options_and_tuples_compare() {
         let (a, b) = (l.unwrap_or(1), r.unwrap_or(1));
         let (x, y) = (l.map_or(f32::NAN, |l| l as f32), b as f32);
         (
-            (
-                l == r,
-                l != r,
-                l < r,
-                l <= r,
-                l > r,
-                l >= r,
-                l == Some(0),
-                None < r,
-            ),
+            (l == r, l != r, l < r, l <= r, l > r, l >= r, l == Some(0), None < r),
             (
                 (a, r) == (b, l),
                 (a, r) < (b, l),
                 (a.signum(), b) >= (b.signum(), a),
                 ((), a) <= ((), b),
             ),
-            (
-                (x, a) < (y, b),
-                (x, a) >= (y, b),
-                (a, x) <= (b, y),
-                Some(x) == Some(x),
-            ),
+            ((x, a) < (y, b), (x, a) >= (y, b), (a, x) <= (b, y), Some(x) == Some(x)),
             (
                 show(l.min(r)),
                 show(l.max(r)),
@@ -107,12 +84,7 @@ fn booleans() {
         &op!(|(a, b)| (
             (a & b, a | b, a ^ b, !a, a && b, a || b),
             (a == b, a != b, a < b, a <= b, a.min(b), a.max(b)),
-            (
-                a as u8,
-                b as i64,
-                f32::from(a),
-                matches!((a, b), (true, false))
-            ),
+            (a as u8, b as i64, f32::from(a), matches!((a, b), (true, false))),
         )),
     );
 }

@@ -36,12 +36,7 @@ fn validate(algorithm: &str, command: &str, options: [&str; 4], check: impl Fn(&
         let output = format!("{algorithm}/{kind}-output");
         (format!("{algorithm}/{kind}-input{ending}"), output)
     };
-    let cases = [
-        example("directed"),
-        example("undirected"),
-        own("dir"),
-        own("undir"),
-    ];
+    let cases = [example("directed"), example("undirected"), own("dir"), own("undir")];
     for ((input, output), options) in cases.into_iter().zip(options) {
         let direction = if input.contains("undir") { "-u" } else { "" };
         let arguments = format!("{command} {options} {direction}");
@@ -80,14 +75,9 @@ fn shortest_paths() {
 fn pagerank() {
     let iterations = ["-i 2", "-i 2", "-i 14", "-i 26"];
     // A tenth of the tolerance that is allowed.
-    validate(
-        "pr",
-        "pagerank --unweighted",
-        iterations,
-        |found, published| {
-            assert_close(&table(found), &table(published), 1e-5);
-        },
-    );
+    validate("pr", "pagerank --unweighted", iterations, |found, published| {
+        assert_close(&table(found), &table(published), 1e-5);
+    });
 }
 
 #[test]
@@ -107,14 +97,9 @@ fn components() {
 #[ignore = "needs SPARSECL_DATA"]
 fn label_propagation() {
     let iterations = ["-i 2", "-i 2", "-i 5", "-i 5"];
-    validate(
-        "cdlp",
-        "label-propagation",
-        iterations,
-        |found, published| {
-            assert_eq!(table::<u64>(found), table(published));
-        },
-    );
+    validate("cdlp", "label-propagation", iterations, |found, published| {
+        assert_eq!(table::<u64>(found), table(published));
+    });
 }
 
 #[test]

@@ -13,14 +13,8 @@ use crate::support::assert_error;
 fn a_device_is_chosen_by_index_or_by_name() {
     for device in devices().unwrap() {
         let chosen = |wanted| Context::builder().device(wanted).build().unwrap();
-        assert_eq!(
-            chosen(device.index.to_string()).device().index,
-            device.index
-        );
-        assert_eq!(
-            chosen(device.name.to_uppercase()).device().name,
-            device.name
-        );
+        assert_eq!(chosen(device.index.to_string()).device().index, device.index);
+        assert_eq!(chosen(device.name.to_uppercase()).device().name, device.name);
     }
 }
 

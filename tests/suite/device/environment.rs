@@ -24,11 +24,7 @@ fn a_folder_that_pocl_cannot_write_is_named() {
         return;
     }
     for (name, value, expected) in [
-        (
-            "HOME",
-            "/dev/null",
-            "/dev/null/.cache/pocl/kcache: PoCL cannot write",
-        ),
+        ("HOME", "/dev/null", "/dev/null/.cache/pocl/kcache: PoCL cannot write"),
         ("XDG_CACHE_HOME", "/dev/null", "/dev/null/pocl/kcache: "),
         ("POCL_CACHE_DIR", "/dev/null/pocl", "/dev/null/pocl: "),
         // It exists, but not even root can add a file there.
@@ -36,9 +32,7 @@ fn a_folder_that_pocl_cannot_write_is_named() {
         ("POCL_CACHE_DIR", "", "invalid POCL_CACHE_DIR: it is empty"),
     ] {
         let mut child = rerun();
-        child
-            .env_remove("POCL_CACHE_DIR")
-            .env_remove("XDG_CACHE_HOME");
+        child.env_remove("POCL_CACHE_DIR").env_remove("XDG_CACHE_HOME");
         assert_passes(child.env(name, value).env(EXPECTED, expected).spawn());
     }
 }

@@ -5,7 +5,7 @@ use sparsecl::{Error, Schedule};
 
 use super::assert_increments;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, builder, fresh_context, open};
 
 const LIMIT: usize = 1 << 20;
@@ -73,10 +73,7 @@ fn the_pool_goes_first_and_then_cached_orientations() {
 
 #[test]
 fn running_out_at_any_step_leaves_the_target_as_it_was() {
-    let (model, algebra) = (
-        skewed_square(200, 900, small_integer),
-        Algebra::subtracting(),
-    );
+    let (model, algebra) = (skewed_square(200, 900, small_integer), Algebra::subtracting());
     let x = Vector::from_fn(200, |i| (i % 3 == 0).then_some(2));
     let expected = model.spmv(&x, &algebra);
     for schedule in [Schedule::Cpu, Schedule::Gpu] {

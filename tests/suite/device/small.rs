@@ -8,9 +8,7 @@ use crate::support::{assert_error, builder, open};
 
 #[test]
 fn settings_lower_limits_and_never_raise_them() {
-    let small = Context::builder()
-        .work_group_size(64)
-        .local_memory(16 << 10);
+    let small = Context::builder().work_group_size(64).local_memory(16 << 10);
     let small = small.largest_allocation(1 << 20);
     let small = open(small.allow_f64(false).allow_shared_memory(false));
     let device = small.device();
@@ -41,11 +39,7 @@ fn one_buffer_cannot_pass_the_largest_allocation() {
     let _two = [(); 2].map(|()| ClVector::from_dense(&ctx, &[0_u8; 1000]).unwrap());
     assert_error!(
         ClVector::from_dense(&ctx, &[0_u8; 1001]),
-        Error::OutOfMemory {
-            needed: 1001,
-            largest_allocation: 1000,
-            ..
-        }
+        Error::OutOfMemory { needed: 1001, largest_allocation: 1000, .. }
     );
     assert_increments(&ctx);
 }
@@ -53,10 +47,7 @@ fn one_buffer_cannot_pass_the_largest_allocation() {
 #[test]
 fn without_f64_every_way_to_it_is_an_error() {
     let ctx = open(builder(Schedule::Cpu).allow_f64(false));
-    let message = format!(
-        "{} does not support f64; use f32 or another device",
-        ctx.device().name
-    );
+    let message = format!("{} does not support f64; use f32 or another device", ctx.device().name);
     let x = ClVector::from_dense(&ctx, &[1, 2]).unwrap();
     let outcomes = [
         ClVector::from_dense(&ctx, &[1.0_f64]).map(drop),

@@ -72,7 +72,7 @@ fn operations_enclose_their_builds_launches_and_copies() {
         " upload bytes=12",
         r#"operation name="map" shapes=[(3, 1)] entries=[3]"#,
         " build cached=false",
-        r#" launch kernel="zip" program=0 groups=1"#,
+        r#" launch kernel="map_cells" program=0 groups=1"#,
         "wait",
         r#"operation name="to_options" shapes=[(3, 1)] entries=[3]"#,
         " download bytes=12",

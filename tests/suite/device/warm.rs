@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use sparsecl::prelude::*;
 
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Storage, Vector};
+use crate::model::*;
 use crate::support::{contexts, fresh_contexts};
 use crate::vector_map::{decided_by_capture, dividing};
 
@@ -24,10 +24,7 @@ fn assert_cheap<T>(
     assert!(waits <= 2, "{waits} waits for {case}");
     assert_eq!(after.builds, before.builds, "{case}");
     assert_eq!(after.bytes_uploaded, before.bytes_uploaded, "{case}");
-    assert!(
-        after.bytes_downloaded <= before.bytes_downloaded + 16,
-        "{case}"
-    );
+    assert!(after.bytes_downloaded <= before.bytes_downloaded + 16, "{case}");
 }
 
 fn odd_at_every(step: usize) -> Vector<i32> {
@@ -39,11 +36,7 @@ fn a_product_waits_at_most_twice() {
     let model = skewed_square(200, 1500, small_integer);
     for ctx in fresh_contexts() {
         let mask = odd_at_every(2).sparse(&ctx);
-        for layout in [
-            Layout::BY_ROWS,
-            Layout::BY_COLUMNS,
-            Layout::Plain(Storage::Coo),
-        ] {
+        for layout in [Layout::BY_ROWS, Layout::BY_COLUMNS, Layout::Plain(Storage::Coo)] {
             for x in [3, 50].map(|step| odd_at_every(step).sparse(&ctx)) {
                 let a = model.upload(&ctx, layout);
                 let first = |floor| Algebra::first_above(floor).semiring;
@@ -63,9 +56,7 @@ fn a_product_waits_at_most_twice() {
 fn a_union_that_captures_decide_waits_at_most_twice() {
     for ctx in fresh_contexts() {
         let (l, r) = (odd_at_every(3).sparse(&ctx), odd_at_every(5).sparse(&ctx));
-        assert_cheap(&ctx, "union", |k| {
-            l.map2(&r, &decided_by_capture(6 * k as u32))
-        });
+        assert_cheap(&ctx, "union", |k| l.map2(&r, &decided_by_capture(6 * k as u32)));
     }
 }
 
@@ -73,18 +64,13 @@ fn a_union_that_captures_decide_waits_at_most_twice() {
 fn an_update_that_can_fail_waits_at_most_twice() {
     for ctx in fresh_contexts() {
         let (mut l, r) = (odd_at_every(3).dense(&ctx), odd_at_every(5).sparse(&ctx));
-        assert_cheap(&ctx, "update", |absent| {
-            l.map2_in_place(&r, &dividing(absent))
-        });
+        assert_cheap(&ctx, "update", |absent| l.map2_in_place(&r, &dividing(absent)));
     }
 }
 
 #[test]
 fn nothing_is_launched_once_a_call_has_finished() {
-    let (model, algebra) = (
-        skewed_square(200, 1500, small_integer),
-        Algebra::subtracting(),
-    );
+    let (model, algebra) = (skewed_square(200, 1500, small_integer), Algebra::subtracting());
     for ctx in fresh_contexts() {
         let (a, x) = (model.upload(&ctx, Layout::BY_ROWS), odd_at_every(1));
         let y = a.spmv(&x.dense(&ctx), &algebra.semiring).unwrap();
@@ -97,10 +83,7 @@ fn nothing_is_launched_once_a_call_has_finished() {
 
 #[test]
 fn threads_share_a_matrix_and_a_semiring() {
-    let (model, algebra) = (
-        skewed_square(200, 1500, small_integer),
-        Algebra::subtracting(),
-    );
+    let (model, algebra) = (skewed_square(200, 1500, small_integer), Algebra::subtracting());
     for ctx in contexts() {
         let (a, semiring) = (&model.upload(&ctx, Layout::BY_ROWS), &algebra.semiring);
         std::thread::scope(|scope| {

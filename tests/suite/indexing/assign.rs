@@ -1,64 +1,48 @@
 //! Masked assignment, single entries, and equality.
 
 use proptest::prelude::Strategy;
+use sparsecl::Error;
 use sparsecl::prelude::*;
-use sparsecl::{Element, Error};
 
 use super::any_bits;
 use crate::model::strategy::{any_axis, check, matrices, matrix, skewed_square, vector};
-use crate::model::{Layout, Matrix, Storage, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context, fresh_contexts};
 
 pub fn mask<M>(of: &M, negated: bool) -> Mask<'_, M> {
     if negated { Mask::not(of) } else { Mask::of(of) }
 }
 
-impl<T: Element> Matrix<T> {
-    pub(super) fn assigned(&self, source: &Self, mask: &Matrix<i32>, negated: bool) -> Self {
-        let keeps = |&(i, j, _): &(usize, usize, T)| mask.get((i, j)).is_some() != negated;
-        let own = self.triplets().into_iter().filter(|entry| !keeps(entry));
-        Self::new(
-            self.shape,
-            own.chain(source.triplets().into_iter().filter(keeps)),
-        )
-    }
-}
-
 #[test]
 fn vectors_follow_the_model() {
     let operands = any_axis().prop_flat_map(|axis| [(); 3].map(|()| vector(&axis, any_bits)));
-    check(
-        30,
-        (operands, proptest::bool::ANY),
-        |([model, given, kept], negated)| {
-            let assigned = |given: &Vector<i32>| {
-                (model.masked(&kept, !negated)).map2(&given.masked(&kept, negated), Option::or)
-            };
-            let sevens = match negated {
-                true if model.len == VAST => None,
-                true => Some(Vector::from_fn(model.len, |_| Some(7))),
-                false => Some(kept.map(|kept| kept.and(Some(7)))),
-            };
-            for ctx in contexts() {
-                for of in kept.every_format(&ctx) {
-                    for source in given.every_format(&ctx) {
-                        for mut x in model.every_format(&ctx) {
-                            let case = format!("{x:?} {source:?} {of:?}");
-                            let done = x.assign(&source, mask(&of, negated));
-                            assigned(&given).assert_is(done.map(|()| x), case);
-                        }
-                    }
-                    let Some(sevens) = &sevens else { continue };
-                    for shared in model.every_format(&ctx) {
-                        let mut x = shared.clone();
-                        let done = x.assign_scalar(7, mask(&of, negated));
-                        assigned(sevens).assert_is(done.map(|()| x), (&shared, &of));
-                        model.assert_is(Ok(shared), "the clone");
+    check(30, (operands, proptest::bool::ANY), |([model, given, kept], negated)| {
+        let sevens = match negated {
+            true if model.len == VAST => None,
+            true => Some(Vector::from_fn(model.len, |_| Some(7))),
+            false => Some(kept.map(|kept| kept.and(Some(7)))),
+        };
+        for ctx in contexts() {
+            for of in kept.every_format(&ctx) {
+                for source in given.every_format(&ctx) {
+                    for mut x in model.every_format(&ctx) {
+                        let case = format!("{x:?} {source:?} {of:?}");
+                        let done = x.assign(&source, mask(&of, negated));
+                        model.assigned(&given, &kept, negated).assert_is(done.map(|()| x), case);
                     }
                 }
+                let Some(sevens) = &sevens else { continue };
+                for shared in model.every_format(&ctx) {
+                    let mut x = shared.clone();
+                    let done = x.assign_scalar(7, mask(&of, negated));
+                    model
+                        .assigned(sevens, &kept, negated)
+                        .assert_is(done.map(|()| x), (&shared, &of));
+                    model.assert_is(Ok(shared), "the clone");
+                }
             }
-        },
-    );
+        }
+    });
 }
 
 #[test]
@@ -66,22 +50,17 @@ fn matrices_follow_the_model() {
     let operands = (any_axis(), any_axis())
         .prop_flat_map(|(rows, columns)| [(); 3].map(|()| matrix(&rows, &columns, any_bits)));
     let choices = (proptest::bool::ANY, 0..99_usize, 0..99_usize);
-    check(
-        30,
-        (operands, choices),
-        |([model, given, kept], (negated, first, second))| {
-            let (expected, layouts) = (model.assigned(&given, &kept, negated), model.layouts());
-            for ctx in contexts() {
-                for (k, (layout, mut a)) in model.every_layout(&ctx).into_iter().enumerate() {
-                    let others = [first, second].map(|turn| layouts[(k + turn) % layouts.len()]);
-                    let (source, of) =
-                        (given.upload(&ctx, others[0]), kept.upload(&ctx, others[1]));
-                    let done = a.assign(&source, mask(&of, negated));
-                    expected.assert_is(done.map(|()| a), (layout, others));
-                }
+    check(30, (operands, choices), |([model, given, kept], (negated, first, second))| {
+        let (expected, layouts) = (model.assigned(&given, &kept, negated), model.layouts());
+        for ctx in contexts() {
+            for (k, (layout, mut a)) in model.every_layout(&ctx).into_iter().enumerate() {
+                let others = [first, second].map(|turn| layouts[(k + turn) % layouts.len()]);
+                let (source, of) = (given.upload(&ctx, others[0]), kept.upload(&ctx, others[1]));
+                let done = a.assign(&source, mask(&of, negated));
+                expected.assert_is(done.map(|()| a), (layout, others));
             }
-        },
-    );
+        }
+    });
 }
 
 #[test]
@@ -90,32 +69,17 @@ fn a_pattern_can_be_the_target_and_its_own_mask() {
     let x = ClVector::from_options(ctx, &[Some(8), None, None]).unwrap();
     let mut pattern = x.pattern();
     pattern.assign_scalar(false, Mask::not(&x)).unwrap();
-    assert_eq!(
-        pattern.to_pairs().unwrap(),
-        [(0, true), (1, false), (2, false)]
-    );
-    assert_eq!(
-        (x.pattern().get(0).unwrap(), x.get(1).unwrap()),
-        (Some(true), None)
-    );
+    assert_eq!(pattern.to_pairs().unwrap(), [(0, true), (1, false), (2, false)]);
+    assert_eq!((x.pattern().get(0).unwrap(), x.get(1).unwrap()), (Some(true), None));
 }
 
 #[test]
 fn an_unshared_dense_target_costs_the_mask() {
     let (shape, dense) = ((300, 300), Layout::Plain(Storage::Dense));
-    let (given, kept) = (
-        skewed_square(300, 9000, any_bits),
-        [(100, 7, 0), (5, 150, 0)],
-    );
-    let (model, kept) = (
-        Matrix::from_fn(shape, |_, _| Some(1)),
-        Matrix::new(shape, kept),
-    );
+    let (given, kept) = (skewed_square(300, 9000, any_bits), [(100, 7, 0), (5, 150, 0)]);
+    let (model, kept) = (Matrix::from_fn(shape, |_, _| Some(1)), Matrix::new(shape, kept));
     for ctx in fresh_contexts() {
-        let (mut a, of) = (
-            model.upload(&ctx, dense),
-            kept.upload(&ctx, Layout::BY_ROWS),
-        );
+        let (mut a, of) = (model.upload(&ctx, dense), kept.upload(&ctx, Layout::BY_ROWS));
         let source = given.upload(&ctx, Layout::BY_ROWS);
         ctx.reset_peak_memory();
         let (memory, before) = (ctx.memory().in_use, ctx.stats());
@@ -141,10 +105,8 @@ fn single_entries_follow_the_model() {
         for ctx in contexts() {
             for (layout, mut a) in model.every_layout(&ctx) {
                 let (mut model, values) = (model.clone(), [None, Some(9), None]);
-                for ((i, j), value) in stored
-                    .into_iter()
-                    .chain(corners.into_iter().flatten())
-                    .zip(values)
+                for ((i, j), value) in
+                    stored.into_iter().chain(corners.into_iter().flatten()).zip(values)
                 {
                     assert_eq!(a.get(i, j).unwrap(), model.get((i, j)), "{layout:?}");
                     a.set(i, j, value).unwrap();
@@ -174,18 +136,9 @@ fn unlike_operands_are_refused() {
     let mut x = ClVector::from_dense(ctx, &[1, 2]).unwrap();
     let (same, longer) = (x.clone(), ClVector::empty(ctx, 3).unwrap());
     let foreign = ClVector::empty(&fresh_context(), 2).unwrap();
-    assert_error!(
-        x.assign(&longer, Mask::of(&same)),
-        Error::ShapeMismatch { .. }
-    );
-    assert_error!(
-        x.assign_scalar(0, Mask::not(&longer)),
-        Error::ShapeMismatch { .. }
-    );
-    assert_error!(
-        x.assign(&foreign, Mask::of(&same)),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(x.assign(&longer, Mask::of(&same)), Error::ShapeMismatch { .. });
+    assert_error!(x.assign_scalar(0, Mask::not(&longer)), Error::ShapeMismatch { .. });
+    assert_error!(x.assign(&foreign, Mask::of(&same)), Error::ContextMismatch { .. });
     assert_error!(x.equals(&foreign), Error::ContextMismatch { .. });
     assert_eq!(x.to_pairs().unwrap(), [(0, 1), (1, 2)]);
     assert!(!longer.equals(&ClVector::empty(ctx, 2).unwrap()).unwrap());

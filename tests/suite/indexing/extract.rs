@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 
 use super::{any_bits, indices};
 use crate::model::strategy::{any_axis, check, matrices, matrix, skewed_square, small_axis};
-use crate::model::{Layout, Matrix, Storage, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_contexts};
 
 #[test]
@@ -48,19 +48,13 @@ fn a_pattern_and_a_kept_orientation_give_the_same() {
 
 #[test]
 fn a_few_lines_cost_no_copy_of_the_matrix() {
-    let model = Matrix::new(
-        (4000, 4000),
-        (0..100_000).map(|k| (k / 25, k * 163 % 4000, 1)),
-    );
+    let model = Matrix::new((4000, 4000), (0..100_000).map(|k| (k / 25, k * 163 % 4000, 1)));
     let chosen = Vector::new(3, [(0, 3999), (1, 5), (2, 5)]);
     for ctx in fresh_contexts() {
         // Across the stored lines, each entry takes a flag.
         let coo = Layout::Plain(Storage::Coo);
-        for (layout, bytes) in [
-            (Layout::BY_ROWS, 5000),
-            (coo, 5000),
-            (Layout::BY_COLUMNS, 200_000),
-        ] {
+        for (layout, bytes) in [(Layout::BY_ROWS, 5000), (coo, 5000), (Layout::BY_COLUMNS, 200_000)]
+        {
             let (a, indices) = (model.upload(&ctx, layout), chosen.dense(&ctx));
             ctx.reset_peak_memory();
             let (memory, waits) = (ctx.memory().in_use, ctx.stats().waits);
@@ -82,10 +76,8 @@ fn a_line_out_of_range_is_named() {
             for (_, a) in model.every_layout(&ctx) {
                 let errors = [a.extract_rows(&indices).err(), a.row(shape.0).err()];
                 for error in errors {
-                    assert!(
-                        matches!(error, Some(Error::IndexOutOfRange { index, shape: of, .. })
-                        if (index, of) == ((shape.0, 0), shape))
-                    );
+                    assert!(matches!(error, Some(Error::IndexOutOfRange { index, shape: of, .. })
+                        if (index, of) == ((shape.0, 0), shape)));
                 }
                 let error = a.t().extract_columns(&indices).unwrap_err();
                 assert!(
@@ -102,13 +94,7 @@ fn repeats_that_pass_32_bits_are_an_error() {
     for ctx in contexts() {
         let again = ClVector::from_dense(&ctx, &[0; 70_000]).unwrap();
         let rows = long_row.upload(&ctx, Layout::BY_ROWS).extract_rows(&again);
-        assert_error!(
-            rows,
-            Error::TooLarge {
-                size: 4_900_000_000,
-                ..
-            }
-        );
+        assert_error!(rows, Error::TooLarge { size: 4_900_000_000, .. });
     }
 }
 
@@ -151,19 +137,13 @@ fn what_is_no_permutation_is_refused() {
             Error::InvalidArgument { .. },
             "invalid order: it is no permutation, since it repeats an index and lacks 1"
         );
-        assert_error!(
-            permute(&[Some(0), None, Some(1)]),
-            Error::InvalidArgument { .. }
-        );
+        assert_error!(permute(&[Some(0), None, Some(1)]), Error::InvalidArgument { .. });
         assert_error!(
             permute(&[Some(0), Some(3), Some(1)]),
             Error::IndexOutOfRange { index: (3, 0), .. }
         );
         assert_error!(permute(&[Some(0)]), Error::ShapeMismatch { .. });
         let tall = ClMatrix::<i32>::empty(&ctx, (3, 2)).unwrap();
-        assert_error!(
-            tall.permute(&ClVector::iota(&ctx, 3).unwrap()),
-            Error::NotSquare { .. }
-        );
+        assert_error!(tall.permute(&ClVector::iota(&ctx, 3).unwrap()), Error::NotSquare { .. });
     }
 }

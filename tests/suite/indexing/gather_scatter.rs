@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 
 use super::{any_bits, combiners, indices};
 use crate::model::strategy::{any_axis, check, vector};
-use crate::model::{Matrix, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context, fresh_contexts};
 
 /// A vector, indices into it, and a value for each index.
@@ -81,10 +81,7 @@ fn a_closure_that_counts_meets_every_value() {
         assert_eq!(sizes.to_pairs().unwrap(), [(0, 300), (1, 200)]);
         let sizes =
             ClMatrix::from_triplets_with(&ctx, (2, 2), ones.map(|(i, v)| (i, 1, v)), &count);
-        assert_eq!(
-            sizes.unwrap().to_triplets().unwrap(),
-            [(0, 1, 300), (1, 1, 200)]
-        );
+        assert_eq!(sizes.unwrap().to_triplets().unwrap(), [(0, 1, 300), (1, 1, 200)]);
     }
 }
 
@@ -126,21 +123,13 @@ fn an_index_out_of_range_is_named_and_changes_nothing() {
 fn a_failed_scatter_changes_nothing() {
     let (ctx, model) = (&contexts()[0], Vector::new(2, [(0, 5), (1, i32::MAX)]));
     let (mut x, indices) = (model.dense(ctx), ClVector::iota(ctx, 2).unwrap());
-    let (ones, add) = (
-        ClVector::fill(ctx, 2, 1).unwrap(),
-        op!(|p: i32, q| p.checked_add(q).unwrap()),
-    );
+    let (ones, add) =
+        (ClVector::fill(ctx, 2, 1).unwrap(), op!(|p: i32, q| p.checked_add(q).unwrap()));
     assert_error!(x.scatter(&indices, &ones, &add), Error::Closure { .. });
     let too_few = ClVector::fill(ctx, 1, 1).unwrap();
-    assert_error!(
-        x.scatter(&indices, &too_few, &add),
-        Error::ShapeMismatch { .. }
-    );
+    assert_error!(x.scatter(&indices, &too_few, &add), Error::ShapeMismatch { .. });
     let foreign = ClVector::from_dense(&fresh_context(), &[0, 1]).unwrap();
-    assert_error!(
-        x.scatter(&foreign, &ones, &add),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(x.scatter(&foreign, &ones, &add), Error::ContextMismatch { .. });
     assert_error!(x.gather(&foreign), Error::ContextMismatch { .. });
     model.assert_is(Ok(x), "the target");
 }

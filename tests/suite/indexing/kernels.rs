@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 use super::assign::mask;
 use super::combiners;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Storage, VAST, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 #[test]
@@ -17,9 +17,7 @@ fn gathering_and_scattering() {
         for len in [70, VAST] {
             let model = Vector::new(len, (0..35).map(|i| (2 * i, i as i32)));
             let shared = model.every_format(&ctx).pop().unwrap();
-            model
-                .gather(&chosen)
-                .assert_is(shared.gather(&indices), len);
+            model.gather(&chosen).assert_is(shared.gather(&indices), len);
             for combine in combiners() {
                 let mut x = shared.clone();
                 let done = x.scatter(&indices, &values, &combine);
@@ -48,11 +46,7 @@ fn extracting_and_permuting() {
     let chosen = Vector::from_fn(70, |k| (k % 9 > 0).then_some((k * k % 40) as u32));
     let order = Vector::from_fn(40, |k| Some((7 * k % 40) as u32));
     for ctx in contexts() {
-        for layout in [
-            Layout::BY_ROWS,
-            Layout::BY_COLUMNS,
-            Layout::Plain(Storage::Dense),
-        ] {
+        for layout in [Layout::BY_ROWS, Layout::BY_COLUMNS, Layout::Plain(Storage::Dense)] {
             let a = model.upload(&ctx, layout);
             (model.extract_rows(&chosen)).assert_is(a.extract_rows(&chosen.dense(&ctx)), layout);
             (model.permute(&order)).assert_is(a.permute(&order.dense(&ctx)), layout);

@@ -11,8 +11,8 @@ mod values;
 use proptest::prelude::Strategy;
 use sparsecl::prelude::*;
 
+use crate::model::Vector;
 use crate::model::strategy::{Axis, vector};
-use crate::model::{Matrix, Vector};
 
 /// A vector along `axis` of indices below `len`. Half of them are among `likely`, so they repeat.
 fn indices(
@@ -36,35 +36,4 @@ fn combiners() -> [Op<(i32, i32), i32>; 2] {
 
 fn any_bits(bits: u32) -> i32 {
     bits as i32
-}
-
-impl<T: sparsecl::Element> Vector<T> {
-    fn gather(&self, indices: &Vector<u32>) -> Self {
-        indices.map(|index| self.get(index? as usize))
-    }
-
-    fn scatter(&self, indices: &Vector<u32>, values: &Self, combine: &Op<(T, T), T>) -> Self {
-        let mut out = self.clone();
-        for (index, value) in indices.map2(values, Option::zip).entries.into_values() {
-            let entry = out.entries.entry(index as usize);
-            entry
-                .and_modify(|old| *old = combine(*old, value))
-                .or_insert(value);
-        }
-        out
-    }
-}
-
-impl<T: sparsecl::Element> Matrix<T> {
-    fn extract_rows(&self, indices: &Vector<u32>) -> Self {
-        let triplets = indices.entries.iter().flat_map(|(&k, &i)| {
-            let row = self.entries.range((i as usize, 0)..(i as usize + 1, 0));
-            row.map(move |(at, &value)| (k, at.1, value))
-        });
-        Self::new((indices.len, self.shape.1), triplets)
-    }
-
-    fn permute(&self, order: &Vector<u32>) -> Self {
-        self.extract_rows(order).t().extract_rows(order).t()
-    }
 }

@@ -4,14 +4,9 @@ use proptest::prelude::Strategy;
 use sparsecl::Error;
 use sparsecl::prelude::*;
 
-use crate::model::Vector;
 use crate::model::strategy::{any_axis, check, vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
-
-fn roots(parents: &Vector<u32>) -> Vector<u32> {
-    let up = |&vertex: &u32| parents.get(vertex as usize).filter(|&up| up != vertex);
-    parents.map(|parent| std::iter::successors(parent, up).last())
-}
 
 #[test]
 fn parents_may_come_in_any_order() {
@@ -25,7 +20,7 @@ fn parents_may_come_in_any_order() {
         let children = (order.len() / 10..order.len()).map(|k| (order[k].0, parent(k)));
         let model = Vector::new(keys.len, children);
         for x in contexts().iter().flat_map(|ctx| model.every_format(ctx)) {
-            roots(&model).assert_is(x.roots(), &x);
+            model.roots().assert_is(x.roots(), &x);
         }
     });
 }
@@ -57,7 +52,7 @@ mod kernels {
             let up = Vector::from_fn(len, |i| (i + 1 < len).then_some(i as u32 + 1));
             for model in [down, up] {
                 for x in contexts().iter().flat_map(|ctx| model.every_format(ctx)) {
-                    roots(&model).assert_is(x.roots(), &x);
+                    model.roots().assert_is(x.roots(), &x);
                 }
             }
         }

@@ -4,21 +4,13 @@ use proptest::prelude::Strategy;
 use sparsecl::Number;
 use sparsecl::prelude::*;
 
-use crate::model::Vector;
 use crate::model::strategy::{any_axis, check, small_integer, vector};
+use crate::model::*;
 use crate::support::contexts;
 
 fn check_sort<T: Number>(ctx: &Context, model: &Vector<T>) {
     for order in [SortOrder::Ascending, SortOrder::Descending] {
-        let (mut pairs, nans): (Vec<_>, Vec<_>) =
-            (model.pairs().into_iter()).partition(|(_, value)| value.partial_cmp(value).is_some());
-        pairs.sort_by(|p, q| match order {
-            SortOrder::Ascending => p.1.partial_cmp(&q.1).unwrap(),
-            SortOrder::Descending => q.1.partial_cmp(&p.1).unwrap(),
-        });
-        pairs.extend(nans);
-        let indices = Vector::from_fn(pairs.len(), |k| Some(pairs[k].0 as u32));
-        let values: Vec<_> = pairs.iter().map(|pair| Some(pair.1)).collect();
+        let (indices, values) = (model.argsort(order), model.sort(order).options());
         for x in model.every_format(ctx) {
             indices.assert_is(x.argsort(order), (order, &x));
             // Text tells -0 from 0, and takes NaN for itself.
@@ -30,9 +22,7 @@ fn check_sort<T: Number>(ctx: &Context, model: &Vector<T>) {
 
 fn check_values<T: Number>(contexts: &[Context], cases: u32, value: fn(u32) -> T) {
     let vectors = any_axis().prop_flat_map(|axis| vector(&axis, value));
-    check(cases, vectors, |model| {
-        contexts.iter().for_each(|ctx| check_sort(ctx, &model))
-    });
+    check(cases, vectors, |model| contexts.iter().for_each(|ctx| check_sort(ctx, &model)));
 }
 
 #[test]
@@ -43,23 +33,13 @@ fn ties_go_to_the_lowest_index() {
 #[test]
 fn integers_sort_over_their_whole_range() {
     check_values(&contexts(), 10, super::any_bits);
-    check_values(&contexts()[..1], 10, |bits| {
-        u64::from(bits % 5) << 61 | u64::from(bits)
-    });
+    check_values(&contexts()[..1], 10, |bits| u64::from(bits % 5) << 61 | u64::from(bits));
 }
 
 #[test]
 fn floats_sort_with_nan_last() {
     check_values(&contexts()[..1], 20, |bits| {
-        let special = [
-            0.0,
-            -0.0,
-            f64::NAN,
-            -f64::NAN,
-            f64::INFINITY,
-            -f64::INFINITY,
-            -5e-324,
-        ];
+        let special = [0.0, -0.0, f64::NAN, -f64::NAN, f64::INFINITY, -f64::INFINITY, -5e-324];
         (special.get(bits as usize % 14).copied()).unwrap_or(f64::from(bits as i32) / 7.0)
     });
 }

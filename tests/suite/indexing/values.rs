@@ -1,7 +1,7 @@
 //! Values without their positions.
 
-use crate::model::Vector;
 use crate::model::strategy::{any_axis, check, matrices, vector_pairs};
+use crate::model::*;
 use crate::support::contexts;
 
 fn packed<'a>(values: impl ExactSizeIterator<Item = &'a i32>) -> Vector<i32> {

@@ -24,10 +24,7 @@ fn a_file_may_declare_its_edges_undirected() {
         "p edge 2 1\ne 1 2 5\ne 2 1 5",
     ];
     assert_all_read_as("1>2:5 2>1:5", &files);
-    let directed = [
-        "% asym posweighted\n1 2 5",
-        "p max 2 1\nn 1 s\nn 2 t\na 1 2 5",
-    ];
+    let directed = ["% asym posweighted\n1 2 5", "p max 2 1\nn 1 s\nn 2 t\na 1 2 5"];
     assert_all_read_as("1>2:5", &directed);
     let mixed = "Source,Target,Type\n1,2,Directed\n2,3,Undirected\n3,2,Undirected";
     assert_all_read_as("1>2:1 2>3:1 3>2:1", &[mixed]);

@@ -18,11 +18,7 @@ fn a_faulty_row_is_refused_with_its_line_and_cause() {
         ("source,target,weight\n1,2,", 2, "the weight is missing"),
         ("source\ttarget\tkind\n\t2\t3", 2, "the source is missing"),
         ("source;target;weight\n1;2;0,5,1", 2, "is not a number"),
-        (
-            "from,to,note\n1,2,\"a\nb\"\n3,,",
-            4,
-            "the target is missing",
-        ),
+        ("from,to,note\n1,2,\"a\nb\"\n3,,", 4, "the target is missing"),
         ("from,to,note\n1,2,\"a\n3,4,\"b\"", 2, "not closed"),
         ("#N/A,2\n2,3", 1, "`#N/A` is a spreadsheet's error"),
         ("1,2\n2,3\n#REF!,1", 3, "`#REF!` is a spreadsheet's error"),
@@ -57,11 +53,7 @@ fn an_ambiguous_file_is_refused_with_the_way_out() {
         ("a b 1,5\nb c 2,5", 1, "--delimiter"),
         ("ann\tbob 5\nbob\tcy 7", 1, "--delimiter"),
         ("BRCA1,BRCA2\nTP53,MDM2\nMDM2,EGFR", 1, "header or an edge"),
-        (
-            "user,friend\n10,20,2020\n20,30,2021",
-            2,
-            "lacks the columns",
-        ),
+        ("user,friend\n10,20,2020\n20,30,2021", 2, "lacks the columns"),
         ("user friend\n0 10 20\n1 20 30", 2, "lacks the columns"),
         ("user,friend,from,to\na,b,2001,2004", 1, "--columns"),
         ("from,to,trips_per_day\na,b,5", 1, "--columns 1,2,3"),
@@ -71,11 +63,7 @@ fn an_ambiguous_file_is_refused_with_the_way_out() {
         ("3 2\n1 2\n2 3\n0 0", 1, "--skip 1"),
         ("0,1,2\n0.0,1.0,0.5", 1, "--columns"),
         ("*Vertices 2\n*Edges\n1 2", 1, "Pajek"),
-        (
-            "from,to,amount\na,b,5\nTotal Oil,,3",
-            3,
-            "the target is missing",
-        ),
+        ("from,to,amount\na,b,5\nTotal Oil,,3", 3, "the target is missing"),
         ("2024-01-05,1,2", 1, "may hold a time"),
         ("1 2 1700000000", 1, "may hold a time"),
         ("a b\n1 10 20\n2 20 30", 2, "lacks the columns"),
@@ -88,11 +76,7 @@ fn an_ambiguous_file_is_refused_with_the_way_out() {
         ("1,2\n2,3\n3,4x", 3, "`4x` is not a 64-bit whole number"),
         ("1,2\n2,18446744073709551616", 2, "--text-names"),
         ("#rust,ann\nann,bob\nbob,cy", 1, "comment or an edge"),
-        (
-            "from,to\n#note\n#rust,ann\nann,bob",
-            3,
-            "comment or an edge",
-        ),
+        ("from,to\n#note\n#rust,ann\nann,bob", 3, "comment or an edge"),
         ("from,to\n#rust,ann", 2, "comment or an edge"),
         ("from,to\nann,#rust\n#rust,bob", 3, "comment or an edge"),
     ];
@@ -122,35 +106,12 @@ fn options_settle_what_is_ambiguous() {
     assert_eq!(read(new().decimal(','), "a;b;1.234"), "a>b:1234");
     assert_eq!(read(new().decimal('.'), "a;b;1.234"), "a>b:1.234");
     assert_eq!(read(new().columns([3, 1]), "a x b\nb y c"), "b>a:1 c>b:1");
-    assert_eq!(
-        read(new().columns(["Q", "p", "3"]), "Log\np,q,r\na,b,4"),
-        "b>a:4"
-    );
-    assert_eq!(
-        read(
-            new().columns(["1", "2", "km"]),
-            "a b {'km': 4, 'weight': 1}"
-        ),
-        "a>b:4"
-    );
-    assert_eq!(
-        read(new().bipartite(true), "user,movie\n5,1\n1,1"),
-        "5>1:1 1>1:1"
-    );
-    assert_eq!(
-        read_with(new().encoding("latin1"), b"from,to\nZo\xeb,b").unwrap(),
-        "Zoë>b:1"
-    );
-    assert_refused(
-        read_with(new().columns([0, 1]), "0 1\n1 2"),
-        1,
-        "column `0`",
-    );
-    assert_refused(
-        read_with(new().encoding("shift_jis"), b"from,to\n\x81,b"),
-        2,
-        "--encoding",
-    );
+    assert_eq!(read(new().columns(["Q", "p", "3"]), "Log\np,q,r\na,b,4"), "b>a:4");
+    assert_eq!(read(new().columns(["1", "2", "km"]), "a b {'km': 4, 'weight': 1}"), "a>b:4");
+    assert_eq!(read(new().bipartite(true), "user,movie\n5,1\n1,1"), "5>1:1 1>1:1");
+    assert_eq!(read_with(new().encoding("latin1"), b"from,to\nZo\xeb,b").unwrap(), "Zoë>b:1");
+    assert_refused(read_with(new().columns([0, 1]), "0 1\n1 2"), 1, "column `0`");
+    assert_refused(read_with(new().encoding("shift_jis"), b"from,to\n\x81,b"), 2, "--encoding");
     for nonsense in [
         new().columns([1]),
         new().columns([2, 2]),
@@ -158,13 +119,7 @@ fn options_settle_what_is_ambiguous() {
         new().decimal(';'),
         new().encoding("morse"),
     ] {
-        assert!(matches!(
-            read_with(nonsense, "1 2"),
-            Err(sparsecl::Error::InvalidArgument { .. })
-        ));
+        assert!(matches!(read_with(nonsense, "1 2"), Err(sparsecl::Error::InvalidArgument { .. })));
     }
-    assert_eq!(
-        read(new().undirected(true), "1 2 5\n3 3 6"),
-        "1>2:5 2>1:5 3>3:6"
-    );
+    assert_eq!(read(new().undirected(true), "1 2 5\n3 3 6"), "1>2:5 2>1:5 3>3:6");
 }

@@ -120,13 +120,7 @@ fn vertices_are_those_that_occur_in_ascending_order() {
     let reader = GraphReader::new();
     let (edges, vertices) = with_file("a", content, |path| reader.read_edges(path)).unwrap();
     assert_eq!(edges.entries, [(4, 3, true), (2, 0, true), (1, 3, true)]);
-    let names = [
-        "-9223372036854775808",
-        "-1",
-        "9",
-        "10",
-        "18446744073709551615",
-    ];
+    let names = ["-9223372036854775808", "-1", "9", "10", "18446744073709551615"];
     for (index, name) in names.into_iter().enumerate() {
         assert_eq!(vertices.name(index).unwrap().to_string(), name);
         assert_eq!(vertices.index_of(name), Some(index));
@@ -187,11 +181,7 @@ fn the_first_row_cannot_hide_a_weight_or_change_its_role() {
     let files = ["km,source,target\n5,a,b", "source,target,2020,km\na,b,7,5"];
     assert_all_read_as("a>b:5", &files);
     assert_all_read_as("1>2:inf 2>3:5", &["source,target,km\n1,2,inf\n2,3,5"]);
-    assert_refused(
-        read("source,target,km\n1,2,\n2,3,5"),
-        2,
-        "the weight is missing",
-    );
+    assert_refused(read("source,target,km\n1,2,\n2,3,5"), 2, "the weight is missing");
     assert_refused(read("source,target,km\n1,2,NA\n2,3,5"), 2, "`NA` is not");
     assert_refused(read("ann,bob,NA\ncy,dee,2"), 1, "`NA` is not");
 }
@@ -228,14 +218,9 @@ fn a_name_is_kept_as_it_was_written() {
     assert_all_read_as("007>7:1 +7>-0:1", &["from,to\n007,7\n+7,-0"]);
     assert_all_read_as("1e5>1.10:1 1.1>1.0:1", &["from,to\n1e5,1.10\n1.1,1.0"]);
     assert_all_read_as("7>100000:1 100000>7:1", &["7.0 1e+05\n100000 7"]);
-    assert_all_read_as(
-        "'=x>b:1",
-        &["source,target\n'=x,b", "\"source\",target\n''=x,b"],
-    );
-    let (_, names) = with_file("a", "10 009\n9 +8", |path| {
-        GraphReader::new().read_edges::<u8>(path)
-    })
-    .unwrap();
+    assert_all_read_as("'=x>b:1", &["source,target\n'=x,b", "\"source\",target\n''=x,b"]);
+    let (_, names) =
+        with_file("a", "10 009\n9 +8", |path| GraphReader::new().read_edges::<u8>(path)).unwrap();
     let order = ["+8", "9", "009", "10"].map(|name| names.index_of(name).unwrap());
     assert_eq!(order, [0, 1, 2, 3]);
 }

@@ -9,11 +9,7 @@ fn positions(matrix: &Triplets<u8>) -> Vec<(usize, usize)> {
         assert!(row < matrix.shape.0 && column < matrix.shape.1);
         assert!((1..=100).contains(&value));
     }
-    let positions: Vec<_> = matrix
-        .entries
-        .iter()
-        .map(|entry| (entry.0, entry.1))
-        .collect();
+    let positions: Vec<_> = matrix.entries.iter().map(|entry| (entry.0, entry.1)).collect();
     assert!(positions.is_sorted_by(|earlier, later| earlier < later));
     positions
 }
@@ -30,9 +26,7 @@ fn a_seed_gives_the_same_graph_everywhere() {
 fn rmat_is_skewed_and_its_hub_is_relabelled() {
     let graph = rmat(10, 16, 1).unwrap();
     let mut degrees = vec![0; 1024];
-    positions(&graph)
-        .iter()
-        .for_each(|&(row, _)| degrees[row] += 1);
+    positions(&graph).iter().for_each(|&(row, _)| degrees[row] += 1);
     assert!((10_000..16_384).contains(&graph.entries.len()));
     let hub = (0..1024).max_by_key(|&vertex| degrees[vertex]).unwrap();
     assert!(hub != 0 && degrees[hub] > 200);
@@ -57,19 +51,10 @@ fn a_grid_joins_exactly_the_neighbours_with_one_weight_both_ways() {
 #[test]
 fn uniform_gives_exactly_the_entries_asked_for() {
     let vast = 4_000_000_000;
-    let cases = [
-        ((9, 7), 0),
-        ((9, 7), 31),
-        ((9, 7), 32),
-        ((9, 7), 63),
-        ((0, 0), 0),
-        ((vast, vast), 10),
-    ];
+    let cases =
+        [((9, 7), 0), ((9, 7), 31), ((9, 7), 32), ((9, 7), 63), ((0, 0), 0), ((vast, vast), 10)];
     for (shape, entries) in cases {
-        assert_eq!(
-            positions(&uniform(shape, entries, 3).unwrap()).len(),
-            entries
-        );
+        assert_eq!(positions(&uniform(shape, entries, 3).unwrap()).len(), entries);
     }
 }
 
@@ -83,15 +68,9 @@ fn impossible_sizes_are_typed_errors() {
         uniform((usize::MAX, 1), 1, 0),
     ];
     for outcome in too_large {
-        assert!(
-            matches!(outcome, Err(Error::TooLarge { .. })),
-            "{outcome:?}"
-        );
+        assert!(matches!(outcome, Err(Error::TooLarge { .. })), "{outcome:?}");
     }
     for outcome in [rmat::<bool>(32, 0, 0), uniform((2, 2), 5, 0)] {
-        assert!(
-            matches!(outcome, Err(Error::InvalidArgument { .. })),
-            "{outcome:?}"
-        );
+        assert!(matches!(outcome, Err(Error::InvalidArgument { .. })), "{outcome:?}");
     }
 }

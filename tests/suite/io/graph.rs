@@ -14,9 +14,7 @@ fn read<T: FileElement>(
     content: &str,
 ) -> sparsecl::Result<Vec<(usize, usize, T)>> {
     let [on_cpu, on_gpu] = contexts().map(|ctx| {
-        with_file("graph", content, |path| reader.read::<T>(&ctx, path))?
-            .adjacency
-            .to_triplets()
+        with_file("graph", content, |path| reader.read::<T>(&ctx, path))?.adjacency.to_triplets()
     });
     assert_eq!(on_cpu.as_ref().ok(), on_gpu.as_ref().ok());
     on_cpu
@@ -24,9 +22,7 @@ fn read<T: FileElement>(
 
 #[track_caller]
 fn assert_edges<T: FileElement>(undirected: bool, content: &str, expected: &[(usize, usize, T)]) {
-    let reader = GraphReader::new()
-        .undirected(undirected)
-        .default_merge(Merge::Min);
+    let reader = GraphReader::new().undirected(undirected).default_merge(Merge::Min);
     assert_eq!(read::<T>(&reader, content).unwrap(), expected);
 }
 
@@ -41,10 +37,9 @@ fn a_repeated_weight_means_what_the_caller_says() {
         (Merge::Last, [6, 4, 4]),
     ];
     for (rule, [there, back, both]) in rules {
-        for (undirected, expected) in [
-            (false, [(0, 1, there), (1, 0, back)]),
-            (true, [(0, 1, both), (1, 0, both)]),
-        ] {
+        for (undirected, expected) in
+            [(false, [(0, 1, there), (1, 0, back)]), (true, [(0, 1, both), (1, 0, both)])]
+        {
             let reader = GraphReader::new().undirected(undirected).merge(rule);
             assert_eq!(read::<i32>(&reader, content).unwrap(), expected, "{rule:?}");
             let on_host = with_file("a", content, |path| reader.read_edges(path));
@@ -55,18 +50,11 @@ fn a_repeated_weight_means_what_the_caller_says() {
 
 #[test]
 fn a_repeated_weight_of_unknown_meaning_is_an_error() {
-    let cases = [
-        (false, "a b 4\na b 4"),
-        (false, "a b 4\na b 5"),
-        (true, "a b 4\nb a 5"),
-    ];
+    let cases = [(false, "a b 4\na b 4"), (false, "a b 4\na b 5"), (true, "a b 4\nb a 5")];
     for (undirected, content) in cases {
         let error = read::<i32>(&GraphReader::new().undirected(undirected), content);
         let error = error.unwrap_err().to_string();
-        assert!(
-            error.contains("from `a` to `b`") && error.contains("--merge"),
-            "{error}"
-        );
+        assert!(error.contains("from `a` to `b`") && error.contains("--merge"), "{error}");
     }
     let once = [(0, 1, 1)];
     assert_eq!(read::<i32>(&GraphReader::new(), "a b\na b").unwrap(), once);
@@ -85,10 +73,7 @@ fn an_edge_listed_both_ways_with_one_weight_is_one_edge() {
     let (reader, content) = (GraphReader::new().undirected(true), "1 2 25\n2 1 25\n2 2 4");
     let expected = [(0, 1, 25), (1, 0, 25), (1, 1, 4)];
     assert_eq!(read::<i32>(&reader, content).unwrap(), expected);
-    assert_eq!(
-        read::<i32>(&reader.clone().merge(Merge::Sum), content).unwrap(),
-        expected
-    );
+    assert_eq!(read::<i32>(&reader.clone().merge(Merge::Sum), content).unwrap(), expected);
     let (edges, _) = with_file("a", content, |path| reader.read_edges(path)).unwrap();
     assert_eq!(edges.entries, expected);
 }
@@ -96,16 +81,8 @@ fn an_edge_listed_both_ways_with_one_weight_is_one_edge() {
 #[test]
 fn a_dense_arrays_zeros_are_entries_but_no_edges() {
     let content = "%%MatrixMarket matrix array integer general\n2 2\n0 3 0 0";
-    assert_eq!(
-        read::<i32>(&GraphReader::new(), content).unwrap(),
-        [(1, 0, 3)]
-    );
-    assert_eq!(
-        read::<i32>(&GraphReader::new().rectangular(true), content)
-            .unwrap()
-            .len(),
-        4
-    );
+    assert_eq!(read::<i32>(&GraphReader::new(), content).unwrap(), [(1, 0, 3)]);
+    assert_eq!(read::<i32>(&GraphReader::new().rectangular(true), content).unwrap().len(), 4);
 }
 
 #[test]
@@ -127,16 +104,8 @@ fn matrix_market_repeats_are_summed_before_mirroring() {
 fn complex_numbers_and_booleans_combine_too() {
     let content = "%%MatrixMarket matrix coordinate complex general\n\
                    2 2 3\n1 2 1 2\n1 2 0 0\n2 1 1 -5";
-    assert_edges(
-        false,
-        content,
-        &[(0, 1, (1.0_f32, 2.0_f32)), (1, 0, (1.0, -5.0))],
-    );
-    assert_edges(
-        true,
-        content,
-        &[(0, 1, (1.0_f32, -5.0_f32)), (1, 0, (1.0, -5.0))],
-    );
+    assert_edges(false, content, &[(0, 1, (1.0_f32, 2.0_f32)), (1, 0, (1.0, -5.0))]);
+    assert_edges(true, content, &[(0, 1, (1.0_f32, -5.0_f32)), (1, 0, (1.0, -5.0))]);
     assert_edges(false, content, &[(0, 1, true), (1, 0, true)]);
 }
 
@@ -155,10 +124,7 @@ fn the_caller_may_combine_repeats_otherwise() {
 #[test]
 fn an_integer_sum_that_overflows_is_an_error() {
     let entries = vec![(0, 0, i32::MAX), (0, 0, 1)];
-    let triplets = Triplets {
-        shape: (1, 1),
-        entries,
-    };
+    let triplets = Triplets { shape: (1, 1), entries };
     for ctx in contexts() {
         let error = triplets.to_matrix(&ctx).unwrap_err().to_string();
         assert!(error.contains("does not fit in i32"), "{error}");
@@ -174,9 +140,7 @@ fn an_integer_sum_that_overflows_is_an_error() {
 #[test]
 fn a_matrix_market_file_must_be_square_and_have_its_banner() {
     let read = |name, content| {
-        with_file(name, content, |path| {
-            GraphReader::new().read_edges::<bool>(path)
-        })
+        with_file(name, content, |path| GraphReader::new().read_edges::<bool>(path))
     };
     let wide = "% note\n%MatrixMarket matrix coordinate real general\n2 3 0";
     assert_refused(read("a.txt", wide), 3, "2×3");

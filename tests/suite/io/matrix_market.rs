@@ -36,26 +36,14 @@ fn reals_are_read_in_every_spelling() {
     }
     assert!(value::<f32>("real", "NaN").unwrap().is_nan());
     // Rounding to `f64` first would give 1.
-    assert_eq!(
-        value::<f32>("real", "1.0000000596046447754").unwrap(),
-        1.000_000_1
-    );
+    assert_eq!(value::<f32>("real", "1.0000000596046447754").unwrap(), 1.000_000_1);
 }
 
 #[test]
 fn integers_are_exact() {
-    assert_eq!(
-        value::<i64>("integer", "-9223372036854775808").unwrap(),
-        i64::MIN
-    );
-    assert_eq!(
-        value::<u64>("integer", "18446744073709551615").unwrap(),
-        u64::MAX
-    );
-    assert_eq!(
-        value::<u64>("real", "9.007199254740993e15").unwrap(),
-        (1 << 53) + 1
-    );
+    assert_eq!(value::<i64>("integer", "-9223372036854775808").unwrap(), i64::MIN);
+    assert_eq!(value::<u64>("integer", "18446744073709551615").unwrap(), u64::MAX);
+    assert_eq!(value::<u64>("real", "9.007199254740993e15").unwrap(), (1 << 53) + 1);
     assert_eq!(value::<i8>("real", "-1200e-2").unwrap(), -12);
     assert_eq!(value::<u8>("integer", "+12.0").unwrap(), 12);
 }
@@ -80,11 +68,7 @@ fn a_value_that_would_change_is_refused() {
     assert_refused(value::<f64>("integer", "inf"), 3, "not a whole");
     assert_refused(value::<f64>("real", "1,5"), 3, "with a point");
     assert_refused(value::<f64>("real", "1.5x"), 3, "not a number");
-    assert_refused(
-        value::<i32>("real", "2.00000000000000000001"),
-        3,
-        "not a whole",
-    );
+    assert_refused(value::<i32>("real", "2.00000000000000000001"), 3, "not a whole");
     assert_refused(value::<i32>("real", "5e-3"), 3, "not a whole");
     assert_refused(value::<u8>("integer", "256"), 3, "does not fit in u8");
     assert_refused(value::<u32>("integer", "-1"), 3, "does not fit in u32");
@@ -105,10 +89,7 @@ fn every_field_can_be_read_as_bool_and_as_complex() {
 #[test]
 fn a_graphblas_type_overrides_an_integer_banner() {
     let body = "%%GraphBLAS type float\n1 1 1\n1 1 inf";
-    assert_eq!(
-        entries("coordinate integer general", body),
-        [(0, 0, f32::INFINITY)]
-    );
+    assert_eq!(entries("coordinate integer general", body), [(0, 0, f32::INFINITY)]);
 }
 
 #[test]
@@ -122,10 +103,7 @@ fn layout_is_free() {
 #[test]
 fn symmetries_add_the_other_triangle() {
     let symmetric = entries("coordinate real symmetric", "3 3 3\n1 1 7\n2 1 5\n2 3 6");
-    assert_eq!(
-        symmetric,
-        [(0, 0, 7), (1, 0, 5), (1, 2, 6), (0, 1, 5), (2, 1, 6)]
-    );
+    assert_eq!(symmetric, [(0, 0, 7), (1, 0, 5), (1, 2, 6), (0, 1, 5), (2, 1, 6)]);
     let skew = entries("coordinate integer skew-symmetric", "2 2 1\n2 1 5");
     assert_eq!(skew, [(1, 0, 5), (0, 1, -5)]);
     let hermitian = entries("coordinate complex hermitian", "2 2 1\n2 1 5 6");
@@ -152,11 +130,7 @@ fn an_array_may_have_several_values_on_a_line() {
     let read =
         |field: &str, body| read::<(f32, f32)>(&format!("matrix array {field} general"), body);
     assert_refused(read("real", "3 1\n1 2\n3 4"), 4, "too many");
-    assert_refused(
-        read("complex", "2 1\n1 2 3\n4"),
-        3,
-        "expected `real imaginary`",
-    );
+    assert_refused(read("complex", "2 1\n1 2 3\n4"), 3, "expected `real imaginary`");
 }
 
 #[test]
@@ -166,10 +140,7 @@ fn a_hermitian_diagonal_is_real() {
     };
     assert_refused(read("coordinate", "2 2 2\n2 1 5 6\n2 2 1 2"), 4, "diagonal");
     assert_refused(read("array", "2 2\n1 0 5 6\n1 2"), 4, "diagonal");
-    assert_eq!(
-        read("array", "1 1\n7 -0").unwrap().entries,
-        [(0, 0, (7.0, 0.0))]
-    );
+    assert_eq!(read("array", "1 1\n7 -0").unwrap().entries, [(0, 0, (7.0, 0.0))]);
 }
 
 #[test]
@@ -194,30 +165,15 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         (general, "2 -2 0", 2, "not a size"),
         (general, "2 2 1\n0 1 1", 3, "row `0` is out of range"),
         (general, "2 2 1\n1 3 1", 3, "they run from 1 to 2"),
-        (
-            general,
-            "2 2 1\n18446744073709551617 1 1",
-            3,
-            "out of range",
-        ),
+        (general, "2 2 1\n18446744073709551617 1 1", 3, "out of range"),
         (general, "2 2 1\n1 1.5 1", 3, "column `1.5`"),
         (general, "2 2 1\n1 1", 3, "expected `row column value`"),
         (general, "2 2 1\n1 1 1 4", 3, "found `1 1 1 4`"),
         (general, "2 2 1\n1 1 1\n\n% c\n2 2 2", 6, "too many entries"),
         (general, "2 2 2\n1 1 1\n", 3, "ends after 1"),
-        (
-            "coordinate pattern general",
-            "2 2 1\n1 1 1",
-            3,
-            "expected `row column`",
-        ),
+        ("coordinate pattern general", "2 2 1\n1 1 1", 3, "expected `row column`"),
         ("coordinate real symmetric", "2 3 0", 2, "must be square"),
-        (
-            "coordinate real symmetric",
-            "2 2 2\n2 1 5\n1 2 5",
-            4,
-            "already implied",
-        ),
+        ("coordinate real symmetric", "2 2 2\n2 1 5\n1 2 5", 4, "already implied"),
         (skew, "2 2 1\n1 1 5", 3, "diagonal"),
         (skew, "2 2 1\n2 1 -128", 3, "minus `-128` does not fit"),
     ];
@@ -231,11 +187,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_claimed_size_allocates_nothing() {
     let read = |kind: &str, body| read::<f64>(&format!("matrix {kind} real general"), body);
-    assert_refused(
-        read("coordinate", "9 9 1000000000000000"),
-        2,
-        "above the limit",
-    );
+    assert_refused(read("coordinate", "9 9 1000000000000000"), 2, "above the limit");
     assert_refused(read("coordinate", "4294967296 1 0"), 2, "above the limit");
     assert_refused(read("array", "4000000000 4000000000"), 2, "above the limit");
     assert_refused(read("coordinate", "9 9 4000000000\n1 1 1"), 3, "too few");

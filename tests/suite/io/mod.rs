@@ -31,11 +31,8 @@ pub fn with_file<R>(name: &str, content: impl AsRef<[u8]>, read: impl FnOnce(&Pa
 #[track_caller]
 pub fn assert_refused<T: Debug>(outcome: Result<T>, line: u64, cause: &str) {
     match outcome {
-        Err(Error::Parse {
-            line: found,
-            reason,
-            ..
-        }) if found == line && reason.contains(cause) => {}
+        Err(Error::Parse { line: found, reason, .. })
+            if found == line && reason.contains(cause) => {}
         other => panic!("expected {cause:?} on line {line}, got {other:?}"),
     }
 }

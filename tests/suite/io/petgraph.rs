@@ -19,18 +19,12 @@ fn a_directed_graph_keeps_its_directions_and_its_lone_nodes() {
         let a = ClMatrix::from_petgraph(&ctx, &graph, |w| *w).unwrap();
         assert_eq!(a.to_triplets().unwrap(), [(1, 1, 5), (1, 2, -7), (2, 0, 0)]);
         let reversed = ClMatrix::from_petgraph(&ctx, Reversed(&graph), |w| *w).unwrap();
-        assert_eq!(
-            reversed.to_triplets().unwrap(),
-            [(0, 2, 0), (1, 1, 5), (2, 1, -7)]
-        );
+        assert_eq!(reversed.to_triplets().unwrap(), [(0, 2, 0), (1, 1, 5), (2, 1, -7)]);
 
         let back: DiGraph<(), i32> = a.to_petgraph().unwrap();
         let edges = back.edge_references();
         let edges = edges.map(|e| (e.source().index(), e.target().index(), *e.weight()));
-        assert_eq!(
-            (back.node_count(), edges.collect()),
-            (4, a.to_triplets().unwrap())
-        );
+        assert_eq!((back.node_count(), edges.collect()), (4, a.to_triplets().unwrap()));
     }
 }
 
@@ -38,9 +32,7 @@ fn a_directed_graph_keeps_its_directions_and_its_lone_nodes() {
 fn an_undirected_edge_is_two_entries_and_a_loop_is_one() {
     let graph = UnGraph::<(), i32>::from_edges(EDGES);
     let mut compressed = Csr::<(), i32, Undirected>::with_nodes(3);
-    EDGES
-        .iter()
-        .for_each(|&(i, j, w)| _ = compressed.add_edge(i, j, w));
+    EDGES.iter().for_each(|&(i, j, w)| _ = compressed.add_edge(i, j, w));
     let expected = [(0, 2, 0), (1, 1, 5), (1, 2, -7), (2, 0, 0), (2, 1, -7)];
     for ctx in contexts() {
         let a = ClMatrix::from_petgraph(&ctx, &graph, |w| *w).unwrap();
@@ -66,29 +58,17 @@ fn a_matrix_that_is_no_such_graph_is_refused() {
     let matrix = |shape, entries: &[_]| {
         ClMatrix::<f32>::from_triplets(&ctx, shape, entries.to_vec()).unwrap()
     };
-    assert_error!(
-        matrix((2, 3), &[]).to_petgraph::<Directed, u32>(),
-        Error::NotSquare { .. }
-    );
+    assert_error!(matrix((2, 3), &[]).to_petgraph::<Directed, u32>(), Error::NotSquare { .. });
     assert_error!(
         matrix((256, 256), &[]).to_petgraph::<Directed, u8>(),
         Error::InvalidArgument { .. }
     );
-    assert_eq!(
-        matrix((255, 255), &[])
-            .to_petgraph::<Directed, u8>()
-            .unwrap()
-            .node_count(),
-        255
-    );
+    assert_eq!(matrix((255, 255), &[]).to_petgraph::<Directed, u8>().unwrap().node_count(), 255);
     for entries in [&[(0, 1, 1.0)][..], &[(0, 1, 1.0), (1, 0, 2.0)]] {
         let message = "invalid undirected graph: the entry (0, 1) has no equal one at (1, 0)";
         let outcome = matrix((2, 2), entries).to_petgraph::<Undirected, u32>();
         assert_error!(outcome, Error::InvalidArgument { .. }, message);
     }
     let nans = matrix((2, 2), &[(0, 1, f32::NAN), (1, 0, f32::NAN)]);
-    assert_eq!(
-        nans.to_petgraph::<Undirected, u32>().unwrap().edge_count(),
-        1
-    );
+    assert_eq!(nans.to_petgraph::<Undirected, u32>().unwrap().edge_count(), 1);
 }

@@ -47,16 +47,8 @@ fn an_index_type_that_is_too_small_is_an_error() {
     let tall = ClMatrix::<i32>::empty(&ctx, (65_535, 1)).unwrap();
     let full = ClMatrix::from_dense(&ctx, (256, 256), &vec![1; 65_536]).unwrap();
     let message = "invalid index type: u16 cannot hold the dimension, 65536";
-    assert_error!(
-        wide.to_sprs_as::<u16, u32>(),
-        Error::InvalidArgument { .. },
-        message
-    );
-    assert_error!(
-        wide.to_sprs_triplets_as::<u16>(),
-        Error::InvalidArgument { .. },
-        message
-    );
+    assert_error!(wide.to_sprs_as::<u16, u32>(), Error::InvalidArgument { .. }, message);
+    assert_error!(wide.to_sprs_triplets_as::<u16>(), Error::InvalidArgument { .. }, message);
     assert_error!(tall.to_sprs_as::<u32, u16>(), Error::InvalidArgument { .. });
     assert_error!(full.to_sprs_as::<u32, u16>(), Error::InvalidArgument { .. });
     let long = ClVector::<i32>::empty(&ctx, 32_768).unwrap();

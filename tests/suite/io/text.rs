@@ -42,11 +42,7 @@ fn large(symmetry: &str, line_end: &str, last: &str) -> String {
     let banner = format!("%%MatrixMarket matrix coordinate integer {symmetry}");
     let sizes = format!("{ROWS} {ROWS} {}", ROWS + 1);
     let rows = (1..=ROWS).map(|row| format!("{row} 1 {row}"));
-    let lines: Vec<_> = [banner, sizes]
-        .into_iter()
-        .chain(rows)
-        .chain([last.into()])
-        .collect();
+    let lines: Vec<_> = [banner, sizes].into_iter().chain(rows).chain([last.into()]).collect();
     lines.join(line_end)
 }
 
@@ -59,10 +55,7 @@ fn compression_encoding_and_line_ends_change_nothing() {
         ("a.mtx", gzip(SMALL)),
         ("a.mtx.gz", SMALL.into()),
         ("A.MTX.GZ", [gzip(start), gzip(end)].concat()),
-        (
-            "a.mtx",
-            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        ),
+        ("a.mtx", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("a.mtx", marked.into()),
         ("a.mtx", SMALL.replace('\n', "\r\n").into()),
         ("a.mtx", SMALL.replace('\n', "\r").into()),
@@ -97,10 +90,8 @@ fn progress_rises_to_the_size_of_the_file() {
 #[test]
 fn a_missing_or_damaged_file_is_named() {
     let zipped = gzip(SMALL);
-    let outcomes = [
-        read("a.mtx.gz", &zipped[..zipped.len() - 4]),
-        read_matrix_market("nowhere/a.mtx.gz"),
-    ];
+    let outcomes =
+        [read("a.mtx.gz", &zipped[..zipped.len() - 4]), read_matrix_market("nowhere/a.mtx.gz")];
     for outcome in outcomes {
         let error = outcome.unwrap_err();
         assert!(matches!(error, Error::Io { .. }), "{error}");
@@ -113,12 +104,7 @@ fn blocks_keep_their_order_and_their_line_numbers() {
     let expected = (0..ROWS).map(|row| (row, 0, row as u32 + 1));
     let expected: Vec<_> = expected.chain([(0, 1, 9)]).collect();
     for line_end in ["\n", "\r\n", "\r"] {
-        assert!(
-            read("a.mtx", large("general", line_end, "1 2 9"))
-                .unwrap()
-                .entries
-                == expected
-        );
+        assert!(read("a.mtx", large("general", line_end, "1 2 9")).unwrap().entries == expected);
         let faulty = read("a.mtx", large("general", line_end, "1 2 x"));
         assert_refused(faulty, ROWS as u64 + 3, "`x`");
     }

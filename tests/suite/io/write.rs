@@ -37,10 +37,7 @@ fn read_back<T: FileElement, U: FileElement>(name: &str, values: &[T]) -> Vec<U>
 #[test]
 fn the_text_is_frozen() {
     let values = [1.0, -0.0, 0.1, 2.5e-7, 1e16, f64::NEG_INFINITY, f64::NAN];
-    let entries = values
-        .into_iter()
-        .enumerate()
-        .map(|(k, v)| (k / 3, k % 3, v));
+    let entries = values.into_iter().enumerate().map(|(k, v)| (k / 3, k % 3, v));
     let a = ClMatrix::from_triplets(&contexts()[0], (4, 4_000_000_000), entries).unwrap();
     assert_eq!(
         text(&MatrixMarketWriter::new(&a).unwrap().comment("a\n\nb")),
@@ -102,10 +99,7 @@ fn a_comment_never_becomes_data() {
 fn entries_on_the_host_must_lie_within_their_shape() {
     let (shape, entries) = ((2, 3), vec![(1, 2, 1), (2, 0, 1)]);
     let outcome = MatrixMarketWriter::from_triplets(sparsecl::io::Triplets { shape, entries });
-    assert!(matches!(
-        outcome,
-        Err(Error::IndexOutOfRange { index: (2, 0), .. })
-    ));
+    assert!(matches!(outcome, Err(Error::IndexOutOfRange { index: (2, 0), .. })));
 }
 
 #[test]
@@ -149,20 +143,12 @@ fn text_is_not_written_under_a_binary_formats_name() {
 
 #[test]
 fn an_array_runs_down_the_columns_and_has_every_entry() {
-    let array = |entries| {
-        MatrixMarketWriter::from_triplets(Triplets {
-            shape: (2, 2),
-            entries,
-        })?
-        .array()
-    };
+    let array =
+        |entries| MatrixMarketWriter::from_triplets(Triplets { shape: (2, 2), entries })?.array();
     let mut text = Vec::new();
     let full = array(vec![(0, 0, 1), (0, 1, 2), (1, 0, 0), (1, 1, 4)]);
     full.unwrap().write_to(&mut text).unwrap();
-    assert_eq!(
-        text,
-        b"%%MatrixMarket matrix array integer general\n2 2\n 1\n 0\n 2\n 4\n"
-    );
+    assert_eq!(text, b"%%MatrixMarket matrix array integer general\n2 2\n 1\n 0\n 2\n 4\n");
     assert!(array(vec![(0, 0, 1), (0, 1, 2), (0, 1, 0), (1, 1, 4)]).is_err());
 }
 

@@ -31,31 +31,20 @@ const COMMANDS: [(&str, Option<&str>); 18] = [
 ];
 
 fn command(line: &str, file: &str) -> Command {
-    let words: Vec<_> = line
-        .split(' ')
-        .map(|word| word.replace("FILE", file))
-        .collect();
+    let words: Vec<_> = line.split(' ').map(|word| word.replace("FILE", file)).collect();
     capped(FOUR_GIB, sparsecl(&[]).args(words))
 }
 
 #[test]
 fn every_command_refuses_a_false_claim_and_an_endless_line() {
     for ((line, _), (rest, cause)) in COMMANDS.iter().zip(FALSE_CLAIMS.iter().cycle()) {
-        with_file(
-            "claim.mtx",
-            format!("%%MatrixMarket matrix {rest}"),
-            |file| {
-                assert_fails(&mut command(line, file.to_str().unwrap()), 1, cause);
-            },
-        );
+        with_file("claim.mtx", format!("%%MatrixMarket matrix {rest}"), |file| {
+            assert_fails(&mut command(line, file.to_str().unwrap()), 1, cause);
+        });
         let mut piped = command(line, "-");
         piped.stdin(std::fs::File::open("/dev/zero").unwrap());
         if !line.contains("--spy") {
-            assert_fails(
-                &mut piped,
-                1,
-                "standard input, line 1: the line is longer than",
-            );
+            assert_fails(&mut piped, 1, "standard input, line 1: the line is longer than");
         }
     }
 }
@@ -83,18 +72,9 @@ fn generate_refuses_absurd_sizes() {
     for (line, cause) in [
         ("generate rmat --scale 99", "99 is above 31"),
         ("generate rmat --scale 27", "out of host memory"),
-        (
-            "generate grid --rows 9999999999 --columns 9999999999",
-            "above the limit",
-        ),
-        (
-            "generate uniform --vertices 4000000000 --edges 1000000000000000",
-            "above the limit",
-        ),
-        (
-            "generate uniform --vertices 4000000000 --edges 4000000000",
-            "out of host memory",
-        ),
+        ("generate grid --rows 9999999999 --columns 9999999999", "above the limit"),
+        ("generate uniform --vertices 4000000000 --edges 1000000000000000", "above the limit"),
+        ("generate uniform --vertices 4000000000 --edges 4000000000", "out of host memory"),
     ] {
         assert_fails(&mut command(line, ""), 1, cause);
     }
@@ -103,19 +83,12 @@ fn generate_refuses_absurd_sizes() {
 #[test]
 fn a_stream_that_fills_the_memory_is_an_error() {
     let mut info = capped(LITTLE, &sparsecl(&["info", "-"]));
-    let mut child = info
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = info.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let comment = format!("%{}\n", "x".repeat(500_000));
     let mut comments = endless(BANNER.as_bytes(), |_| comment.clone().into());
     io::copy(&mut comments, &mut child.stdin.take().unwrap()).unwrap_err();
     let output = child.wait_with_output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1), "{message}");
-    assert!(
-        message.starts_with("error: out of host memory"),
-        "{message}"
-    );
+    assert!(message.starts_with("error: out of host memory"), "{message}");
 }

@@ -142,9 +142,7 @@ fn tuples_nest_deeply_and_a_range_is_never_unrolled() {
             }
             None
         });
-        let roots = ClVector::from_dense(&ctx, &[1_000_000])
-            .unwrap()
-            .map(&search);
+        let roots = ClVector::from_dense(&ctx, &[1_000_000]).unwrap().map(&search);
         assert_eq!(roots.unwrap().to_pairs().unwrap(), [(0, (1000, wrapped))]);
     });
 }

@@ -17,10 +17,7 @@ fn read(stream: impl Read + Send) -> Result<AnyTriplets> {
 /// `start`, and then `text` for ever: plain, and as a gzip bomb.
 fn repeating(start: &str, text: &str) -> [impl Read + Send + use<>; 2] {
     let piece = text.repeat((1 << 20) / text.len());
-    let forms = [
-        (start.into(), piece.clone().into()),
-        (gzip(start), gzip(&piece)),
-    ];
+    let forms = [(start.into(), piece.clone().into()), (gzip(start), gzip(&piece))];
     forms.map(|(start, piece): (Vec<u8>, Vec<u8>)| {
         std::io::Cursor::new(start).chain(endless(b"", move |_| piece.clone()))
     })
@@ -81,9 +78,7 @@ fn endless_comments_are_refused_wherever_they_start() {
             assert_gives_up(zipped);
         }
         let finite = "\n".repeat(11_000_000) + "1 2";
-        let file = with_file("late.txt", finite, |path| {
-            GraphReader::new().read_edges::<u8>(path)
-        });
+        let file = with_file("late.txt", finite, |path| GraphReader::new().read_edges::<u8>(path));
         assert_eq!(file.unwrap().0.entries, [(0, 1, 1)]);
     });
 }

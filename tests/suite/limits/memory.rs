@@ -63,10 +63,7 @@ fn dense_results_that_do_not_fit_are_errors() {
         let edges = [(0, 1, true), (1, 2, true), (2, 0, true)];
         let graph = ClMatrix::from_triplets(&ctx, (4_000_000_000, 4_000_000_000), edges).unwrap();
         assert_error!(algorithm::components(&graph), Error::OutOfMemory { .. });
-        assert_error!(
-            PageRank::new().run::<f32>(&graph),
-            Error::OutOfMemory { .. }
-        );
+        assert_error!(PageRank::new().run::<f32>(&graph), Error::OutOfMemory { .. });
         assert_error!(graph.to_options(), Error::TooLarge { .. });
     });
 }

@@ -19,9 +19,7 @@ fn capped(bytes: u64, command: &Command) -> Command {
     let mut shell = Command::new("sh");
     let script = format!("ulimit -d {} && exec \"$@\"", bytes / 1024);
     shell.args(["-c", &script, "sh"]).arg(command.get_program());
-    let settings = command
-        .get_envs()
-        .filter_map(|(name, value)| Some((name, value?)));
+    let settings = command.get_envs().filter_map(|(name, value)| Some((name, value?)));
     shell.args(command.get_args()).envs(settings);
     // Each thread's stack counts, and the number of cores must not decide how much is left.
     shell.env("POCL_MAX_PTHREAD_COUNT", "1");
@@ -41,18 +39,10 @@ fn under_cap(bytes: u64, body: fn()) {
         return thread.spawn(body).unwrap().join().unwrap();
     }
     let mut test = Command::new(env::current_exe().unwrap());
-    test.args([
-        thread::current().name().unwrap(),
-        "--exact",
-        "--include-ignored",
-    ]);
+    test.args([thread::current().name().unwrap(), "--exact", "--include-ignored"]);
     let output = capped(bytes, test.env(IS_CHILD, "1")).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.success() && report.contains(" 1 passed"),
-        "{}: {report}",
-        output.status
-    );
+    assert!(output.status.success() && report.contains(" 1 passed"), "{}: {report}", output.status);
 }
 
 /// A stream of `start`, and then of `piece(0)`, `piece(1)` and so on for ever.
@@ -78,27 +68,12 @@ const BANNER: &str = "%%MatrixMarket matrix coordinate real general\n";
 
 /// Small files that claim much, and why each is refused.
 const FALSE_CLAIMS: [(&str, &str); 6] = [
-    (
-        "coordinate real general\n9 9 1000000000000000\n1 1 1",
-        "above the limit of 4294967295",
-    ),
-    (
-        "coordinate real general\n9 9 4000000000\n1 1 1",
-        "too few entries",
-    ),
-    (
-        "coordinate real general\n5000000000 5000000000 0",
-        "above the limit of 4294967295",
-    ),
-    (
-        "array real general\n4000000000 4000000000\n1",
-        "above the limit of 4294967295",
-    ),
+    ("coordinate real general\n9 9 1000000000000000\n1 1 1", "above the limit of 4294967295"),
+    ("coordinate real general\n9 9 4000000000\n1 1 1", "too few entries"),
+    ("coordinate real general\n5000000000 5000000000 0", "above the limit of 4294967295"),
+    ("array real general\n4000000000 4000000000\n1", "above the limit of 4294967295"),
     ("array real general\n65535 65535\n1", "too few entries"),
-    (
-        "array real skew-symmetric\n65535 65535\n1",
-        "too few entries",
-    ),
+    ("array real skew-symmetric\n65535 65535\n1", "too few entries"),
 ];
 
 /// A triangle among 4,000,000,000 vertices.

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use super::{COO, DENSE, above, driven_by_left, intersecting, tripled};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Matrix, VAST};
+use crate::model::*;
 use crate::support::{fresh_context, fresh_contexts};
 use crate::vector_map::{decided_by_capture, difference, updating};
 
@@ -18,10 +18,7 @@ fn peak<R>(ctx: &Context, work: impl FnOnce() -> R) -> u64 {
 
 #[test]
 fn cost_follows_the_entries_whatever_the_shape() {
-    for (ctx, side) in fresh_contexts()
-        .iter()
-        .flat_map(|ctx| [(ctx, 50_000), (ctx, VAST)])
-    {
+    for (ctx, side) in fresh_contexts().iter().flat_map(|ctx| [(ctx, 50_000), (ctx, VAST)]) {
         let entries = (0..10).map(|k| (side / 10 * k, side / 10 * (k * k % 10), k as i32));
         let model = Matrix::new((side, side), entries);
         let a = model.upload(ctx, COO);
@@ -42,10 +39,7 @@ fn cost_follows_the_entries_whatever_the_shape() {
 #[test]
 fn a_map_that_drops_nothing_allocates_only_values() {
     let (ctx, model) = (fresh_context(), skewed_square(60, 400, small_integer));
-    let (a, b) = (
-        model.upload(&ctx, Layout::BY_ROWS),
-        model.t().upload(&ctx, Layout::BY_ROWS),
-    );
+    let (a, b) = (model.upload(&ctx, Layout::BY_ROWS), model.t().upload(&ctx, Layout::BY_ROWS));
     let allocations = ctx.memory().allocations;
     let mut c = a.map(&tripled()).unwrap();
     _ = a.map2(&b, &driven_by_left()).unwrap();
@@ -72,8 +66,7 @@ fn sparse_with_dense_costs_the_sparse_entries_in_either_order() {
         });
         assert!(bytes < 16 << 10, "{bytes} bytes");
         (full.t().map2(&few, &*f)).assert_is(results.remove(1), "against columns");
-        few.map2(&full, &*f)
-            .assert_is(results.remove(0), "against rows");
+        few.map2(&full, &*f).assert_is(results.remove(0), "against rows");
         (full.map2(&few.t(), &*updating())).assert_is(Ok(dense), "updated");
     }
 }
@@ -83,10 +76,7 @@ fn a_warm_call_waits_at_most_twice() {
     let small = skewed_square(40, 150, small_integer);
     let vast = Matrix::new((VAST, VAST), small.triplets());
     for ctx in fresh_contexts() {
-        for (layout, a) in [&small, &vast]
-            .iter()
-            .flat_map(|model| model.every_layout(&ctx))
-        {
+        for (layout, a) in [&small, &vast].iter().flat_map(|model| model.every_layout(&ctx)) {
             let call = || a.map2(&a.t(), &decided_by_capture(0b1110)).unwrap();
             _ = call();
             let before = ctx.stats();

@@ -3,7 +3,7 @@
 use sparsecl::prelude::*;
 
 use crate::model::strategy::{any_axis, check, matrices, matrix, small_integer, vector_pairs};
-use crate::model::{Matrix, Vector};
+use crate::model::*;
 use crate::support::contexts;
 use proptest::strategy::Strategy;
 

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error, Schedule};
 
 use super::{COO, DENSE};
-use crate::model::{Matrix, VAST};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
 use crate::vector_map::{decided_by_capture, difference, dividing};
 
@@ -19,10 +19,7 @@ fn shapes_and_contexts_must_agree() {
         "map2 needs operands of one shape, but the shapes are 2×3 and 3×2"
     );
     assert_error!(a.map2_into(&a, &f, &mut a.t()), Error::ShapeMismatch { .. });
-    assert_error!(
-        empty(&there, (2, 3)).map2_in_place(&a, &f),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(empty(&there, (2, 3)).map2_in_place(&a, &f), Error::ContextMismatch { .. });
 }
 
 #[test]
@@ -35,10 +32,7 @@ fn a_dense_result_that_is_too_large_allocates_nothing() {
     assert_error!(vast.map(&zero_filled), Error::TooLarge { .. });
     assert_error!(large.map(&zero_filled), Error::OutOfMemory { .. });
     assert_eq!(ctx.memory().allocations, allocations);
-    assert_error!(
-        vast.map2(&vast.t(), &decided_by_capture(1)),
-        Error::TooLarge { .. }
-    );
+    assert_error!(vast.map2(&vast.t(), &decided_by_capture(1)), Error::TooLarge { .. });
 }
 
 #[test]
@@ -50,10 +44,7 @@ fn a_failed_closure_leaves_its_target_as_it_was() {
         let mut target = left.upload(&ctx, layout);
         assert_error!(
             target.map2_in_place(&divisors.upload(&ctx, COO), &dividing(1)),
-            Error::Closure {
-                fault: ClosureFault::DivisionByZero,
-                ..
-            }
+            Error::Closure { fault: ClosureFault::DivisionByZero, .. }
         );
         left.assert_is(Ok(target), layout);
     }

@@ -7,7 +7,7 @@ use sparsecl::prelude::*;
 
 use super::{COO, above, driven_by_left, intersecting, is_sparse, pairs, short_axis, tripled};
 use crate::model::strategy::{any_axis, check, matrices, skewed_square, small_integer};
-use crate::model::{Layout, Matrix};
+use crate::model::*;
 use crate::support::contexts;
 use crate::vector_map::{at_least_one, by_side, decided_by_capture, difference};
 
@@ -24,11 +24,7 @@ fn check_layouts<C: Element>(
         let rights = right.every_layout(&ctx);
         for (left_layout, l) in left.every_layout(&ctx) {
             for (right_layout, r) in &rights {
-                visit(
-                    &l,
-                    r,
-                    expected.verified(l.map2(r, f), (left_layout, right_layout, f)),
-                );
+                visit(&l, r, expected.verified(l.map2(r, f), (left_layout, right_layout, f)));
             }
         }
     }
@@ -80,9 +76,7 @@ fn a_union_of_sparse_matrices_is_sparse() {
             for (layout, l) in sparse(&left) {
                 for (right_layout, r) in &rights {
                     let result = l.map2(r, &difference());
-                    assert!(is_sparse(
-                        &expected.verified(result, (layout, right_layout))
-                    ));
+                    assert!(is_sparse(&expected.verified(result, (layout, right_layout))));
                 }
             }
         }
@@ -92,18 +86,10 @@ fn a_union_of_sparse_matrices_is_sparse() {
 #[test]
 fn an_intersection_with_a_sparse_matrix_is_sparse() {
     let visit: Visit<i32> = &|l, r, result| {
-        assert_eq!(
-            is_sparse(&result),
-            is_sparse(l) || is_sparse(r),
-            "{l:?}, {r:?}"
-        );
+        assert_eq!(is_sparse(&result), is_sparse(l) || is_sparse(r), "{l:?}, {r:?}");
     };
-    check(16, pairs(short_axis()), |operands| {
-        check_layouts(&operands, &intersecting(), visit)
-    });
-    check(12, pairs(any_axis()), |operands| {
-        check_layouts(&operands, &intersecting(), visit)
-    });
+    check(16, pairs(short_axis()), |operands| check_layouts(&operands, &intersecting(), visit));
+    check(12, pairs(any_axis()), |operands| check_layouts(&operands, &intersecting(), visit));
 }
 
 #[test]
@@ -112,11 +98,7 @@ fn a_map_driven_by_the_left_keeps_its_format() {
         let expected = left.map2(&right, &*driven_by_left());
         let [ctx, _] = contexts();
         let rights = right.every_layout(&ctx);
-        for (layout, l) in left
-            .every_layout(&ctx)
-            .iter()
-            .filter(|(l, _)| l.is_sparse())
-        {
+        for (layout, l) in left.every_layout(&ctx).iter().filter(|(l, _)| l.is_sparse()) {
             for (_, r) in rights.iter().filter(|(_, r)| r.nnz() >= l.nnz()) {
                 let result = expected.verified(l.map2(r, &driven_by_left()), (layout, r));
                 assert_eq!(result.format(), l.format());
@@ -172,10 +154,7 @@ fn map_keeps_the_format() {
             let expected = model.map(&*f);
             for (layout, a) in contexts().iter().flat_map(|ctx| model.every_layout(ctx)) {
                 let result = expected.verified(a.map(&f), (layout, &f));
-                assert_eq!(
-                    (result.format(), is_sparse(&result)),
-                    (a.format(), is_sparse(&a))
-                );
+                assert_eq!((result.format(), is_sparse(&result)), (a.format(), is_sparse(&a)));
             }
         }
     });

@@ -3,8 +3,8 @@
 use sparsecl::prelude::*;
 
 use super::{above, driven_by_left, pairs, short_axis, tripled};
-use crate::model::Matrix;
 use crate::model::strategy::check;
+use crate::model::*;
 use crate::support::contexts;
 use crate::vector_map::decided_by_capture;
 
@@ -63,10 +63,7 @@ fn a_target_is_not_overwritten_while_it_is_searched() {
     let left = Matrix::from_fn((9, 9), |i, j| (i > 3).then_some((i * 9 + j) as i32));
     let right = Matrix::from_fn((9, 9), |i, j| (i < 6 && j < 7).then_some(1));
     let [ctx, _] = contexts();
-    let (mut target, r) = (
-        left.upload(&ctx, super::COO),
-        right.upload(&ctx, super::COO),
-    );
+    let (mut target, r) = (left.upload(&ctx, super::COO), right.upload(&ctx, super::COO));
     let result = target.map2_in_place(&r, &by_right).map(|()| target);
     left.map2(&right, &*by_right).assert_is(result, "in place");
 }

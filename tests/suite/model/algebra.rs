@@ -1,16 +1,21 @@
 //! Semirings for the device, each beside its own two closures as the host calls them.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::ops::Deref;
 
+use sparsecl::selftest::model::Arithmetic;
 use sparsecl::{Element, Op, Semiring, op};
-
-type HostMultiply<L, R, O> = Rc<dyn Fn([u32; 3], Option<L>, Option<R>) -> Option<O>>;
 
 pub struct Algebra<L: Element, R: Element, O: Element> {
     pub semiring: Semiring<L, R, O>,
-    multiply: HostMultiply<L, R, O>,
-    add: Rc<dyn Fn(O, O) -> Option<O>>,
+    on_host: Arithmetic<L, R, O>,
+}
+
+impl<L: Element, R: Element, O: Element> Deref for Algebra<L, R, O> {
+    type Target = Arithmetic<L, R, O>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.on_host
+    }
 }
 
 impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
@@ -19,11 +24,7 @@ impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
         multiply: impl Fn(Option<L>, Option<R>) -> Option<O> + 'static,
         add: impl Fn(O, O) -> Option<O> + 'static,
     ) -> Self {
-        Self {
-            semiring,
-            multiply: Rc::new(move |_, l, r| multiply(l, r)),
-            add: Rc::new(add),
-        }
+        Self { semiring, on_host: Arithmetic::new(move |_, l, r| multiply(l, r), add) }
     }
 
     /// From two closures over plain values.
@@ -34,26 +35,6 @@ impl<L: Element, R: Element, O: Element> Algebra<L, R, O> {
             move |p, q| Some(add(p, q)),
         )
     }
-
-    /// The product of `A[i,k]` and `B[k,j]`, for `at` = [i, k, j].
-    pub fn multiply(&self, at: [usize; 3], left: Option<L>, right: Option<R>) -> Option<O> {
-        (self.multiply)(at.map(|index| index as u32), left, right)
-    }
-
-    /// Adds up each key's terms in their order, starting again after a sum of `None`.
-    pub fn sum_by_key<K: Ord>(
-        &self,
-        terms: impl Iterator<Item = (K, Option<O>)>,
-    ) -> BTreeMap<K, O> {
-        let mut sums = BTreeMap::new();
-        for (key, term) in terms {
-            let Some(term) = term else { continue };
-            let before = sums.remove(&key);
-            let sum = before.map_or(Some(term), |before| (self.add)(before, term));
-            sums.extend(sum.map(|sum| (key, sum)));
-        }
-        sums
-    }
 }
 
 /// The algebras that tests share, since each new closure costs a dozen programs.
@@ -62,8 +43,10 @@ impl Algebra<i32, i32, i32> {
     fn indexed(multiply: Op<(u32, u32, u32, i32, i32), i32>) -> Self {
         Self {
             semiring: Semiring::multiply_indexed(multiply.clone()).reduce(op!(|p, q| p + q)),
-            multiply: Rc::new(move |[i, k, j], l, r| Some(multiply(i, k, j, l?, r?))),
-            add: Rc::new(|p, q| Some(p + q)),
+            on_host: Arithmetic::new(
+                move |[i, k, j], l, r| Some(multiply(i, k, j, l?, r?)),
+                |p, q| Some(p + q),
+            ),
         }
     }
 

@@ -1,8 +1,12 @@
-//! Every way in which the device can store one matrix.
+//! Every way in which the device can store one matrix or vector.
 
-use sparsecl::{ClMatrix, Context, Element};
+use sparsecl::selftest::inputs::Model;
+use sparsecl::{ClMatrix, ClVector, Context, Element, Format};
 
-use super::{AFFORDABLE, Matrix};
+use super::{Matrix, Vector};
+
+/// The most that tests ask of storage whose size follows a dimension.
+const AFFORDABLE: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -22,14 +26,8 @@ pub enum Layout {
 }
 
 impl Storage {
-    const ALL: [Self; 6] = [
-        Self::Coo,
-        Self::Csr,
-        Self::Csc,
-        Self::Dense,
-        Self::SparseVector,
-        Self::DenseVector,
-    ];
+    const ALL: [Self; 6] =
+        [Self::Coo, Self::Csr, Self::Csc, Self::Dense, Self::SparseVector, Self::DenseVector];
 
     /// Whether this can hold the shape, in a reasonable amount of memory.
     pub fn suits(self, (rows, columns): (usize, usize)) -> bool {
@@ -57,9 +55,21 @@ impl Layout {
     }
 }
 
-impl<T: Element> Matrix<T> {
+pub trait MatrixLayouts<T: Element> {
     /// The layouts that suit its shape.
-    pub fn layouts(&self) -> Vec<Layout> {
+    fn layouts(&self) -> Vec<Layout>;
+
+    /// Lays the arrays out on the host, so that it depends on no conversion under test.
+    fn upload(&self, ctx: &Context, layout: Layout) -> ClMatrix<T>;
+
+    fn every_layout(&self, ctx: &Context) -> Vec<(Layout, ClMatrix<T>)> {
+        let upload = |layout| (layout, self.upload(ctx, layout));
+        self.layouts().into_iter().map(upload).collect()
+    }
+}
+
+impl<T: Element> MatrixLayouts<T> for Matrix<T> {
+    fn layouts(&self) -> Vec<Layout> {
         let (rows, columns) = self.shape;
         let suiting = |shape| Storage::ALL.into_iter().filter(move |s| s.suits(shape));
         let plain = suiting((rows, columns)).map(Layout::Plain);
@@ -67,13 +77,7 @@ impl<T: Element> Matrix<T> {
         plain.chain(transposed).collect()
     }
 
-    pub fn every_layout(&self, ctx: &Context) -> Vec<(Layout, ClMatrix<T>)> {
-        let upload = |layout| (layout, self.upload(ctx, layout));
-        self.layouts().into_iter().map(upload).collect()
-    }
-
-    /// Lays the arrays out on the host, so that it depends on no conversion under test.
-    pub fn upload(&self, ctx: &Context, layout: Layout) -> ClMatrix<T> {
+    fn upload(&self, ctx: &Context, layout: Layout) -> ClMatrix<T> {
         let storage = match layout {
             Layout::Plain(storage) => storage,
             Layout::Transposed(storage) => return self.t().upload(ctx, Layout::Plain(storage)).t(),
@@ -94,12 +98,28 @@ impl<T: Element> Matrix<T> {
         };
         uploaded.unwrap()
     }
+}
 
-    /// The offsets, columns and values of CSR.
-    pub fn compressed_rows(&self) -> (Vec<usize>, Vec<usize>, Vec<T>) {
-        let triplets = self.triplets();
-        let offsets = (0..=self.shape.0).map(|row| triplets.partition_point(|t| t.0 < row));
-        let (columns, values) = triplets.iter().map(|&(_, j, value)| (j, value)).unzip();
-        (offsets.collect(), columns, values)
+pub trait VectorFormats<T: Element> {
+    fn sparse(&self, ctx: &Context) -> ClVector<T>;
+
+    fn dense(&self, ctx: &Context) -> ClVector<T>;
+
+    /// Sparse, and dense too unless it is vast.
+    fn every_format(&self, ctx: &Context) -> Vec<ClVector<T>>;
+}
+
+impl<T: Element> VectorFormats<T> for Vector<T> {
+    fn sparse(&self, ctx: &Context) -> ClVector<T> {
+        self.store(ctx, Format::Coo).unwrap()
+    }
+
+    fn dense(&self, ctx: &Context) -> ClVector<T> {
+        self.store(ctx, Format::Dense).unwrap()
+    }
+
+    fn every_format(&self, ctx: &Context) -> Vec<ClVector<T>> {
+        let dense = (self.len <= AFFORDABLE).then(|| self.dense(ctx));
+        [self.sparse(ctx)].into_iter().chain(dense).collect()
     }
 }

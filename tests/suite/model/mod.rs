@@ -1,20 +1,15 @@
-//! The oracle: matrices and vectors as plain host maps, whose operations follow their equations
-//! word for word and call the same closures as the device.
+//! The host model of `sparsecl::selftest`, with what only tests need: random models, every way to
+//! put one on the device, and assertions. `use crate::model::*` brings in their traits.
 
 mod algebra;
-mod element_wise;
+mod assertions;
 mod layout;
-mod matrix;
 pub mod strategy;
-mod vector;
 
 pub use algebra::Algebra;
-pub use layout::{Layout, Storage};
-pub use matrix::Matrix;
-pub use vector::Vector;
+pub use assertions::Expected;
+pub use layout::{Layout, MatrixLayouts, Storage, VectorFormats};
+pub use sparsecl::selftest::model::{Matrix, Vector, statistics};
 
 /// A dimension that only hypersparse storage can have.
 pub const VAST: usize = 4_000_000_000;
-
-/// The most that tests ask of storage whose size follows a dimension.
-const AFFORDABLE: usize = 1 << 20;

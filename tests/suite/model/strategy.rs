@@ -140,10 +140,7 @@ pub struct Product {
 pub fn products(axes: impl Strategy<Value = Axis> + Clone) -> impl Strategy<Value = Product> {
     (axes.clone(), axes).prop_flat_map(|(rows, columns)| {
         let a = matrix(&rows, &columns, small_integer);
-        let vectors = (
-            vector(&columns, small_integer),
-            vector(&rows, small_integer),
-        );
+        let vectors = (vector(&columns, small_integer), vector(&rows, small_integer));
         (a, vectors).prop_map(|(a, (x, mask))| Product { a, x, mask })
     })
 }

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use sparsecl::prelude::*;
 
 use super::Integers;
-use crate::model::{Algebra, Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 /// Visits every layout of `a` with every format of `x`, on both schedules.
@@ -34,13 +34,9 @@ fn an_empty_dimension_gives_an_empty_result_of_the_right_length() {
     each_pair(&Matrix::new((3, 0), []), &Vector::new(0, []), |a, x| {
         Vector::new(3, []).assert_is(a.spmv(x, &semiring), a);
     });
-    each_pair(
-        &Matrix::new((4, 0), []),
-        &Vector::new(4, [(1, 1)]),
-        |a, x| {
-            Vector::new(0, []).assert_is(x.spmspv(a, &semiring), a);
-        },
-    );
+    each_pair(&Matrix::new((4, 0), []), &Vector::new(4, [(1, 1)]), |a, x| {
+        Vector::new(0, []).assert_is(x.spmspv(a, &semiring), a);
+    });
 }
 
 #[test]
@@ -101,10 +97,7 @@ fn the_parent_in_a_diamond_is_the_lower_vertex() {
 
 #[test]
 fn a_product_feeds_a_product() {
-    let a = Matrix::new(
-        (4, 4),
-        [(0, 1, 2), (1, 0, 9), (1, 2, -3), (3, 1, 0), (3, 3, 8)],
-    );
+    let a = Matrix::new((4, 4), [(0, 1, 2), (1, 0, 9), (1, 2, -3), (3, 1, 0), (3, 3, 8)]);
     let semiring = Algebra::subtracting().semiring;
     each_pair(&a, &Vector::new(4, [(0, 3), (2, -1)]), |a, x| {
         let once = a.spmv(x, &semiring).unwrap();
@@ -126,10 +119,7 @@ fn a_product_feeds_a_product() {
 fn a_sum_that_can_fail_does_so_on_every_call_or_on_none() {
     let [ctx, _] = contexts();
     let a = Matrix::from_fn((100, 5), |_, j| Some([-i32::MAX, i32::MAX, 1, 0, 0][j]));
-    let (a, x) = (
-        a.upload(&ctx, Layout::BY_COLUMNS),
-        Vector::from_fn(5, |_| Some(1)).dense(&ctx),
-    );
+    let (a, x) = (a.upload(&ctx, Layout::BY_COLUMNS), Vector::from_fn(5, |_| Some(1)).dense(&ctx));
     let checked = Semiring::multiply(op!(|l: i32, r: i32| l * r))
         .reduce(op!(|p, q| p.checked_add(q).unwrap()));
     let outcomes: Vec<_> = (0..30).map(|_| a.spmv(&x, &checked).is_ok()).collect();

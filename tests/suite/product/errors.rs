@@ -3,7 +3,7 @@
 use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error};
 
-use crate::model::{Algebra, Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 #[test]
@@ -32,10 +32,7 @@ fn shapes_must_agree() {
         Error::ShapeMismatch { .. },
         "spmv_into needs a target as long as the result, but the shapes are 2×1 and 3×1"
     );
-    assert_error!(
-        two.spmspv_masked_bool(&a, &holds, Mask::not(&two)),
-        Error::ShapeMismatch { .. }
-    );
+    assert_error!(two.spmspv_masked_bool(&a, &holds, Mask::not(&two)), Error::ShapeMismatch { .. });
 }
 
 #[test]
@@ -50,14 +47,8 @@ fn operands_masks_and_targets_must_share_a_context() {
         "the operands of spmv belong to different contexts"
     );
     assert_error!(far.spmspv(&a, &semiring), Error::ContextMismatch { .. });
-    assert_error!(
-        near.spmspv_masked(&a, &semiring, Mask::of(&far)),
-        Error::ContextMismatch { .. }
-    );
-    assert_error!(
-        a.spmv_into(&near, &semiring, &mut far),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(near.spmspv_masked(&a, &semiring, Mask::of(&far)), Error::ContextMismatch { .. });
+    assert_error!(a.spmv_into(&near, &semiring, &mut far), Error::ContextMismatch { .. });
 }
 
 #[test]
@@ -73,10 +64,7 @@ fn a_closure_fails_only_on_products_that_are_asked_for() {
             let mut y = old.dense(&ctx);
             assert_error!(
                 a.spmv_into(&x, semiring, &mut y),
-                Error::Closure {
-                    fault: ClosureFault::DivisionByZero,
-                    ..
-                },
+                Error::Closure { fault: ClosureFault::DivisionByZero, .. },
                 "a closure failed on the device: integer division by zero"
             );
             let y = old.verified(Ok(y), "the target");

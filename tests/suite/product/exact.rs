@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 use sparsecl::{Error, Result};
 
 use crate::model::strategy::check;
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_contexts};
 
 /// `None` for an overflow.
@@ -36,15 +36,8 @@ fn assert_every_product<T: Number>(row: &[T], column: &[T], expected: Option<T>)
     for ctx in contexts() {
         let x = ClVector::from_dense(&ctx, column).unwrap();
         let first = ClVector::from_pairs(&ctx, 2, [(0, true)]).unwrap();
-        for layout in [
-            Layout::BY_ROWS,
-            Layout::BY_COLUMNS,
-            Layout::Plain(Storage::Dense),
-        ] {
-            let (a, both) = (
-                as_row(row).upload(&ctx, layout),
-                masked.upload(&ctx, layout),
-            );
+        for layout in [Layout::BY_ROWS, Layout::BY_COLUMNS, Layout::Plain(Storage::Dense)] {
+            let (a, both) = (as_row(row).upload(&ctx, layout), masked.upload(&ctx, layout));
             let mut y = ClVector::fill(&ctx, 1, T::one()).unwrap();
             let into = a.spmv_into(&x, &semiring, &mut y).map(|()| y.clone());
             assert_eq!(y.get(0).unwrap(), expected.or(Some(T::one())));
@@ -59,10 +52,7 @@ fn assert_every_product<T: Number>(row: &[T], column: &[T], expected: Option<T>)
                 let found = fitting(y.and_then(|y| y.get(0)));
                 assert_eq!(found, expected, "{layout:?} in {ctx:?}");
             }
-            let (b, first) = (
-                as_row(column).t().upload(&ctx, layout),
-                first.clone().into(),
-            );
+            let (b, first) = (as_row(column).t().upload(&ctx, layout), first.clone().into());
             for c in [
                 a.spgemm(&b, &semiring),
                 both.spgemm_masked(&b, &semiring, Mask::<ClMatrix<bool>>::of(&first)),
@@ -108,10 +98,7 @@ fn the_widest_integers_agree_with_i128() {
         assert_eq!(dot(&[a, b, c, d], &[0; 4], &Semiring::plus_first()), sum);
         assert_eq!(dot(&[0; 4], &[a, b, c, d], &Semiring::plus_second()), sum);
         let product = (a as u64).checked_mul(b as u64);
-        assert_eq!(
-            dot(&[a as u64], &[b as u64], &Semiring::plus_times()),
-            product
-        );
+        assert_eq!(dot(&[a as u64], &[b as u64], &Semiring::plus_times()), product);
     });
 }
 
@@ -137,13 +124,7 @@ fn a_propagation_fails_only_for_a_sum_that_it_needs() {
     let unseen = op!(|old: Option<u8>, new: u8| old.is_none().then_some(new));
     for ctx in contexts() {
         let reach = |last: u8| {
-            let edges = [
-                (0, 1, 200),
-                (0, 2, 5),
-                (1, 3, 200),
-                (2, 3, last),
-                (1, 0, 200),
-            ];
+            let edges = [(0, 1, 200), (0, 2, 5), (1, 3, 200), (2, 3, last), (1, 0, 200)];
             let a = ClMatrix::from_triplets(&ctx, (4, 4), edges).unwrap();
             let start = ClVector::from_pairs(&ctx, 4, [(0, 0)]).unwrap();
             let mut state = start.clone();

@@ -9,7 +9,7 @@ mod stock;
 
 use sparsecl::prelude::*;
 
-use crate::model::{Algebra, Layout, Matrix, Vector};
+use crate::model::*;
 
 pub type Integers = Algebra<i32, i32, i32>;
 

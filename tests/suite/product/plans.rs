@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 
 use super::check_spmv;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage, VAST, Vector};
+use crate::model::*;
 use crate::support::{builder, contexts, fresh_context, fresh_contexts, open};
 
 fn every_nth(len: usize, n: usize) -> Vector<i32> {
@@ -17,12 +17,7 @@ fn a_mask_holds_when_a_full_vector_is_pushed_through_options() {
     let a = skewed_square(40, 200, small_integer);
     let operands = (&a, &every_nth(40, 1), &every_nth(40, 2));
     for ctx in contexts() {
-        check_spmv(
-            &ctx,
-            &Layout::BOTH_WAYS,
-            operands,
-            &Algebra::defaulting(Some(7)),
-        );
+        check_spmv(&ctx, &Layout::BOTH_WAYS, operands, &Algebra::defaulting(Some(7)));
     }
 }
 
@@ -32,12 +27,7 @@ fn a_tiny_mask_chooses_its_rows() {
     let mask = Vector::new(300, [(0, 0), (100, 0), (299, 0)]);
     for ctx in contexts() {
         for algebra in [Algebra::placed(1), Algebra::first_above(3)] {
-            check_spmv(
-                &ctx,
-                &Layout::BOTH_WAYS,
-                (&a, &every_nth(300, 2), &mask),
-                &algebra,
-            );
+            check_spmv(&ctx, &Layout::BOTH_WAYS, (&a, &every_nth(300, 2), &mask), &algebra);
         }
     }
 }
@@ -82,10 +72,7 @@ fn a_vast_product_takes_memory_for_its_entries_alone() {
 #[test]
 fn products_beyond_the_scratch_budget_are_pulled() {
     let a = skewed_square(100, 4000, small_integer);
-    let (x, algebra) = (
-        Vector::from_fn(100, |i| (i > 5).then_some(1)),
-        Algebra::placed(1),
-    );
+    let (x, algebra) = (Vector::from_fn(100, |i| (i > 5).then_some(1)), Algebra::placed(1));
     for (budget, pulls) in [(1 << 20, false), (0, true)] {
         let ctx = open(builder(Schedule::Gpu).scratch_budget(budget));
         let columns = a.upload(&ctx, Layout::BY_COLUMNS);
@@ -169,11 +156,7 @@ fn a_large_product_with_the_default_settings() {
     let a = skewed_square(20_000, 110_000, small_integer);
     let mask = every_nth(20_000, 3);
     for schedule in [Schedule::Cpu, Schedule::Gpu] {
-        let grain = if schedule == Schedule::Cpu {
-            16_384
-        } else {
-            2048
-        };
+        let grain = if schedule == Schedule::Cpu { 16_384 } else { 2048 };
         let ctx = open(builder(schedule).grain(grain).work_group_size(256));
         let backwards = a.triplets().into_iter().rev();
         let coo = a.verified(ClMatrix::from_triplets(&ctx, a.shape, backwards), "sorted");

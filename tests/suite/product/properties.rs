@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 
 use super::{Integers, check_spmv, every_mask};
 use crate::model::strategy::{Product, any_axis, check, products, small_axis};
-use crate::model::{Algebra, Layout};
+use crate::model::*;
 use crate::support::contexts;
 
 #[test]

@@ -2,18 +2,14 @@
 
 use super::{Operands, Rules};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Vector};
+use crate::model::*;
 use crate::spgemm::frugal_contexts;
 
 #[test]
 fn small_and_large_rounds_replace_parked_entries() {
     // The first round follows few edges. The hubs make later ones large.
     let value = |vertex: usize| {
-        if vertex % 80 == 1 {
-            0
-        } else {
-            2 + vertex as i32 % 7
-        }
+        if vertex % 80 == 1 { 0 } else { 2 + vertex as i32 % 7 }
     };
     let operands = Operands {
         a: skewed_square(200, 640, small_integer),

@@ -2,15 +2,13 @@ use sparsecl::Error;
 use sparsecl::prelude::*;
 
 use super::{Rules, path};
-use crate::model::{Layout, Matrix, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 #[test]
 fn operands_must_fit() {
     let [ctx, other] = contexts();
-    let Rules {
-        algebra, update, ..
-    } = Rules::masking();
+    let Rules { algebra, update, .. } = Rules::masking();
     let run = |state_len, start: ClVector<i32>, shape| {
         let a = ClMatrix::empty(&ctx, shape).unwrap();
         let mut state = ClVector::empty(&ctx, state_len).unwrap();
@@ -24,10 +22,7 @@ fn operands_must_fit() {
         "propagate needs a state as long as the matrix is tall, but the shapes are 1×3 and 2×2"
     );
     assert_error!(run(2, start(&ctx, 1), (2, 2)), Error::ShapeMismatch { .. });
-    assert_error!(
-        run(2, start(&other, 2), (2, 2)),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(run(2, start(&other, 2), (2, 2)), Error::ContextMismatch { .. });
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{Operands, Rules};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 #[test]

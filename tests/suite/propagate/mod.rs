@@ -9,7 +9,7 @@ mod waits;
 use sparsecl::Schedule;
 use sparsecl::prelude::*;
 
-use crate::model::{Algebra, Matrix, Vector};
+use crate::model::*;
 use crate::support::{builder, open};
 
 /// Everything about a propagation but its operands.
@@ -52,22 +52,9 @@ impl Rules {
     }
 
     fn on_host(&self, operands: &Operands, max_rounds: usize) -> End {
-        let (mut state, mut waiting) = (operands.state.clone(), operands.start.clone());
+        let Operands { a, state, start } = operands;
         let bucket = |value| self.bucket.as_ref().map_or(0, |bucket| bucket(value));
-        for round in 0..max_rounds {
-            let Some(lowest) = waiting.entries.values().map(|&value| bucket(value)).min() else {
-                return (state, waiting, round);
-            };
-            let frontier = waiting.map(|value| value.filter(|&value| bucket(value) == lowest));
-            waiting = waiting.masked(&frontier, true);
-            for (j, c) in frontier.spmspv(&operands.a, &self.algebra).entries {
-                if let Some(value) = (self.update)(state.get(j), c) {
-                    state.entries.insert(j, value);
-                    waiting.entries.insert(j, value);
-                }
-            }
-        }
-        (state, waiting, max_rounds)
+        state.propagate(start, (a, &self.algebra), &*self.update, bucket, max_rounds)
     }
 
     #[track_caller]

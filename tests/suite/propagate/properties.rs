@@ -3,7 +3,7 @@ use sparsecl::prelude::*;
 
 use super::{Operands, Rules, path};
 use crate::model::strategy::{Axis, check, matrix, small_axis, small_integer, vast_axis, vector};
-use crate::model::{Algebra, Layout, Storage, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 fn operands(axes: impl Strategy<Value = Axis>) -> impl Strategy<Value = Operands> {
@@ -32,10 +32,7 @@ fn check_rules(
     let states = operands.state.every_format(ctx);
     let starts = operands.start.every_format(ctx);
     for (turn, &layout) in layouts.iter().enumerate() {
-        let (state, start) = (
-            &states[turn % states.len()],
-            &starts[turn / 2 % starts.len()],
-        );
+        let (state, start) = (&states[turn % states.len()], &starts[turn / 2 % starts.len()]);
         let a = operands.a.upload(ctx, layout);
         rules.assert_on_device(&expected, (state.clone(), start, &a), limit);
         operands.state.assert_is(Ok(state.clone()), "a clone");
@@ -60,30 +57,17 @@ fn a_state_that_masks_takes_the_first_term() {
 
 #[test]
 fn the_lowest_bucket_runs_first() {
-    check(
-        32,
-        (operands(small_axis()), 0..12_u32, 0..30_usize),
-        |(operands, buckets, limit)| {
-            for ctx in contexts() {
-                check_rules(
-                    &Rules::churning(buckets),
-                    &operands,
-                    &ctx,
-                    &SPARSE[..2],
-                    limit,
-                );
-            }
-        },
-    );
+    check(32, (operands(small_axis()), 0..12_u32, 0..30_usize), |(operands, buckets, limit)| {
+        for ctx in contexts() {
+            check_rules(&Rules::churning(buckets), &operands, &ctx, &SPARSE[..2], limit);
+        }
+    });
 }
 
 #[test]
 fn a_dense_matrix_is_a_graph_too() {
     check(12, operands(small_axis()), |operands| {
-        let dense = [
-            Layout::Plain(Storage::Dense),
-            Layout::Transposed(Storage::Dense),
-        ];
+        let dense = [Layout::Plain(Storage::Dense), Layout::Transposed(Storage::Dense)];
         for ctx in contexts() {
             check_rules(&Rules::masking(), &operands, &ctx, &dense, usize::MAX);
         }
@@ -92,19 +76,12 @@ fn a_dense_matrix_is_a_graph_too() {
 
 #[test]
 fn a_vast_graph_costs_its_entries_and_keeps_its_indices() {
-    let rules = Rules {
-        algebra: Algebra::placed(1),
-        ..Rules::masking()
-    };
-    check(
-        16,
-        (operands(vast_axis()), 0..4_usize),
-        |(operands, limit)| {
-            for ctx in contexts() {
-                check_rules(&rules, &operands, &ctx, &SPARSE[2..], limit);
-            }
-        },
-    );
+    let rules = Rules { algebra: Algebra::placed(1), ..Rules::masking() };
+    check(16, (operands(vast_axis()), 0..4_usize), |(operands, limit)| {
+        for ctx in contexts() {
+            check_rules(&rules, &operands, &ctx, &SPARSE[2..], limit);
+        }
+    });
 }
 
 #[test]
@@ -126,17 +103,10 @@ fn a_multiplication_can_see_vertices_outside_the_frontier() {
 fn small_rounds_share_a_launch_but_not_without_bound() {
     const LEN: usize = 5000;
     let origin = Vector::new(LEN, [(0, 1)]);
-    let operands = Operands {
-        a: path(LEN),
-        state: origin.clone(),
-        start: origin,
-    };
+    let operands = Operands { a: path(LEN), state: origin.clone(), start: origin };
     let rules = Rules::masking();
     for ctx in super::counting_contexts() {
-        let (start, a) = (
-            operands.start.sparse(&ctx),
-            operands.a.upload(&ctx, Layout::BY_ROWS),
-        );
+        let (start, a) = (operands.start.sparse(&ctx), operands.a.upload(&ctx, Layout::BY_ROWS));
         let (mut state, before) = (start.clone(), ctx.stats());
         let ended = state.propagate(&start, &a, &rules.algebra.semiring, &rules.update);
         let launches = ctx.stats().launches - before.launches;
@@ -151,8 +121,6 @@ fn patterns_are_states_and_frontiers_too() {
     let a = path(5).upload(&ctx, Layout::BY_ROWS).pattern();
     let start = Vector::new(5, [(2, 0)]).sparse(&ctx).pattern();
     let (mut state, flip) = (start.clone(), op!(|_, new: bool| Some(!new)));
-    state
-        .propagate(&start, &a, &Semiring::or_and(), &flip)
-        .unwrap();
+    state.propagate(&start, &a, &Semiring::or_and(), &flip).unwrap();
     Vector::new(5, [(2, true), (3, false), (4, true)]).assert_is(Ok(state), "flipped");
 }

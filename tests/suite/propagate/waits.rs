@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use super::{Operands, Rules, counting_contexts};
 use crate::model::strategy::small_integer;
-use crate::model::{Layout, Matrix, Vector};
+use crate::model::*;
 
 /// The rounds, and the waits of a second call, when the matrix has been measured.
 fn rounds_and_waits(ctx: &Context, rules: &Rules, operands: &Operands, limit: usize) -> (u64, u64) {

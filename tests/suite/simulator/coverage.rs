@@ -1,7 +1,7 @@
 //! The recorded launches must reach all of `cl/`: each kernel on several work-groups of each
 //! schedule that has it, each file, and each arm of each `#if`.
 //!
-//! Each file's text is found in the recorded programs and given markers. Those that the C
+//! Each file in a recorded program is replaced by its text with markers. Those that the C
 //! preprocessor leaves tell which arms a program has, and which definition a kernel's name means.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -25,21 +25,21 @@ type Exception = (&'static str, &'static str, &'static str, Groups);
 /// Any other launch of these fails the check too, so the list cannot go stale.
 const EXCEPTIONS: &[Exception] = &[
     // A CPU pushes into its accumulators.
-    ("push_expand.cl", "mark_products", "cpu", Groups::None),
+    ("product/push_expand.cl", "mark_products", "cpu", Groups::None),
     // Its whole point is to need no other work-group.
-    ("propagate_small.cl", "small_rounds", "cpu", Groups::One),
-    ("propagate_small.cl", "small_rounds", "gpu", Groups::One),
+    ("propagate/small.cl", "small_rounds", "cpu", Groups::One),
+    ("propagate/small.cl", "small_rounds", "gpu", Groups::One),
     // There are only two pieces for each work-group of the kernel before.
-    ("line_sums.cl", "join_pieces", "cpu", Groups::One),
-    ("line_sums.cl", "join_pieces", "gpu", Groups::One),
+    ("primitive/reduce_lines.cl", "join_pieces", "cpu", Groups::One),
+    ("primitive/reduce_lines.cl", "join_pieces", "gpu", Groups::One),
     // These compute a single value.
-    ("read_entry.cl", "read_entry", "cpu", Groups::One),
-    ("read_entry.cl", "read_entry", "gpu", Groups::One),
-    ("when_absent.cl", "when_absent", "cpu", Groups::One),
-    ("when_absent.cl", "when_absent", "gpu", Groups::One),
+    ("indexing/read_entry.cl", "read_entry", "cpu", Groups::One),
+    ("indexing/read_entry.cl", "read_entry", "gpu", Groups::One),
+    ("map/when_absent.cl", "when_absent", "cpu", Groups::One),
+    ("map/when_absent.cl", "when_absent", "gpu", Groups::One),
     // Each batch begins where the one before it ends.
-    ("spgemm_sizes.cl", "cut_batches", "cpu", Groups::One),
-    ("spgemm_sizes.cl", "cut_batches", "gpu", Groups::One),
+    ("spgemm/sizes.cl", "cut_batches", "cpu", Groups::One),
+    ("spgemm/sizes.cl", "cut_batches", "gpu", Groups::One),
 ];
 
 const SCHEDULES: [&str; 2] = ["cpu", "gpu"];
@@ -88,7 +88,10 @@ fn mark<'a>(file: &'a str, text: &'a str, sites: &mut Vec<Site<'a>>) -> String {
             false => site(Kind::Arm(arm)),
         };
         let (mut before, mut after) = (String::new(), String::new());
-        if code.starts_with("#if") || code.starts_with("#elif") {
+        if code.starts_with("#include") {
+            writeln!(marked).unwrap();
+            continue;
+        } else if code.starts_with("#if") || code.starts_with("#elif") {
             open.extend(code.starts_with("#if").then_some(Some(code)));
             after = arm(format!("`{code}`"));
         } else if code.starts_with("#else") {
@@ -111,12 +114,9 @@ fn mark<'a>(file: &'a str, text: &'a str, sites: &mut Vec<Site<'a>>) -> String {
 /// The numbers of the sites that a program has.
 fn sites_in(source: &str, marked: &HashMap<&str, String>) -> Vec<usize> {
     let mut text = String::new();
-    for (number, section) in source.split("#line 1 ").enumerate() {
-        let code = match number {
-            0 => section,
-            _ => section.split_once('\n').unwrap().1,
-        };
-        text += marked.get(code.trim_end()).map_or(code, String::as_str);
+    for section in source.split("#line 1 ") {
+        let (name, code) = section.split_once('\n').unwrap_or_default();
+        text += marked.get(name.trim_matches('"')).map_or(code, String::as_str);
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
@@ -125,9 +125,7 @@ fn sites_in(source: &str, marked: &HashMap<&str, String>) -> Vec<usize> {
     let output = preprocess.output().expect("`cc` runs");
     assert!(output.status.success(), "{output:?}");
     let text = String::from_utf8(output.stdout).unwrap();
-    let markers = text
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix('@'));
+    let markers = text.lines().filter_map(|line| line.trim().strip_prefix('@'));
     markers.map(|number| number.parse().unwrap()).collect()
 }
 
@@ -138,9 +136,8 @@ fn gaps(
     exceptions: &[Exception],
 ) -> BTreeSet<String> {
     let (mut sites, mut gaps) = (Vec::new(), BTreeSet::new());
-    let marked: HashMap<_, _> = (files.iter())
-        .map(|(file, text)| (text.trim_end(), mark(file, text, &mut sites)))
-        .collect();
+    let marked: HashMap<_, _> =
+        (files.iter()).map(|(file, text)| (file.as_str(), mark(file, text, &mut sites))).collect();
 
     let (mut built, mut launched) = (BTreeSet::new(), BTreeSet::new());
     for program in programs {
@@ -168,9 +165,9 @@ fn gaps(
         for schedule in SCHEDULES {
             let applies = |it: &&Exception| (it.0, it.1, it.2) == (*file, *kernel, schedule);
             unused.retain(|exception| !applies(exception));
-            let expected = match (exceptions.iter().find(applies), file.split_once('/')) {
+            let expected = match (exceptions.iter().find(applies), file.split('.').nth(1)) {
                 (Some(exception), _) => exception.3,
-                (_, Some((folder, _))) if folder != schedule => Groups::None,
+                (_, Some(own)) if own != "cl" && own != schedule => Groups::None,
                 _ => Groups::Several,
             };
             let found = match [true, false].map(|it| launched.contains(&(at, schedule, it))) {
@@ -200,7 +197,7 @@ fn recorded() -> Vec<Program> {
 #[ignore = "for the simulator"]
 fn nothing_is_left_out() {
     let mut files = files();
-    let only_for_pocl = files.remove("pocl_builtins.cl").unwrap();
+    let only_for_pocl = files.remove("prelude/pocl_builtins.cl").unwrap();
     assert!(!only_for_pocl.contains("KERNEL "));
     let gaps = Vec::from_iter(gaps(&files, &recorded(), EXCEPTIONS));
     assert!(gaps.is_empty(), "{}", gaps.join("\n"));
@@ -210,32 +207,28 @@ fn nothing_is_left_out() {
 #[test]
 #[ignore = "for the simulator"]
 fn planted_gaps_are_named() {
-    let (text, mut programs) = (files().remove("gather.cl").unwrap(), recorded());
-    programs.retain(|program| program.source.contains(&text));
-    let mut files = BTreeMap::from([("gather.cl".into(), text)]);
+    let (text, mut programs) = (files().remove("primitive/gather.cl").unwrap(), recorded());
+    programs.retain(|program| program.source.contains("primitive/gather.cl"));
+    let mut files = BTreeMap::from([("primitive/gather.cl".into(), text)]);
     let named = |files: &_, programs: &[_], exceptions: &[_]| {
         let without_line = |gap: String| gap.replace(|c: char| c.is_ascii_digit(), "");
-        Vec::from_iter(
-            gaps(files, programs, exceptions)
-                .into_iter()
-                .map(without_line),
-        )
+        Vec::from_iter(gaps(files, programs, exceptions).into_iter().map(without_line))
     };
     assert_eq!(named(&files, &programs, &[]), [""; 0]);
 
     let exceptions = [
-        ("gather.cl", "gather", "cpu", Groups::None),
-        ("gather.cl", "gone", "cpu", Groups::None),
+        ("primitive/gather.cl", "gather", "cpu", Groups::None),
+        ("primitive/gather.cl", "gone", "cpu", Groups::None),
     ];
     let expected = [
-        "cl/gather.cl has no gone, but an exception",
-        "cl/gather.cl:: gather was launched beyond what is expected on cpu",
+        "cl/primitive/gather.cl has no gone, but an exception",
+        "cl/primitive/gather.cl:: gather was launched beyond what is expected on cpu",
     ];
     assert_eq!(named(&files, &programs, &exceptions), expected);
 
     // A kernel of the same name in another file stands for nothing.
     let twin = "#if UNSET\nKERNEL gather(uint unused) {}\n#endif";
-    files.insert("gpu/twin.cl".into(), twin.into());
+    files.insert("primitive/twin.gpu.cl".into(), twin.into());
     for program in &mut programs {
         match program.schedule.as_str() {
             "cpu" => program.launches.retain(|launch| launch.0 != "gather"),
@@ -243,12 +236,12 @@ fn planted_gaps_are_named() {
         }
     }
     let expected = [
-        "cl/gather.cl:: gather never had several work-groups on gpu",
-        "cl/gather.cl:: gather was never launched on cpu",
-        "cl/gpu/twin.cl:: no program that ran has `#if UNSET`",
-        "cl/gpu/twin.cl:: no program that ran has this file",
-        "cl/gpu/twin.cl:: gather was never launched on gpu",
-        "cl/gpu/twin.cl:: no program that ran has the opposite of `#if UNSET`",
+        "cl/primitive/gather.cl:: gather never had several work-groups on gpu",
+        "cl/primitive/gather.cl:: gather was never launched on cpu",
+        "cl/primitive/twin.gpu.cl:: no program that ran has `#if UNSET`",
+        "cl/primitive/twin.gpu.cl:: no program that ran has this file",
+        "cl/primitive/twin.gpu.cl:: gather was never launched on gpu",
+        "cl/primitive/twin.gpu.cl:: no program that ran has the opposite of `#if UNSET`",
     ];
     assert_eq!(named(&files, &programs, &[]), expected);
 }

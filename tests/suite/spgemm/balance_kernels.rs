@@ -3,7 +3,7 @@
 use sparsecl::Schedule;
 
 use super::frugal_contexts;
-use crate::model::{Algebra, Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{builder, open};
 
 #[test]
@@ -28,9 +28,7 @@ fn heavy_rows_are_cut_into_batches_on_the_device() {
 
 #[test]
 fn uneven_rows_times_dense_columns() {
-    let a = Matrix::from_fn((30, 30), |i, k| {
-        (i % 4 != 1 && k < 31 / (i + 1)).then_some(k as i32)
-    });
+    let a = Matrix::from_fn((30, 30), |i, k| (i % 4 != 1 && k < 31 / (i + 1)).then_some(k as i32));
     let long = Matrix::from_fn((40, 30), |i, k| (i != k).then_some(k as i32));
     let ([_, ctx], algebra) = (frugal_contexts(), Algebra::placed(1));
     for (a, width) in [(&a, 2), (&a, 50), (&long, 2)] {

@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error};
 
 use super::frugal_contexts;
-use crate::model::{Algebra, Layout, Matrix};
+use crate::model::*;
 use crate::support::{contexts, fresh_context};
 
 fn identity(side: usize) -> Matrix<i32> {
@@ -32,12 +32,7 @@ fn a_negated_mask_removes_its_positions_even_where_it_stores_zero() {
     for ctx in contexts() {
         let a = identity(2).upload(&ctx, Layout::BY_ROWS);
         let zero = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 0, 0)]).unwrap();
-        let product = |mask| {
-            a.spgemm_masked(&a, &semiring, mask)
-                .unwrap()
-                .to_triplets()
-                .unwrap()
-        };
+        let product = |mask| a.spgemm_masked(&a, &semiring, mask).unwrap().to_triplets().unwrap();
         assert_eq!(product(Mask::not(&zero)), [(1, 1, -2)]);
         assert_eq!(product(Mask::of(&zero)), [(0, 0, -2)]);
     }
@@ -49,13 +44,7 @@ fn a_sum_that_cancels_is_stored_and_sums_that_round_repeat_their_bits() {
     for ctx in contexts() {
         let pair = ClMatrix::from_triplets(&ctx, (1, 2), [(0, 0, 1.0), (0, 1, -1.0)]).unwrap();
         let ones = ClMatrix::from_triplets(&ctx, (2, 1), [(0, 0, 1.0), (1, 0, 1.0)]).unwrap();
-        assert_eq!(
-            pair.spgemm(&ones, &semiring)
-                .unwrap()
-                .to_triplets()
-                .unwrap(),
-            [(0, 0, 0.0)]
-        );
+        assert_eq!(pair.spgemm(&ones, &semiring).unwrap().to_triplets().unwrap(), [(0, 0, 0.0)]);
 
         let a = Matrix::from_fn((8, 300), |i, k| Some([1e8, 1.0, -1e8][(i + k) % 3]));
         let b = Matrix::from_fn((300, 5), |_, _| Some(1.0));
@@ -79,10 +68,7 @@ fn a_closure_fails_only_at_positions_that_are_wanted() {
             [&a, &b, &column, &others].map(|m| m.upload(&ctx, Layout::BY_ROWS));
         others.assert_is(a.spgemm_masked(&b, &dividing, Mask::of(&mask)), "of");
         others.assert_is(a.spgemm_masked(&b, &dividing, Mask::not(&column)), "not");
-        for failed in [
-            a.spgemm(&b, &dividing),
-            a.spgemm_masked(&b, &dividing, Mask::of(&column)),
-        ] {
+        for failed in [a.spgemm(&b, &dividing), a.spgemm_masked(&b, &dividing, Mask::of(&column))] {
             let fault = ClosureFault::DivisionByZero;
             assert!(matches!(failed, Err(Error::Closure { fault: found, .. }) if found == fault));
         }

@@ -4,7 +4,7 @@ use sparsecl::{Mask, Schedule};
 
 use super::{Operands, frugal_contexts};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{builder, contexts, open};
 
 const DENSE: Layout = Layout::Plain(Storage::Dense);
@@ -45,11 +45,7 @@ fn full_sized_work_groups() {
 #[test]
 fn a_symbolic_pass() {
     let a = skewed_square(12, 50, small_integer);
-    let operands = Operands {
-        mask: a.t(),
-        b: a.clone(),
-        a,
-    };
+    let operands = Operands { mask: a.t(), b: a.clone(), a };
     let [ctx, _] = contexts();
     operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::placed(1));
 }
@@ -77,9 +73,7 @@ fn dense_operands() {
     let algebra = Algebra::placed(1);
     for ctx in frugal_contexts() {
         for layout in [DENSE, Layout::BY_ROWS] {
-            let product = a
-                .upload(&ctx, layout)
-                .spgemm(&b.upload(&ctx, DENSE), &algebra.semiring);
+            let product = a.upload(&ctx, layout).spgemm(&b.upload(&ctx, DENSE), &algebra.semiring);
             a.spgemm(&b, &algebra).assert_is(product, layout);
         }
     }
@@ -90,9 +84,7 @@ fn dense_operands() {
 fn thin_rows_are_compared() {
     let band = |lengths: &'static [usize]| {
         let has = move |i: usize, j: usize| (i..i + lengths[i % lengths.len()]).contains(&j);
-        Matrix::from_fn((320, 320), |i, j| {
-            has(i, j).then(|| small_integer((i * j) as u32))
-        })
+        Matrix::from_fn((320, 320), |i, j| has(i, j).then(|| small_integer((i * j) as u32)))
     };
     let mut operands = Operands {
         a: band(&[3, 0, 5, 2]),

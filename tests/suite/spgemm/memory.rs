@@ -3,7 +3,7 @@
 use sparsecl::prelude::*;
 use sparsecl::{ContextBuilder, Error, Schedule};
 
-use crate::model::{Algebra, Layout, Matrix, Storage, VAST};
+use crate::model::*;
 use crate::support::{assert_error, builder, open};
 
 const MIB: u64 = 1 << 20;
@@ -29,19 +29,8 @@ fn filled(ctx: &Context, shape: (usize, usize), value: i32) -> ClMatrix<i32> {
 /// For a column and a row of 70,000 entries each.
 #[track_caller]
 fn assert_too_many_entries(column: &ClMatrix<i32>, row: &ClMatrix<i32>) {
-    let error = column
-        .spgemm(row, &Algebra::subtracting().semiring)
-        .unwrap_err();
-    assert!(
-        matches!(
-            error,
-            Error::TooLarge {
-                size: 4_900_000_000,
-                ..
-            }
-        ),
-        "{error}"
-    );
+    let error = column.spgemm(row, &Algebra::subtracting().semiring).unwrap_err();
+    assert!(matches!(error, Error::TooLarge { size: 4_900_000_000, .. }), "{error}");
 }
 
 /// Each product is 4 - 3·1 = 1.
@@ -120,10 +109,7 @@ fn a_result_that_cannot_fit_gives_its_size_and_a_selective_mask_never_forms_it()
 
             let diagonal = Matrix::new((600, 600), (0..600).map(|i| (i, i, 1)));
             let mask = diagonal.upload(ctx, Layout::BY_ROWS);
-            diagonal.assert_is(
-                column.spgemm_masked(&row, &semiring, Mask::of(&mask)),
-                "diagonal",
-            );
+            diagonal.assert_is(column.spgemm_masked(&row, &semiring, Mask::of(&mask)), "diagonal");
         },
     );
 }
@@ -199,10 +185,7 @@ fn a_multiplication_that_drops_pairs_is_not_refused_for_their_number() {
     let ctx = open(builder(Schedule::Cpu));
     let (column, row) = (filled(&ctx, (66_000, 1), 4), filled(&ctx, (1, 66_000), 1));
     let on_diagonal = op!(|i, _, j, l: i32, r: i32| (i == j).then_some(l * r));
-    let product = column.spgemm(
-        &row,
-        &Semiring::multiply_indexed_partial(on_diagonal).first(),
-    );
+    let product = column.spgemm(&row, &Semiring::multiply_indexed_partial(on_diagonal).first());
     Matrix::new((66_000, 66_000), (0..66_000).map(|i| (i, i, 4))).assert_is(product, "diagonal");
 }
 
@@ -227,10 +210,7 @@ fn a_warm_product_builds_nothing_and_waits_at_most_three_times() {
 fn one_position_that_exceeds_the_budget_lists_no_products() {
     let inner = 30_000;
     let a = Matrix::from_fn((1, inner), |_, k| Some(k as i32 % 9));
-    let b = Matrix::new(
-        (inner, VAST),
-        (0..inner).map(|k| (k, 77, 1)).chain([(5, 78, 2)]),
-    );
+    let b = Matrix::new((inner, VAST), (0..inner).map(|k| (k, 77, 1)).chain([(5, 78, 2)]));
     let algebra = Algebra::placed(1);
     on_both_schedules(
         |settings| settings.scratch_budget(0).grain(4096),
@@ -238,10 +218,7 @@ fn one_position_that_exceeds_the_budget_lists_no_products() {
             let [left, right] = [&a, &b].map(|model| model.upload(ctx, Layout::BY_ROWS));
             let (product, scratch) = with_scratch(ctx, || left.spgemm(&right, &algebra.semiring));
             a.spgemm(&b, &algebra).assert_is(product, "one position");
-            assert!(
-                scratch <= 2 * 16 * inner as u64,
-                "{scratch} bytes in {ctx:?}"
-            );
+            assert!(scratch <= 2 * 16 * inner as u64, "{scratch} bytes in {ctx:?}");
         },
     );
 }
@@ -250,18 +227,15 @@ fn one_position_that_exceeds_the_budget_lists_no_products() {
 #[test]
 fn a_mask_saves_the_work_of_hubs() {
     let (side, hub) = (2000, 1000);
-    let spokes = (0..side)
-        .filter(|&v| v != hub)
-        .map(|v| (v.max(hub), v.min(hub), 1));
+    let spokes = (0..side).filter(|&v| v != hub).map(|v| (v.max(hub), v.min(hub), 1));
     let lower = Matrix::new((side, side), spokes.chain([(1500, 7, 4)]));
     let semiring = Algebra::subtracting().semiring;
     on_both_schedules(
         |settings| settings.grain(4096),
         |ctx| {
             let ours = lower.upload(ctx, Layout::BY_ROWS);
-            let (product, scratch) = with_scratch(ctx, || {
-                ours.spgemm_masked(&ours, &semiring, Mask::of(&ours))
-            });
+            let (product, scratch) =
+                with_scratch(ctx, || ours.spgemm_masked(&ours, &semiring, Mask::of(&ours)));
             Matrix::new((side, side), [(1500, 7, -2)]).assert_is(product, "star");
             assert!(scratch < MIB / 2, "{scratch} bytes in {ctx:?}");
         },

@@ -8,48 +8,18 @@ mod properties;
 
 use std::sync::OnceLock;
 
+use sparsecl::Schedule;
 use sparsecl::prelude::*;
-use sparsecl::{Element, Schedule};
 
-use crate::model::{Algebra, Layout, Matrix};
+use crate::model::*;
 use crate::support::{builder, open};
-
-impl<A: Element> Matrix<A> {
-    /// A·B
-    pub fn spgemm<B: Element, C: Element>(
-        &self,
-        b: &Matrix<B>,
-        algebra: &Algebra<A, B, C>,
-    ) -> Matrix<C> {
-        let terms = self.entries.iter().flat_map(|(&(i, k), &left)| {
-            let row = b.entries.range((k, 0)..(k + 1, 0));
-            row.map(move |(&(_, j), &right)| {
-                ((i, j), algebra.multiply([i, k, j], Some(left), Some(right)))
-            })
-        });
-        Matrix {
-            shape: (self.shape.0, b.shape.1),
-            entries: algebra.sum_by_key(terms),
-        }
-    }
-
-    /// The entries where `mask` has one or, if `negated`, where it has none.
-    pub fn masked<M: Element>(&self, mask: &Matrix<M>, negated: bool) -> Self {
-        let mut kept = self.clone();
-        kept.entries
-            .retain(|at, _| mask.entries.contains_key(at) != negated);
-        kept
-    }
-}
 
 /// One context for each schedule, with no scratch beyond twice the operands' size,
 /// so that all but the smallest products run in batches.
 pub fn frugal_contexts() -> [Context; 2] {
     static SHARED: OnceLock<[Context; 2]> = OnceLock::new();
     let frugal = |schedule| open(builder(schedule).scratch_budget(0));
-    SHARED
-        .get_or_init(|| [Schedule::Cpu, Schedule::Gpu].map(frugal))
-        .clone()
+    SHARED.get_or_init(|| [Schedule::Cpu, Schedule::Gpu].map(frugal)).clone()
 }
 
 #[derive(Clone, Debug)]
@@ -63,20 +33,14 @@ impl Operands {
     /// Checks the plain product and both masks for each choice of layouts for A, B and the mask.
     pub fn check(&self, ctx: &Context, layouts: &[[Layout; 3]], algebra: &Algebra<i32, i32, i32>) {
         let whole = self.a.spgemm(&self.b, algebra);
-        let (inside, outside) = (
-            whole.masked(&self.mask, false),
-            whole.masked(&self.mask, true),
-        );
+        let (inside, outside) = (whole.masked(&self.mask, false), whole.masked(&self.mask, true));
         let semiring = &algebra.semiring;
         for case in layouts {
             let (a, b) = (self.a.upload(ctx, case[0]), self.b.upload(ctx, case[1]));
             let mask = self.mask.upload(ctx, case[2]);
             whole.assert_is(a.spgemm(&b, semiring), case);
             inside.assert_is(a.spgemm_masked(&b, semiring, Mask::of(&mask)), (case, "of"));
-            outside.assert_is(
-                a.spgemm_masked(&b, semiring, Mask::not(&mask)),
-                (case, "not"),
-            );
+            outside.assert_is(a.spgemm_masked(&b, semiring, Mask::not(&mask)), (case, "not"));
         }
     }
 }

@@ -3,7 +3,7 @@ use sparsecl::prelude::*;
 
 use super::{Operands, frugal_contexts};
 use crate::model::strategy::{Axis, any_axis, check, matrix, skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Storage, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 const COO: Layout = Layout::Plain(Storage::Coo);
@@ -50,11 +50,7 @@ fn columns_and_rows_of_vectors_agree_with_the_model() {
         b: column(12, 3).t(),
         mask: Matrix::from_fn((9, 12), |i, j| (i < j).then_some(0)),
     };
-    let inner = Operands {
-        a: column(90, 2).t(),
-        b: column(90, 3),
-        mask: column(1, 1),
-    };
+    let inner = Operands { a: column(90, 2).t(), b: column(90, 3), mask: column(1, 1) };
     for ctx in frugal_contexts() {
         for operands in [&outer, &inner] {
             operands.check(&ctx, &every_pair(operands), &Algebra::placed(1));
@@ -116,9 +112,7 @@ fn operands_and_result_may_all_differ_in_type() {
         op!(|p: (f64, u16), q: (f64, u16)| (p.0 + q.0, p.1 + q.1)),
     );
     for ctx in frugal_contexts() {
-        let product = a
-            .upload(&ctx, COO)
-            .spgemm(&b.upload(&ctx, COO).pattern(), &algebra.semiring);
+        let product = a.upload(&ctx, COO).spgemm(&b.upload(&ctx, COO).pattern(), &algebra.semiring);
         a.spgemm(&b, &algebra).assert_is(product, "mixed");
     }
 }
@@ -164,13 +158,9 @@ fn rows_of_every_length_come_out_sorted() {
     let width = 40_000;
     let b =
         (0..300).flat_map(|k| (0..20).map(move |e| (k, (k * 7919 + e * 1999) % width, e as i32)));
-    let a = Matrix::from_fn((6, 300), |i, k| {
-        (k < [1, 3, 4, 12, 40, 300][i]).then_some(1)
-    });
+    let a = Matrix::from_fn((6, 300), |i, k| (k < [1, 3, 4, 12, 40, 300][i]).then_some(1));
     let operands = Operands {
-        mask: Matrix::from_fn((6, width), |i, j| {
-            (j % (50 + i * i * 400) == 0).then_some(0)
-        }),
+        mask: Matrix::from_fn((6, width), |i, j| (j % (50 + i * i * 400) == 0).then_some(0)),
         b: Matrix::new((300, width), b),
         a,
     };

@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use sparsecl::prelude::*;
 
 use crate::model::strategy::{any_axis, check, matrices, small_axis, vector_pairs};
-use crate::model::{Layout, Matrix, Storage, VAST, Vector};
+use crate::model::*;
 use crate::support::contexts;
 
 /// The same items, in an order that has nothing to do with the given one.

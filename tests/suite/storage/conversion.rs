@@ -5,7 +5,7 @@ use sparsecl::prelude::*;
 use crate::model::strategy::{
     any_axis, check, matrices, skewed_square, small_integer, vector_pairs,
 };
-use crate::model::{Layout, Storage};
+use crate::model::*;
 use crate::support::{contexts, fresh_context};
 
 const TARGETS: [(Format, Storage); 5] = [
@@ -52,10 +52,7 @@ fn vectors_and_their_patterns_convert() {
                 assert!(matches!(sparse, ClVector::Sparse(_)));
                 model.pattern().assert_is(x.pattern().to_sparse(), x);
                 if formats.len() > 1 {
-                    assert!(matches!(
-                        model.verified(x.to_dense(), x),
-                        ClVector::Dense(_)
-                    ));
+                    assert!(matches!(model.verified(x.to_dense(), x), ClVector::Dense(_)));
                     model.pattern().assert_is(x.pattern().to_dense(), x);
                     assert_eq!(x.to_options().unwrap(), model.options());
                 }

@@ -2,7 +2,7 @@
 
 use sparsecl::{ClVector, Context, Element};
 
-use crate::model::Vector;
+use crate::model::*;
 use crate::support::contexts;
 
 #[track_caller]

@@ -57,21 +57,9 @@ fn bad_compressed_arrays() {
         (&[], &[0, 1], "there are 0 offsets, not 3"),
         (&[0, 1, 2, 2], &[0, 1], "there are 4 offsets, not 3"),
         (&[0, 1, 2], &[0], "there are 1 indices but 2 values"),
-        (
-            &[1, 1, 2],
-            &[0, 1],
-            "the offsets run from 1 to 2, not from 0 to 2",
-        ),
-        (
-            &[0, 1, 9],
-            &[0, 1],
-            "the offsets run from 0 to 9, not from 0 to 2",
-        ),
-        (
-            &[0, 9, 2],
-            &[0, 1],
-            "offset 2 is less than the one before it",
-        ),
+        (&[1, 1, 2], &[0, 1], "the offsets run from 1 to 2, not from 0 to 2"),
+        (&[0, 1, 9], &[0, 1], "the offsets run from 0 to 9, not from 0 to 2"),
+        (&[0, 9, 2], &[0, 1], "offset 2 is less than the one before it"),
     ];
     for (offsets, indices, reason) in cases {
         for build in [ClMatrix::from_csr, ClMatrix::from_csc] {
@@ -108,10 +96,7 @@ fn a_size_beyond_32_bits() {
         Error::TooLarge { .. },
         "the number of columns is 4294967296, above the limit of 4294967295"
     );
-    assert_error!(
-        ClVector::<i32>::empty(&ctx, usize::MAX),
-        Error::TooLarge { .. }
-    );
+    assert_error!(ClVector::<i32>::empty(&ctx, usize::MAX), Error::TooLarge { .. });
     assert_error!(
         ClMatrix::<i32>::from_dense(&ctx, (1 << 16, 1 << 16), &[]),
         Error::TooLarge { .. }

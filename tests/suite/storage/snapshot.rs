@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use sparsecl::prelude::*;
 
 use crate::model::strategy::{any_axis, check, matrices};
-use crate::model::{Layout, Storage, VAST};
+use crate::model::*;
 use crate::support::contexts;
 
 fn vector<T: sparsecl::Element>(values: &[T]) -> ClVector<T> {
@@ -43,14 +43,7 @@ fn absent_is_not_zero() {
 
 #[test]
 fn floats_are_exact() {
-    let special = [
-        0.0,
-        -0.0,
-        f64::NAN,
-        -f64::NAN,
-        f64::INFINITY,
-        -f64::INFINITY,
-    ];
+    let special = [0.0, -0.0, f64::NAN, -f64::NAN, f64::INFINITY, -f64::INFINITY];
     let finite = [1.0, 0.1 + 0.2, 1e15, 1e16, 1e-5, -9.5e-6, 5e-324, f64::MAX];
     assert_snapshot!(vector(&[&special[..], &finite].concat()).snapshot().unwrap(), @r"
     vector 14, 14 entries
@@ -81,15 +74,7 @@ fn floats_are_exact() {
 
 #[test]
 fn rounding_hides_noise() {
-    let x = vector(&[
-        2.0 / 3.0,
-        -1e-9,
-        -0.0,
-        0.125,
-        -0.996,
-        f64::NAN,
-        -f64::INFINITY,
-    ]);
+    let x = vector(&[2.0 / 3.0, -1e-9, -0.0, 0.125, -0.996, f64::NAN, -f64::INFINITY]);
     assert_snapshot!(x.snapshot_rounded(2).unwrap(), @r"
     vector 7, 7 entries
     [0] 0.67

@@ -3,18 +3,14 @@
 use sparsecl::prelude::*;
 
 use super::{difference, updating};
-use crate::model::{VAST, Vector};
+use crate::model::*;
 use crate::support::{fresh_context, fresh_contexts};
 
 #[test]
 fn an_unshared_target_takes_no_new_memory() {
     let ctx = fresh_context();
     let with_gaps = |gap| Vector::from_fn(500, |i| (i % gap != 0).then_some(i as i32));
-    let (left, right, few) = (
-        with_gaps(3),
-        with_gaps(5),
-        Vector::new(500, [(3, 1), (4, 4)]),
-    );
+    let (left, right, few) = (with_gaps(3), with_gaps(5), Vector::new(500, [(3, 1), (4, 4)]));
     let (l, r, sparse) = (left.dense(&ctx), right.dense(&ctx), few.sparse(&ctx));
     let (mut target, f) = (with_gaps(2).dense(&ctx), difference());
     let write = |target: &mut ClVector<i32>| {

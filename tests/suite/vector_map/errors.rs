@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 use sparsecl::{ClosureFault, Error};
 
 use super::{difference, dividing};
-use crate::model::{VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 #[test]
@@ -17,19 +17,13 @@ fn lengths_and_contexts_must_agree() {
         Error::ShapeMismatch { .. },
         "map2 needs operands of one shape, but the shapes are 2×1 and 3×1"
     );
-    assert_error!(
-        x.map2_into(&x, &f, &mut empty(&here, 3)),
-        Error::ShapeMismatch { .. }
-    );
+    assert_error!(x.map2_into(&x, &f, &mut empty(&here, 3)), Error::ShapeMismatch { .. });
     assert_error!(
         empty(&there, 2).map2_in_place(&x, &f),
         Error::ContextMismatch { .. },
         "the operands of map2_in_place belong to different contexts"
     );
-    assert_error!(
-        x.map2_into(&x, &f, &mut empty(&there, 2)),
-        Error::ContextMismatch { .. }
-    );
+    assert_error!(x.map2_into(&x, &f, &mut empty(&there, 2)), Error::ContextMismatch { .. });
 }
 
 #[test]
@@ -40,10 +34,7 @@ fn a_failed_closure_leaves_its_target_as_it_was() {
         for mut target in left.every_format(&ctx) {
             assert_error!(
                 target.map2_in_place(&r, &f),
-                Error::Closure {
-                    fault: ClosureFault::DivisionByZero,
-                    ..
-                }
+                Error::Closure { fault: ClosureFault::DivisionByZero, .. }
             );
             let outcome = left.sparse(&ctx).map2_into(&r, &f, &mut target);
             assert_error!(outcome, Error::Closure { .. });

@@ -4,8 +4,8 @@ use proptest::strategy::Strategy;
 use sparsecl::prelude::*;
 
 use super::{Binary, at_least_one, by_side, decided_by_capture, difference, updating};
-use crate::model::Vector;
 use crate::model::strategy::{Axis, any_axis, check, small_axis, vast_axis, vector_pairs};
+use crate::model::*;
 use crate::support::contexts;
 
 /// Checks `map2` on every format pair, with a closure for each of these sets of positions.

@@ -3,8 +3,8 @@
 use sparsecl::Schedule;
 use sparsecl::prelude::*;
 
-use crate::model::Vector;
 use crate::model::strategy::{any_axis, check, vector_pairs};
+use crate::model::*;
 use crate::support::{builder, contexts, open};
 
 #[test]
@@ -22,10 +22,7 @@ fn sums_and_ordered_reductions_match_the_model() {
 #[test]
 fn the_sum_of_no_entries_is_none() {
     for ctx in contexts() {
-        for x in [0, 5]
-            .map(|len| Vector::<f32>::new(len, []).every_format(&ctx))
-            .concat()
-        {
+        for x in [0, 5].map(|len| Vector::<f32>::new(len, []).every_format(&ctx)).concat() {
             assert_eq!(x.sum().unwrap(), None);
         }
     }

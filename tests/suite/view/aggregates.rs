@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use super::{DENSE, Twin, affine, both, inverse, numbered};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
 
 /// The index of the first greatest value.
@@ -16,9 +16,7 @@ fn argmax(line: &[(usize, i32)]) -> u32 {
 pub(super) fn ragged(ctx: &Context, (rows, columns): (usize, usize)) -> Twin {
     let entry = |i, j| (i % 7 != 3 && j % 5 != 1).then(|| small_integer((i * 31 + j * j) as u32));
     let stored = Matrix::from_fn((rows, columns + 1), entry);
-    Twin::of(ctx, stored, DENSE)
-        .cols(1..columns + 1)
-        .map(&affine(3, 1))
+    Twin::of(ctx, stored, DENSE).cols(1..columns + 1).map(&affine(3, 1))
 }
 
 pub(super) fn check_argmaxes(Twin { view, model }: &Twin) {
@@ -46,9 +44,7 @@ fn order_zeros_and_counts() {
     let Twin { view, model } = ragged(&ctx, (12, 20)).t();
     let last = view.entries().reduce(&op!(|_, later| later)).unwrap();
     assert_eq!(last.as_ref(), model.entries.values().last());
-    model
-        .row_counts()
-        .assert_is(view.each_row().count(), "count");
+    model.row_counts().assert_is(view.each_row().count(), "count");
     let with_zeros = view.each_row().absent_as_zero().count().unwrap();
     assert_eq!(with_zeros.to_options().unwrap(), [Some(12); 20]);
 }
@@ -72,9 +68,7 @@ fn a_dense_view_is_not_stored() {
 #[test]
 fn the_mode_of_a_view() {
     let [ctx, _] = contexts();
-    let tripled = View::seq(&ctx, 0, 1, 9)
-        .rows([4, 7, 7, 1])
-        .map(&affine(3, 0));
+    let tripled = View::seq(&ctx, 0, 1, 9).rows([4, 7, 7, 1]).map(&affine(3, 0));
     assert_eq!(tripled.entries().mode().unwrap(), Some(21));
 }
 
@@ -83,10 +77,7 @@ fn a_fault_is_reported() {
     let [ctx, _] = contexts();
     let inverses = View::seq(&ctx, -3, 1, 9).map(&inverse());
     assert_error!(inverses.entries().sum(), sparsecl::Error::Closure { .. });
-    assert_eq!(
-        inverses.rows(4..7).entries().sum().unwrap(),
-        Some(840 + 420 + 280)
-    );
+    assert_eq!(inverses.rows(4..7).entries().sum().unwrap(), Some(840 + 420 + 280));
 }
 
 #[test]

@@ -3,17 +3,14 @@
 use sparsecl::prelude::*;
 
 use super::{DENSE, Twin, affine, both, numbered, on_device};
-use crate::model::Matrix;
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
 
 /// The launches and the allocations of a call.
 fn cost<R>(ctx: &Context, call: impl FnOnce() -> R) -> (u64, u64) {
     let (launches, allocations) = (ctx.stats().launches, ctx.memory().allocations);
     call();
-    (
-        ctx.stats().launches - launches,
-        ctx.memory().allocations - allocations,
-    )
+    (ctx.stats().launches - launches, ctx.memory().allocations - allocations)
 }
 
 #[test]
@@ -40,10 +37,7 @@ fn building_runs_nothing_and_a_bare_transpose_copies_nothing() {
     let before = ctx.stats();
     let spent = cost(&ctx, || {
         let long = View::seq(&ctx, 0, 1, 4_000_000_000).t();
-        let sum = a
-            .cols(1)
-            .map2(long, &both())
-            .cols((7..3_000_000_007).step_by(3));
+        let sum = a.cols(1).map2(long, &both()).cols((7..3_000_000_007).step_by(3));
         assert_eq!(sum.shape().unwrap(), (3, 1_000_000_000));
         assert_eq!(a.t().rows(..).eval().unwrap().shape(), (5, 3));
     });
@@ -60,9 +54,7 @@ fn new_sizes_bounds_and_scalars_compile_nothing() {
             model: Matrix::from_fn((columns, 1), |j, _| Some(k + 2 * k * j as i32)),
         };
         let swept = a.map(&affine(k, 1 - k)).sweep(Margin::Columns, &x, &both());
-        let list: Vec<_> = (0..first + 2)
-            .map(|k| k * k % (rows - first).div_ceil(step))
-            .collect();
+        let list: Vec<_> = (0..first + 2).map(|k| k * k % (rows - first).div_ceil(step)).collect();
         let part = swept.rows((first..rows).step_by(step)).rows(list);
         _ = part.cols(first..columns).check(shape);
     };
@@ -117,9 +109,7 @@ fn absurd_expressions_fail_at_once() {
         InvalidArgument { .. },
         "invalid view: it is more than 500 operations deep; `eval` a part of it first"
     );
-    let doubling = (0..60).fold(a.clone(), |view, _| {
-        view.rows((0..4).rev()).map2(&view, &both())
-    });
+    let doubling = (0..60).fold(a.clone(), |view, _| view.rows((0..4).rev()).map2(&view, &both()));
     assert_error!(
         doubling.eval(),
         InvalidArgument { .. },

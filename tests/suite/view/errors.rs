@@ -4,7 +4,7 @@ use sparsecl::Error::*;
 use sparsecl::prelude::*;
 
 use super::{COO, DENSE, Twin, both, inverse, numbered, on_device};
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::support::{assert_error, contexts, fresh_context};
 
 fn three_by_four() -> View<i32> {
@@ -19,26 +19,16 @@ fn mismatches_name_both_shapes() {
     assert_error!(sum.shape(), ShapeMismatch { .. }, message);
     assert_error!(a.map2(&sum, &both()).eval(), ShapeMismatch { .. }, message);
     assert_error!(sum.each_row().sum(), ShapeMismatch { .. }, message);
-    assert_error!(
-        sum.entries().absent_as_zero().count(),
-        ShapeMismatch { .. },
-        message
-    );
+    assert_error!(sum.entries().absent_as_zero().count(), ShapeMismatch { .. }, message);
     assert_error!(
         a.sweep(Margin::Columns, a.cols(0), &both()).eval(),
         ShapeMismatch { .. },
         "sweep needs a vector with an element for each column, but the shapes are 3×4 and 3×1"
     );
     let shape = |view: View<i32>| view.shape().ok();
-    assert_eq!(
-        shape(a.rows(0).sweep(Margin::Rows, a.cols(0), &both())),
-        None
-    );
+    assert_eq!(shape(a.rows(0).sweep(Margin::Rows, a.cols(0), &both())), None);
     assert_eq!(shape(a.sweep(Margin::Rows, &a, &both())), None);
-    assert_eq!(
-        shape(a.sweep(Margin::Columns, a.rows(0), &both())),
-        Some((3, 4))
-    );
+    assert_eq!(shape(a.sweep(Margin::Columns, a.rows(0), &both())), Some((3, 4)));
     assert_eq!(shape(a.rows(0..0).map2(a.rows(1), &both())), Some((0, 4)));
 }
 
@@ -58,26 +48,9 @@ fn indices_on_the_host_are_checked_by_shape() {
         let message = format!("position {index:?} is out of range for the shape 3×4");
         assert_error!(view.shape(), IndexOutOfRange { .. }, message);
     }
-    assert_error!(
-        a.at(12).shape(),
-        IndexOutOfRange {
-            index: (12, 0),
-            shape: (12, 1),
-            ..
-        }
-    );
-    assert_error!(
-        a.rows(2..1).shape(),
-        InvalidArgument {
-            name: "indices",
-            ..
-        }
-    );
-    for (view, rows) in [
-        (a.rows(3..), 0),
-        (a.rows(..=1), 2),
-        (a.rows((0..=2).rev()), 3),
-    ] {
+    assert_error!(a.at(12).shape(), IndexOutOfRange { index: (12, 0), shape: (12, 1), .. });
+    assert_error!(a.rows(2..1).shape(), InvalidArgument { name: "indices", .. });
+    for (view, rows) in [(a.rows(3..), 0), (a.rows(..=1), 2), (a.rows((0..=2).rev()), 3)] {
         assert_eq!(view.shape().unwrap(), (rows, 4));
     }
 }
@@ -109,10 +82,7 @@ fn other_contexts_and_vast_results_are_refused() {
     let (a, other) = (three_by_four(), fresh_context());
     let foreign = a.map2(View::scalar(&other, 1), &both());
     assert_error!(foreign.shape(), ContextMismatch { .. });
-    assert_error!(
-        a.rows(on_device(&other, &[0])).eval(),
-        ContextMismatch { .. }
-    );
+    assert_error!(a.rows(on_device(&other, &[0])).eval(), ContextMismatch { .. });
     let long = View::seq(&other, 0, 1, 70_000);
     let square = long.map2(long.t(), &both());
     assert_error!(square.eval(), TooLarge { .. });

@@ -5,6 +5,7 @@ use sparsecl::prelude::*;
 use super::aggregates::{check_argmaxes, ragged};
 use super::{COO, DENSE, Twin, both, numbered, on_device};
 use crate::model::strategy::{skewed_square, small_integer};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 
 #[test]
@@ -18,10 +19,7 @@ fn tiles_and_lists() {
             _ = picked.cols(70 - columns..70).check((rows, columns));
         }
         let stray = skew.view.rows(on_device(&ctx, &[5, 70])).cols(0..9);
-        assert_error!(
-            stray.eval(),
-            sparsecl::Error::IndexOutOfRange { index: (70, 0), .. }
-        );
+        assert_error!(stray.eval(), sparsecl::Error::IndexOutOfRange { index: (70, 0), .. });
     }
 }
 
@@ -30,9 +28,7 @@ fn all_elements_by_columns() {
     for ctx in contexts() {
         for shape @ (rows, columns) in [(19, 21), (2, 70)] {
             let twin = ragged(&ctx, shape);
-            _ = twin
-                .at_by(.., &Vec::from_iter(0..rows * columns))
-                .check(shape);
+            _ = twin.at_by(.., &Vec::from_iter(0..rows * columns)).check(shape);
         }
     }
 }
@@ -40,9 +36,7 @@ fn all_elements_by_columns() {
 #[test]
 fn patterns_and_tuples() {
     let model = skewed_square(12, 60, small_integer);
-    let expected = model
-        .t()
-        .map_indexed(|i, _, _| Some((true, 0.5 + f64::from(i))));
+    let expected = model.t().map_indexed(|i, _, _| Some((true, 0.5 + f64::from(i))));
     for ctx in contexts() {
         let pattern = model.upload(&ctx, DENSE).pattern().view().t();
         let halves = View::seq(&ctx, 0.5, 1.0, 12);

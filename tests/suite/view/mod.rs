@@ -10,7 +10,7 @@ mod trees;
 use sparsecl::Indices;
 use sparsecl::prelude::*;
 
-use crate::model::{Layout, Matrix, Storage};
+use crate::model::*;
 use crate::vector_map::Binary;
 
 const COO: Layout = Layout::Plain(Storage::Coo);
@@ -72,19 +72,13 @@ impl Twin {
     }
 
     fn cols_by(&self, indices: impl Into<Indices>, list: &[usize]) -> Self {
-        Self {
-            view: self.view.cols(indices),
-            model: self.t().rows_by(.., list).model.t(),
-        }
+        Self { view: self.view.cols(indices), model: self.t().rows_by(.., list).model.t() }
     }
 
     fn at_by(&self, indices: impl Into<Indices>, list: &[usize]) -> Self {
         let rows = self.model.shape.0;
         let element = |k: usize, _| self.model.get((list[k] % rows, list[k] / rows));
-        Self {
-            view: self.view.at(indices),
-            model: Matrix::from_fn((list.len(), 1), element),
-        }
+        Self { view: self.view.at(indices), model: Matrix::from_fn((list.len(), 1), element) }
     }
 
     fn rows(&self, indices: impl Into<Indices> + IntoIterator<Item = usize> + Clone) -> Self {
@@ -113,10 +107,7 @@ impl Twin {
     /// `x` is one column.
     fn sweep(&self, margin: Margin, x: &Self, f: &Binary) -> Self {
         let turned = if margin == Margin::Rows { x } else { &x.t() };
-        Self {
-            view: self.view.sweep(margin, &x.view, f),
-            model: self.map2(turned, f).model,
-        }
+        Self { view: self.view.sweep(margin, &x.view, f), model: self.map2(turned, f).model }
     }
 
     fn repeated(&self, shape: (usize, usize)) -> Matrix<i32> {

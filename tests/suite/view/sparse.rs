@@ -4,7 +4,7 @@ use sparsecl::prelude::*;
 
 use super::{COO, DENSE, Twin, affine, both, either, numbered, on_device};
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Layout, Matrix, Storage, VAST};
+use crate::model::*;
 use crate::support::{assert_error, builder, contexts, open};
 
 /// A context in which anything that follows a vast dimension runs out of memory.
@@ -21,16 +21,10 @@ fn ten_entries(shift: usize) -> Matrix<i32> {
 
 #[test]
 fn subsets_of_every_layout() {
-    let model = Matrix::from_fn((23, 17), |i, j| {
-        (i * j % 4 == 1).then_some((i + 2 * j) as i32)
-    });
+    let model = Matrix::from_fn((23, 17), |i, j| (i * j % 4 == 1).then_some((i + 2 * j) as i32));
     let list = [16, 1, 1, 9, 3];
     for ctx in contexts() {
-        for layout in model
-            .layouts()
-            .into_iter()
-            .filter(|layout| layout.is_sparse())
-        {
+        for layout in model.layouts().into_iter().filter(|layout| layout.is_sparse()) {
             let a = Twin::of(&ctx, model.clone(), layout);
             for (case, part) in [
                 a.rows(3..20).cols((1..17).step_by(2)),
@@ -55,10 +49,7 @@ fn ranges_over_a_vast_matrix_need_no_list() {
     for layout in model.layouts() {
         let a = model.upload(&ctx, layout).view();
         let part = a.rows((0..VAST).step_by(3)).cols((1..VAST).rev());
-        let kept = model
-            .triplets()
-            .into_iter()
-            .filter(|&(i, j, _)| i % 3 == 0 && j > 0);
+        let kept = model.triplets().into_iter().filter(|&(i, j, _)| i % 3 == 0 && j > 0);
         let moved = kept.map(|(i, j, value)| (i / 3, VAST - 1 - j, value));
         Matrix::new((VAST.div_ceil(3), VAST - 1), moved).assert_is(part.eval(), layout);
     }
@@ -74,10 +65,7 @@ fn linear_indices_into_a_vast_matrix() {
         // The diagonal, from its end.
         let diagonal = a.view.t().at((0..VAST * VAST).rev().step_by(VAST + 1));
         let kept = model.triplets().into_iter().filter(|&(i, j, _)| i == j);
-        let expected = Matrix::new(
-            (VAST, 1),
-            kept.map(|(i, _, value)| (VAST - 1 - i, 0, value)),
-        );
+        let expected = Matrix::new((VAST, 1), kept.map(|(i, _, value)| (VAST - 1 - i, 0, value)));
         expected.assert_is(diagonal.eval(), layout);
         let first_columns = model.triplets().into_iter().filter(|&(_, j, _)| j == 0);
         let expected = Matrix::new((VAST + 9, 1), first_columns);
@@ -93,19 +81,12 @@ fn maps_over_vast_operands_stay_sparse() {
     _ = sum.check("three operands");
 
     // The part that would fill the matrix is never stored.
-    let filled = b
-        .view
-        .map(&op!(|v| v.or(Some(100))))
-        .map2(&c.view, &op!(|l, r| r.or(l)));
+    let filled = b.view.map(&op!(|v| v.or(Some(100)))).map2(&c.view, &op!(|l, r| r.or(l)));
     let entry = |at, value| value - c.model.get(at).or(b.model.get(at)).unwrap_or(100);
-    let expected = a
-        .model
-        .map_indexed(|i, j, v| Some(entry((i as usize, j as usize), v)));
+    let expected = a.model.map_indexed(|i, j, v| Some(entry((i as usize, j as usize), v)));
     expected.assert_is(a.view.map2(filled, &both()).eval(), "filled");
 
-    let swept = a
-        .view
-        .sweep(Margin::Columns, View::seq(&ctx, 5, 1, VAST), &both());
+    let swept = a.view.sweep(Margin::Columns, View::seq(&ctx, 5, 1, VAST), &both());
     let expected = a.model.map_indexed(|_, j, v| Some(v - 5 - j as i32));
     expected.assert_is(swept.eval(), "swept");
 }
@@ -122,11 +103,7 @@ fn an_outer_product_of_vast_vectors() {
 #[test]
 fn sparse_beside_dense() {
     let [ctx, _] = contexts();
-    let a = Twin::of(
-        &ctx,
-        skewed_square(30, 100, small_integer),
-        Layout::BY_COLUMNS,
-    );
+    let a = Twin::of(&ctx, skewed_square(30, 100, small_integer), Layout::BY_COLUMNS);
     let dense = Twin::of(&ctx, numbered((30, 30)), DENSE);
     let x = Matrix::new((30, 1), [(2, 0, 8), (29, 0, 0)]);
     let x = Twin::of(&ctx, x, Layout::Plain(Storage::SparseVector));
@@ -159,22 +136,14 @@ fn a_captured_threshold_after_a_sweep_stays_sparse() {
     let (ctx, len) = (cramped(), 20_000);
     let a = ClMatrix::from_triplets(&ctx, (len, len), [(1, 2, 3), (4, 5, -6)]).unwrap();
     let factors = ClVector::fill(&ctx, len, 2).unwrap();
-    let swept = a
-        .view()
-        .sweep(Margin::Rows, &factors, &op!(|v, x| Some(v? * x?)));
+    let swept = a.view().sweep(Margin::Rows, &factors, &op!(|v, x| Some(v? * x?)));
     let floor = 0;
     let above = op!(|v: Option<i32>, floor: Option<i32>| {
         Some(v.unwrap_or(0)).filter(|v| Some(*v) > floor)
     });
     let expected = Matrix::new((len, len), [(1, 2, 6)]);
-    expected.assert_is(
-        swept.map(&op!(|v| above(v, Some(floor)))).eval(),
-        "captured",
-    );
-    expected.assert_is(
-        swept.map2(View::scalar(&ctx, floor), &above).eval(),
-        "a scalar",
-    );
+    expected.assert_is(swept.map(&op!(|v| above(v, Some(floor)))).eval(), "captured");
+    expected.assert_is(swept.map2(View::scalar(&ctx, floor), &above).eval(), "a scalar");
 }
 
 #[test]

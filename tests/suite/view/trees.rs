@@ -41,9 +41,9 @@ impl Grower<'_> {
         let storage = match (is_sparse, is_vector) {
             (true, true) => Storage::SparseVector,
             (false, true) => Storage::DenseVector,
-            (true, _) => *[Storage::Coo, Storage::Csr, Storage::Csc]
-                .choose(&mut self.data)
-                .unwrap(),
+            (true, _) => {
+                *[Storage::Coo, Storage::Csr, Storage::Csc].choose(&mut self.data).unwrap()
+            }
             (false, _) => Storage::Dense,
         };
         let layout = match !is_vector && self.form.random() {
@@ -70,8 +70,7 @@ impl Grower<'_> {
             3 => self.column(len, depth - 1).map(&self.unary()),
             4 => {
                 let (shape, j) = ((len, self.extent() + 1), self.data.random::<u32>() as usize);
-                self.matrix(shape, depth - 1)
-                    .cols_by(j % shape.1, &[j % shape.1])
+                self.matrix(shape, depth - 1).cols_by(j % shape.1, &[j % shape.1])
             }
             _ => {
                 let (indices, list, needed) = self.indices(len);
@@ -87,9 +86,7 @@ impl Grower<'_> {
         let (start, step) = (self.data.random_range(0..4), self.data.random_range(2..5));
         let (end, slack) = (start + len * step, self.data.random_range(0..3));
         let extent = self.extent().max(1);
-        let list: Vec<_> = (0..len)
-            .map(|_| self.data.random_range(0..extent))
-            .collect();
+        let list: Vec<_> = (0..len).map(|_| self.data.random_range(0..extent)).collect();
         fn range<R>(range: R, extent: usize) -> (Indices, Vec<usize>, usize)
         where
             R: Into<Indices> + Iterator<Item = usize> + Clone,

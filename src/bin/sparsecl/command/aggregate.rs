@@ -83,7 +83,7 @@ impl Aggregate {
         if self.sample && !matches!(self.op, Statistic::Variance | Statistic::StdDev) {
             return Err("--sample applies only to variance and std-dev".into());
         }
-        let file = self.input.read_matrix(console)?;
+        let file = self.input.reading.matrix(console, &self.input.file)?;
         let (rows, columns) = (&file.vertices, file.vertices.columns());
         let names = match self.by {
             Lines::Rows => [rows, columns],

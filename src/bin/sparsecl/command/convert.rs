@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use sparsecl::io::Triplets;
 
 use crate::export::{Export, FileFormat};
-use crate::input::AnyInput;
+use crate::input::{AnyInput, Input};
 use crate::names::{Names, listing};
+use crate::reading::read_on_host;
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
 
@@ -35,9 +36,10 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, console: &mut Console) -> Result {
         let mut format = self.export.format(FileFormat::Mtx)?;
-        let (reading, is_matrix) = (self.input.reading(), format == FileFormat::Mtx);
+        let AnyInput { input: Input { file: path, reading }, pattern } = self.input;
+        let is_matrix = format == FileFormat::Mtx;
         let reader = reading.reader().rectangular(true).keep_repeats(!is_matrix);
-        let file = self.input.read(console, &reader)?;
+        let file = read_on_host(console, &path, &reader, pattern)?;
         let (names, is_bipartite) = (Names::of(&file.vertices), file.vertices.is_bipartite());
         let (mut comments, mut notes) = (file.comments, Vec::new());
         if file.repeats > 0 {
@@ -64,14 +66,12 @@ impl Convert {
                     ));
                 }
                 comments.extend(listed);
-                if file.is_array && !self.input.pattern {
+                if file.is_array && !pattern {
                     format = FileFormat::Array;
                 }
             }
             if file.is_array && format != FileFormat::Array {
-                triplets
-                    .entries
-                    .retain(|entry| entry.2.parts() != (0.0, 0.0));
+                triplets.entries.retain(|entry| entry.2.parts() != (0.0, 0.0));
             }
             if is_bipartite && !is_matrix {
                 notes.push(
@@ -81,17 +81,13 @@ impl Convert {
             } else if !is_matrix {
                 notes.extend(lost_shape(&triplets));
             }
-            if self.export.replaces(self.input.file()) {
-                notes.extend(
-                    self.input
-                        .pattern
-                        .then(|| "--pattern drops any values".into()),
-                );
-                notes.extend(
-                    reading
-                        .drops_text()
-                        .then(|| "--skip and --columns drop what is not read".into()),
-                );
+            if self.export.replaces(&path) {
+                if pattern {
+                    notes.push("--pattern drops any values".into());
+                }
+                if reading.drops_text() {
+                    notes.push("--skip and --columns drop what is not read".into());
+                }
                 if !notes.is_empty() {
                     let losses = notes.join("\n  ");
                     let advice = "write another file, since the input would be lost";

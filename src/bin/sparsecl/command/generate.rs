@@ -4,7 +4,6 @@ use sparsecl::io::generate::{grid, rmat, uniform};
 
 use crate::export::{Export, FileFormat};
 use crate::names::Names;
-use crate::value::pattern_of;
 use crate::{Console, Result};
 
 const EXAMPLES: &str = "\
@@ -79,7 +78,7 @@ impl Generate {
         let names = [Names::Counted(0), Names::Counted(0)];
         match self.weights {
             true => (self.export).write(console, format, (graph, &names), &comments),
-            false => (self.export).write(console, format, (pattern_of(graph), &names), &comments),
+            false => (self.export).write(console, format, (graph.map(|_| true), &names), &comments),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! `sparsecl info`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use sparsecl::__private::has_extension;
 use sparsecl::io::{FileContents, Triplets};
 
 use crate::console::is_standard;
-use crate::input::AnyInput;
+use crate::input::{AnyInput, Input};
+use crate::reading::read_on_host;
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result, output, spy};
 
@@ -34,22 +36,16 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &mut Console) -> Result {
-        let is_png = |picture: &Path| {
-            picture
-                .extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
-        };
-        if let Some(other) = self
-            .spy
-            .as_deref()
-            .filter(|name| !is_png(name) && !is_standard(name))
+        if let Some(other) = &self.spy
+            && !has_extension(other, "png")
+            && !is_standard(other)
         {
             let advice = "--spy takes the picture to write, which ends in .png or is `-`";
             return Err(format!("{advice}, not {}", other.display()).into());
         }
-        let reading = self.input.reading();
-        let file = self.input.read(console, &reading.matrix_reader())?;
-        reading.note_unread(console, self.input.file(), &file.unread_columns);
+        let AnyInput { input: Input { file: path, reading }, pattern } = self.input;
+        let file = read_on_host(console, &path, &reading.matrix_reader(), pattern)?;
+        reading.note_unread(console, &path, &file.unread_columns);
         with_triplets!(&file.triplets, |triplets| {
             if let Some(picture) = self.spy.as_deref() {
                 output::file(console, Some(picture), |out| spy::draw(out, triplets))?;
@@ -68,38 +64,30 @@ fn describe<T: FileValue>(out: &mut Console, file: &FileContents, matrix: &Tripl
     transposed.sort_unstable_by_key(|&(row, column, _)| (row as u64) << 32 | column as u64);
 
     let count = |test: fn(&&(usize, usize, T)) -> bool| entries.iter().filter(test).count();
+    let (on_diagonal, zeros) = (count(|e| e.0 == e.1), count(|e| e.2.parts() == (0.0, 0.0)));
     let cells = shape.0 as f64 * shape.1 as f64;
-    let mut facts = vec![
-        (
-            "format",
-            ["Matrix Market", "edge list"][usize::from(file.is_edge_list)].into(),
-        ),
-        ("shape", format!("{} x {}", shape.0, shape.1)),
-        ("entries", entries.len().to_string()),
-        ("density", brief(entries.len() as f64 / cells.max(1.0))),
-        ("on the diagonal", count(|e| e.0 == e.1).to_string()),
-        (
-            "stored zeros",
-            count(|e| e.2.parts() == (0.0, 0.0)).to_string(),
-        ),
-        ("repeats merged", file.repeats.to_string()),
-        ("values", values(entries)),
-    ];
+    let format = ["Matrix Market", "edge list"][usize::from(file.is_edge_list)];
+    let mut fact = |name: &str, fact: String| writeln!(out, "{name:<18}{fact}");
+    fact("format", format.into())?;
+    fact("shape", format!("{} x {}", shape.0, shape.1))?;
+    fact("entries", entries.len().to_string())?;
+    fact("density", brief(entries.len() as f64 / cells.max(1.0)))?;
+    fact("on the diagonal", on_diagonal.to_string())?;
+    fact("stored zeros", zeros.to_string())?;
+    fact("repeats merged", file.repeats.to_string())?;
+    fact("values", values(entries))?;
     let [pattern, values] = match shape.0 == shape.1 && !file.vertices.is_bipartite() {
         true => symmetry(entries, &transposed),
         false if shape.0 == shape.1 => ["bipartite"; 2].map(String::from),
         false => ["not square"; 2].map(String::from),
     };
-    facts.push(("pattern symmetry", pattern));
-    facts.extend((!T::IS_PATTERN).then_some(("value symmetry", values)));
-    let [rows, columns] = [(entries, shape.0), (&transposed, shape.1)].map(Degrees::of);
-    facts.extend([
-        ("row degrees", rows.summary()),
-        ("column degrees", columns.summary()),
-    ]);
-    for (name, fact) in facts {
-        writeln!(out, "{name:<18}{fact}")?;
+    fact("pattern symmetry", pattern)?;
+    if !T::IS_PATTERN {
+        fact("value symmetry", values)?;
     }
+    let [rows, columns] = [(entries, shape.0), (&transposed, shape.1)].map(Degrees::of);
+    fact("row degrees", rows.summary())?;
+    fact("column degrees", columns.summary())?;
     histogram(out, [rows, columns].map(|degrees| degrees.bins()))
 }
 
@@ -115,14 +103,9 @@ fn brief(number: f64) -> String {
 
 fn values<T: FileValue>(entries: &[(usize, usize, T)]) -> String {
     let is_nan = |value: &T| value.parts().0.is_nan() || value.parts().1.is_nan();
-    let numbers = || {
-        entries
-            .iter()
-            .map(|entry| entry.2)
-            .filter(|value| !is_nan(value))
-    };
-    let least = numbers().reduce(|a, b| if b.is_below(a) { b } else { a });
-    let most = numbers().reduce(|a, b| if a.is_below(b) { b } else { a });
+    let numbers = || entries.iter().map(|e| e.2).filter(|value| !is_nan(value));
+    let least = numbers().reduce(|a, b| if b < a { b } else { a });
+    let most = numbers().reduce(|a, b| if a < b { b } else { a });
     let mut text = T::KIND.to_owned();
     if let Some((least, most)) = least.zip(most).filter(|_| !T::IS_PATTERN && !T::IS_COMPLEX) {
         text += &format!(", from {least:?} to {most:?}");
@@ -144,8 +127,8 @@ fn symmetry<T: FileValue>(
     for &(row, column, value) in entries {
         while others.next_if(|e| (e.0, e.1) < (row, column)).is_some() {}
         let mirror = others.next_if(|e| (e.0, e.1) == (row, column)).map(|e| e.2);
-        is_skew &= mirror.is_some_and(|mirror| value.opposes(mirror));
-        is_hermitian &= mirror.is_some_and(|mirror| value.equals(mirror.conjugate()));
+        is_skew &= mirror.and_then(T::negated).is_some_and(|minus| value.equals(minus));
+        is_hermitian &= mirror.is_some_and(|mirror| value.equals(mirror.conjugated()));
         if row != column {
             off_diagonal += 1;
             mirrored += usize::from(mirror.is_some());
@@ -173,10 +156,7 @@ struct Degrees {
 
 impl Degrees {
     fn of<T>((entries, rows): (&Vec<(usize, usize, T)>, usize)) -> Self {
-        let mut sorted: Vec<_> = entries
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(<[_]>::len)
-            .collect();
+        let mut sorted: Vec<_> = entries.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).collect();
         sorted.sort_unstable();
         let empty = rows - sorted.len();
         Self { empty, sorted }
@@ -189,11 +169,7 @@ impl Degrees {
         let at = |rank: usize| rank.checked_sub(self.empty).map_or(0, |k| self.sorted[k]);
         let median = (at(last / 2) + at(last.div_ceil(2))) as f64 / 2.0;
         let mean = brief(self.sorted.iter().sum::<usize>() as f64 / (last + 1) as f64);
-        format!(
-            "min {}, median {median}, mean {mean}, max {}",
-            at(0),
-            at(last)
-        )
+        format!("min {}, median {median}, mean {mean}, max {}", at(0), at(last))
     }
 
     /// How many have the degree 0, 1, 2 to 3, 4 to 7, and so on.
@@ -209,26 +185,18 @@ impl Degrees {
 }
 
 fn histogram(out: &mut Console, bins: [Vec<usize>; 2]) -> Result {
-    let counts = |bin: usize| {
-        bins.each_ref()
-            .map(|all| all.get(bin).copied().unwrap_or(0))
-    };
+    let counts = |bin: usize| bins.each_ref().map(|all| all.get(bin).copied().unwrap_or(0));
     let end = bins[0].len().max(bins[1].len());
     let Some(start) = (0..end).find(|&bin| counts(bin) != [0, 0]) else {
         return Ok(());
     };
-    let totals = bins
-        .each_ref()
-        .map(|all| all.iter().sum::<usize>().max(1) as f64);
+    let totals = bins.each_ref().map(|all| all.iter().sum::<usize>().max(1) as f64);
     let mut line = |label: &str, [rows, columns]: [(String, String); 2]| {
         let [rows, columns] = [rows, columns].map(|(n, bar)| format!("{n:>11} {bar:LONGEST_BAR$}"));
         writeln!(out, "{}", format!("{label:<16}{rows}{columns}").trim_end())
     };
     line("", Default::default())?;
-    line(
-        "degree",
-        ["rows", "columns"].map(|title| (title.into(), String::new())),
-    )?;
+    line("degree", ["rows", "columns"].map(|title| (title.into(), String::new())))?;
     for bin in start..end {
         let label = match bin {
             0 | 1 => bin.to_string(),

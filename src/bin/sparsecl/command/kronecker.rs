@@ -65,20 +65,13 @@ impl Kronecker {
             (&a.vertices, &b.vertices, rows),
             (a.vertices.columns(), b.vertices.columns(), columns),
         ];
-        let names =
-            sides.map(
-                |(left, right, right_length)| match a.is_edge_list || b.is_edge_list {
-                    true => Names::Pairs {
-                        left,
-                        right,
-                        right_length,
-                    },
-                    false => Names::Counted(1),
-                },
-            );
+        let are_named = a.is_edge_list || b.is_edge_list;
+        let names = sides.map(|(left, right, right_length)| match are_named {
+            true => Names::Pairs { left, right, right_length },
+            false => Names::Counted(1),
+        });
         let is_bipartite =
             rows != columns || a.vertices.is_bipartite() || b.vertices.is_bipartite();
-        self.export
-            .write_result(console, format, &product, &names, is_bipartite)
+        self.export.write_result(console, format, &product, &names, is_bipartite)
     }
 }

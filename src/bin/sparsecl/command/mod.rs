@@ -2,23 +2,16 @@
 
 mod aggregate;
 mod bench;
-mod betweenness;
 mod bfs;
-mod clustering;
-mod components;
 mod convert;
 mod devices;
 mod generate;
+mod graph;
 mod info;
-mod k_truss;
 mod kronecker;
-mod label_propagation;
 mod multiply;
 mod pagerank;
 mod selftest;
-mod spanning_forest;
-mod sssp;
-mod triangles;
 
 use crate::{Console, Result};
 
@@ -34,46 +27,39 @@ Environment:
   SPARSECL_SCHEDULE  The shape of the kernels, `cpu` or `gpu` [default: to suit the device]
   SPARSECL_CACHE     The folder for compiled kernels";
 
-macro_rules! commands {
-    ($($module:ident::$name:ident,)*) => {
-        /// Graph algorithms and sparse algebra on any OpenCL device
-        #[derive(clap::Parser)]
-        #[command(version, after_help = MORE_HELP)]
-        pub enum Command {
-            $($name($module::$name),)*
-        }
-
-        impl Command {
-            pub fn run(self, console: &mut Console) -> Result {
-                match self {
-                    $(Self::$name(command) => command.run(console),)*
-                }
-            }
-        }
-    };
+/// Graph algorithms and sparse algebra on any OpenCL device
+#[derive(clap::Parser)]
+#[command(version, after_help = MORE_HELP)]
+pub enum Command {
+    // In the order of `--help`.
+    Info(info::Info),
+    Convert(convert::Convert),
+    Generate(generate::Generate),
+    #[command(flatten)]
+    Algorithm(graph::Algorithm),
+    Aggregate(aggregate::Aggregate),
+    Multiply(multiply::Multiply),
+    Kronecker(kronecker::Kronecker),
+    Bench(bench::Bench),
+    Devices(devices::Devices),
+    Selftest(selftest::Selftest),
 }
 
-// In the order of `--help`.
-commands! {
-    info::Info,
-    convert::Convert,
-    generate::Generate,
-    bfs::Bfs,
-    sssp::Sssp,
-    components::Components,
-    spanning_forest::SpanningForest,
-    pagerank::Pagerank,
-    betweenness::Betweenness,
-    triangles::Triangles,
-    clustering::Clustering,
-    k_truss::KTruss,
-    label_propagation::LabelPropagation,
-    aggregate::Aggregate,
-    multiply::Multiply,
-    kronecker::Kronecker,
-    bench::Bench,
-    devices::Devices,
-    selftest::Selftest,
+impl Command {
+    pub fn run(self, console: &mut Console) -> Result {
+        match self {
+            Self::Info(command) => command.run(console),
+            Self::Convert(command) => command.run(console),
+            Self::Generate(command) => command.run(console),
+            Self::Algorithm(command) => command.run(console),
+            Self::Aggregate(command) => command.run(console),
+            Self::Multiply(command) => command.run(console),
+            Self::Kronecker(command) => command.run(console),
+            Self::Bench(command) => command.run(console),
+            Self::Devices(command) => command.run(console),
+            Self::Selftest(command) => command.run(console),
+        }
+    }
 }
 
 #[cfg(test)]

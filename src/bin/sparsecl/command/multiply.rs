@@ -9,7 +9,7 @@ use crate::console::name_of;
 use crate::export::{Export, FileFormat};
 use crate::names::Names;
 use crate::operand::{Computed, Rounding, advised, with_arithmetic};
-use crate::reading::Reading;
+use crate::reading::{Reading, read_on_host};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
 
@@ -103,7 +103,7 @@ impl Multiply {
         for (at, path) in paths.iter().enumerate() {
             let mut file = match self.semiring.uses_values().get(at) {
                 Some(true) => self.reading.matrix(console, path)?,
-                _ => self.reading.pattern(console, path)?,
+                _ => read_on_host(console, path, &self.reading.matrix_reader(), true)?,
             };
             if let Stock::OrAnd = self.semiring {
                 file.triplets = with_triplets!(file.triplets, |values| truths(values))?;
@@ -123,9 +123,9 @@ impl Multiply {
             )
             .into());
         }
-        let [rows, inner, columns] = common_vertices(&files);
-        let sides = [[&rows, &inner], [&inner, &columns], [&rows, &columns]];
         let is_bipartite = files.iter().any(|file| file.vertices.is_bipartite());
+        let [rows, inner, columns] = common_vertices(&files, is_bipartite);
+        let sides = [[&rows, &inner], [&inner, &columns], [&rows, &columns]];
         let have_shapes = files.iter().any(|file| !file.is_edge_list);
         let mut operands = Vec::new();
         for (mut file, sides) in files.into_iter().zip(sides) {
@@ -139,14 +139,11 @@ impl Multiply {
             operands.push(file.triplets);
         }
         let names = [Names::Of(&rows), Names::Of(&columns)];
-        with_arithmetic!(
-            self.rounding.arithmetic(&[&operands[0], &operands[1]]),
-            |T| {
-                let product = self.product::<T>(console, operands)?;
-                self.export
-                    .write_result(console, format, &product, &names, is_bipartite)
-            }
-        )
+        let arithmetic = self.rounding.arithmetic(&[&operands[0], &operands[1]]);
+        with_arithmetic!(arithmetic, |T| {
+            let product = self.product::<T>(console, operands)?;
+            (self.export).write_result(console, format, &product, &names, is_bipartite)
+        })
     }
 
     /// The product of the first two operands, under any third.
@@ -156,9 +153,7 @@ impl Multiply {
         operands: Vec<AnyTriplets>,
     ) -> Result<ClMatrix<T>> {
         let ctx = &console.context()?;
-        let uploads = operands
-            .into_iter()
-            .map(|file| self.rounding.upload::<T>(ctx, file));
+        let uploads = operands.into_iter().map(|file| self.rounding.upload::<T>(ctx, file));
         let operands = uploads.collect::<Result<Vec<_>>>()?;
         let (a, b, semiring) = (&operands[0], &operands[1], self.semiring.semiring());
         advised(match operands.get(2) {
@@ -170,20 +165,19 @@ impl Multiply {
 }
 
 /// 1 for any number but 0.
-fn truths<T: FileValue>(Triplets { shape, entries }: Triplets<T>) -> Result<AnyTriplets> {
-    let truth = |(i, j, value): (_, _, T)| (i, j, i64::from(value.parts() != (0.0, 0.0)));
-    let entries = entries.into_iter().map(truth).collect();
-    Ok(AnyTriplets::Integer(Triplets { shape, entries }))
+fn truths<T: FileValue>(values: Triplets<T>) -> Result<AnyTriplets> {
+    let truth = |value: T| i64::from(value.parts() != (0.0, 0.0));
+    Ok(AnyTriplets::Integer(values.map(truth)))
 }
 
 /// The names of the product's rows, of the dimension that is summed over, and of its columns.
-fn common_vertices(files: &[FileContents]) -> [Vertices; 3] {
+fn common_vertices(files: &[FileContents], is_bipartite: bool) -> [Vertices; 3] {
     let (a, b, mask) = (&files[0].vertices, &files[1].vertices, files.get(2));
     let mask = mask.map(|file| &file.vertices);
     let rows = a.union(mask.unwrap_or(a));
     let inner = a.columns().union(b);
     let columns = b.columns().union(mask.unwrap_or(b).columns());
-    match files.iter().any(|file| file.vertices.is_bipartite()) {
+    match is_bipartite {
         true => [rows, inner, columns],
         false => [(); 3].map(|()| rows.union(&columns)),
     }

@@ -57,10 +57,7 @@ impl Pagerank {
                 let ranks = pagerank.run::<Real>(&graph.adjacency)?;
                 return output::vertex_values(console, &graph.vertices, &ranks);
             }
-            let graph = self
-                .input
-                .read_strengths::<Real>(console)
-                .map_err(advised)?;
+            let graph = self.input.read_strengths::<Real>(console).map_err(advised)?;
             let ranks = match graph.is_weighted {
                 true => pagerank.weighted().run::<Real>(&graph.adjacency),
                 false => pagerank.run(&graph.adjacency),

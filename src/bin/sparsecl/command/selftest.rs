@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 
 use sparsecl::Context;
+use sparsecl::selftest::inputs::Inputs;
+use sparsecl::selftest::{catalogue, report};
 
-use crate::selftest::inputs::Inputs;
-use crate::selftest::{catalogue, report};
 use crate::{Console, Result};
 
 /// Rows enough for several work-groups on a GPU, in a number that no tile divides.
@@ -36,9 +36,7 @@ fn known_word(word: &str) -> std::result::Result<String, String> {
     }
     let firsts = checks.iter().flat_map(|check| check.name.split(' ').next());
     let firsts = Vec::from_iter(BTreeSet::from_iter(firsts)).join(", ");
-    Err(format!(
-        "no check has it in its name; names begin with {firsts}"
-    ))
+    Err(format!("no check has it in its name; names begin with {firsts}"))
 }
 
 impl Selftest {
@@ -53,12 +51,7 @@ impl Selftest {
         let (ctx, total) = (Context::builder().no_cache_dir().build()?, checks.len());
         let failed = report::write(console, &ctx, &checks, &Inputs::new(SIZE), |index| {
             if shows_progress {
-                _ = writeln!(
-                    io::stderr(),
-                    "{:3}/{total} {}",
-                    index + 1,
-                    checks[index].name
-                );
+                _ = writeln!(io::stderr(), "{:3}/{total} {}", index + 1, checks[index].name);
             }
         })?;
         match failed {

@@ -65,9 +65,7 @@ fn on_host<R>(call: impl FnOnce() -> R) -> Result<R, ClosureFault> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            _ = (!IS_QUIET.get()).then(|| usual(info))
-        }));
+        panic::set_hook(Box::new(move |info| _ = (!IS_QUIET.get()).then(|| usual(info))));
     });
     IS_QUIET.set(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
@@ -92,16 +90,10 @@ fn on_device<L: Element, R: Element, T: Element>(
     op: &Binary<L, R, T>,
 ) -> Result<Vec<Option<T>>, ClosureFault> {
     let pairs = || inputs.iter().enumerate();
-    let left = ClVector::from_pairs(
-        ctx,
-        inputs.len(),
-        pairs().filter_map(|(k, pair)| Some((k, pair.0?))),
-    );
-    let right = ClVector::from_pairs(
-        ctx,
-        inputs.len(),
-        pairs().filter_map(|(k, pair)| Some((k, pair.1?))),
-    );
+    let left =
+        ClVector::from_pairs(ctx, inputs.len(), pairs().filter_map(|(k, pair)| Some((k, pair.0?))));
+    let right =
+        ClVector::from_pairs(ctx, inputs.len(), pairs().filter_map(|(k, pair)| Some((k, pair.1?))));
     let mut results = vec![None; inputs.len()];
     match left.unwrap().map2(&right.unwrap(), op) {
         Ok(result) => {
@@ -128,19 +120,10 @@ where
     F: Fn(Option<L>, Option<R>) -> Option<T>,
 {
     static CONTEXTS: LazyLock<[Context; 2]> = LazyLock::new(|| {
-        let open = |schedule| {
-            Context::builder()
-                .schedule(schedule)
-                .no_cache_dir()
-                .build()
-                .unwrap()
-        };
+        let open = |schedule| Context::builder().schedule(schedule).no_cache_dir().build().unwrap();
         [Schedule::Cpu, Schedule::Gpu].map(open)
     });
-    let (ctx, random) = (
-        &CONTEXTS[usize::from(seed % 7 == 6)],
-        &mut Pcg64Mcg::seed_from_u64(seed),
-    );
+    let (ctx, random) = (&CONTEXTS[usize::from(seed % 7 == 6)], &mut Pcg64Mcg::seed_from_u64(seed));
     let mut agrees = true;
     for arm in (0..arms).flat_map(|arm| [arm; 4]) {
         let captures = C::sample(random);

@@ -86,11 +86,7 @@ impl Writer {
     /// A variable if one will do, even by a cast, and now and then a constant.
     fn leaf(&mut self, ty: &Type, scope: &Scope) -> String {
         let place = self.pick(&scope.places);
-        let alike: Vec<_> = scope
-            .places
-            .iter()
-            .filter(|place| place.ty == *ty)
-            .collect();
+        let alike: Vec<_> = scope.places.iter().filter(|place| place.ty == *ty).collect();
         match (ty, &place.ty, self.below(6)) {
             (.., 2..) if !alike.is_empty() => self.pick(&alike).path.clone(),
             (Type::Scalar(name), _, 0) => self.literal(name),
@@ -105,18 +101,10 @@ impl Writer {
             (Type::Option(payload), _, 0) => format!("None::<{payload}>"),
             (Type::Option(payload), _, 1 | 2) => format!("Some({})", self.leaf(payload, scope)),
             (Type::Option(payload), ..) => {
-                format!(
-                    "{}.then_some({})",
-                    self.leaf(&BOOL, scope),
-                    self.leaf(payload, scope)
-                )
+                format!("{}.then_some({})", self.leaf(&BOOL, scope), self.leaf(payload, scope))
             }
             (Type::Pair(fields), ..) => {
-                format!(
-                    "({}, {})",
-                    self.leaf(&fields[0], scope),
-                    self.leaf(&fields[1], scope)
-                )
+                format!("({}, {})", self.leaf(&fields[0], scope), self.leaf(&fields[1], scope))
             }
         }
     }

@@ -23,33 +23,22 @@ fn random_closures_agree_with_rustc() {
     // This one lets PoCL foresee that `trunc` gets a NaN, and then goes wrong without a guard.
     cases.extend((!cases.contains(&214)).then_some(214));
 
-    let (root, folder) = (
-        env!("CARGO_MANIFEST_DIR"),
-        concat!(env!("CARGO_TARGET_TMPDIR"), "/random"),
-    );
+    let (root, folder) =
+        (env!("CARGO_MANIFEST_DIR"), concat!(env!("CARGO_TARGET_TMPDIR"), "/random"));
     let write = |name, text: String| fs::write(format!("{folder}/{name}"), text).unwrap();
     fs::create_dir_all(format!("{folder}/src")).unwrap();
     fs::copy(format!("{root}/Cargo.lock"), format!("{folder}/Cargo.lock")).unwrap();
-    write(
-        "Cargo.toml",
-        include_str!("manifest.toml").replace("ROOT", &format!("{root:?}")),
-    );
+    write("Cargo.toml", include_str!("manifest.toml").replace("ROOT", &format!("{root:?}")));
     write("src/compare.rs", include_str!("compare.rs").into());
     for batch in cases.chunks(24) {
         let calls: String = batch.iter().map(|seed| format!("case_{seed}(),")).collect();
         let functions: String = batch.iter().map(|&seed| writer::case(seed)).collect();
         let lints = "warnings, arithmetic_overflow, overflowing_literals, unconditional_panic";
         let main = format!("fn main() {{ assert!(![{calls}].contains(&false)); }}");
-        write(
-            "src/main.rs",
-            format!("#![allow({lints})]\nmod compare;\n{main}\n{functions}"),
-        );
+        write("src/main.rs", format!("#![allow({lints})]\nmod compare;\n{main}\n{functions}"));
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["run", "--quiet", "--offline", "--target-dir", "../.."]);
-        assert!(
-            cargo.current_dir(folder).status().unwrap().success(),
-            "see {folder}/src/main.rs"
-        );
+        assert!(cargo.current_dir(folder).status().unwrap().success(), "see {folder}/src/main.rs");
     }
 }
 

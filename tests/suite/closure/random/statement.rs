@@ -8,25 +8,16 @@ impl Writer {
         let (mut scope, mut text) = (scope.clone(), String::new());
         let (names, outer) = ([self.name(), self.name()], scope.places.len());
         for (name, ty) in names.iter().zip([ty.clone(), self.any_type(&scope)]) {
-            text += &format!(
-                "let mut {name}: {ty} = {}; ",
-                self.expression(&ty, &scope.deeper())
-            );
+            text += &format!("let mut {name}: {ty} = {}; ", self.expression(&ty, &scope.deeper()));
             scope.declare(name, &ty);
         }
-        let own = Scope {
-            places: scope.places[outer..].to_vec(),
-            depth: 3,
-            ..Scope::default()
-        };
+        let own = Scope { places: scope.places[outer..].to_vec(), depth: 3, ..Scope::default() };
         format!("{{ {text}{}{} }}", self.statements(&own, &scope), names[0])
     }
 
     /// Statements that assign to the places of `own`, and nest as deep as it says.
     fn statements(&mut self, own: &Scope, scope: &Scope) -> String {
-        (0..=self.below(2))
-            .map(|_| self.statement(own, scope) + " ")
-            .collect()
+        (0..=self.below(2)).map(|_| self.statement(own, scope) + " ").collect()
     }
 
     fn statement(&mut self, own: &Scope, scope: &Scope) -> String {
@@ -43,15 +34,11 @@ impl Writer {
                 format!("if {condition} {{ {jump} '{label}; }}")
             }
             (9, _) if let Some(result) = &scope.returns => {
-                format!(
-                    "if {condition} {{ return {}; }}",
-                    self.expression(result, &small)
-                )
+                format!("if {condition} {{ return {}; }}", self.expression(result, &small))
             }
-            (10, _) => format!(
-                "assert!({condition} || {}, \"no\");",
-                self.expression(&BOOL, &small)
-            ),
+            (10, _) => {
+                format!("assert!({condition} || {}, \"no\");", self.expression(&BOOL, &small))
+            }
             (choice, ty) => {
                 let operators: &[_] = match ty {
                     Type::Scalar("bool") => &["&", "|", "^"],
@@ -59,11 +46,7 @@ impl Writer {
                     Type::Scalar(_) => &["+", "-", "*", "^", "|", "<<", ">>", "+", "*", "/"],
                     _ => &[""],
                 };
-                let operator = if choice == 15 {
-                    ""
-                } else {
-                    self.pick(operators)
-                };
+                let operator = if choice == 15 { "" } else { self.pick(operators) };
                 format!("{} {operator}= {};", place.path, self.expression(ty, scope))
             }
         }
@@ -71,18 +54,10 @@ impl Writer {
 
     /// A loop of a few rounds, which may end at the greatest value of its type.
     fn repetition(&mut self, own: &Scope, scope: &Scope) -> String {
-        let (ty, [start, counter]) = (
-            Type::Scalar(self.pick(&INTEGERS)),
-            [self.name(), self.name()],
-        );
-        let (first, rounds) = (
-            self.expression(&ty, scope),
-            self.leaf_below_four(&ty, scope),
-        );
-        let range = format!(
-            "{start}{}{start}.saturating_add({rounds})",
-            self.pick(&["..", "..="])
-        );
+        let (ty, [start, counter]) =
+            (Type::Scalar(self.pick(&INTEGERS)), [self.name(), self.name()]);
+        let (first, rounds) = (self.expression(&ty, scope), self.leaf_below_four(&ty, scope));
+        let range = format!("{start}{}{start}.saturating_add({rounds})", self.pick(&["..", "..="]));
         let mut inner = scope.clone();
         inner.declare(&counter, &ty);
         inner.loops.push(counter.clone());
@@ -91,13 +66,7 @@ impl Writer {
     }
 
     fn leaf_below_four(&mut self, ty: &Type, scope: &Scope) -> String {
-        self.expression(
-            ty,
-            &Scope {
-                depth: 0,
-                ..scope.clone()
-            },
-        ) + " % 4"
+        self.expression(ty, &Scope { depth: 0, ..scope.clone() }) + " % 4"
     }
 
     /// A `match`, an `if let` or a `let … else`.

@@ -8,9 +8,8 @@ use rand_pcg::Pcg64Mcg;
 
 use super::compare::Sample;
 
-pub const INTEGERS: [&str; 10] = [
-    "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "usize", "isize",
-];
+pub const INTEGERS: [&str; 10] =
+    ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "usize", "isize"];
 pub const FLOATS: [&str; 2] = ["f32", "f64"];
 pub const BOOL: Type = Type::Scalar("bool");
 /// How many expressions share a large closure, and so a program.
@@ -65,20 +64,14 @@ pub struct Scope {
 impl Scope {
     pub fn deeper(&self) -> Self {
         let depth = self.depth.saturating_sub(1);
-        Self {
-            depth,
-            ..self.clone()
-        }
+        Self { depth, ..self.clone() }
     }
 
     pub fn declare(&mut self, path: &str, ty: &Type) {
         if let Type::Pair(fields) = ty {
             (0..2).for_each(|at| self.declare(&format!("{path}.{at}"), &fields[at]));
         }
-        self.places.push(Place {
-            path: path.into(),
-            ty: ty.clone(),
-        });
+        self.places.push(Place { path: path.into(), ty: ty.clone() });
     }
 }
 
@@ -142,31 +135,19 @@ impl Writer {
         };
         match float.is_finite() {
             true => format!("({float:e}_{name})"),
-            false => format!(
-                "{name}::{}",
-                self.pick(&["NAN", "INFINITY", "NEG_INFINITY"])
-            ),
+            false => format!("{name}::{}", self.pick(&["NAN", "INFINITY", "NEG_INFINITY"])),
         }
     }
 
     /// Statements that deal with an absent operand in one of the ways that people do.
     fn opening(&mut self, operand: &str, ty: &Type, scope: &mut Scope) -> String {
-        let (name, inner) = (
-            self.name(),
-            Scope {
-                depth: 0,
-                ..scope.clone()
-            },
-        );
+        let (name, inner) = (self.name(), Scope { depth: 0, ..scope.clone() });
         let result = self.expression(scope.returns.as_ref().unwrap(), &inner);
         let text = match self.below(6) {
             0 => format!("let {name} = {operand}?;"),
             1 => format!("let Some({name}) = {operand} else {{ return {result} }};"),
             2 => format!("let {name} = {operand}.unwrap_or_default();"),
-            _ => format!(
-                "let {name} = {operand}.unwrap_or({});",
-                self.expression(ty, &inner)
-            ),
+            _ => format!("let {name} = {operand}.unwrap_or({});", self.expression(ty, &inner)),
         };
         scope.declare(&name, ty);
         text
@@ -176,10 +157,7 @@ impl Writer {
 /// A function `case_{seed}`, which tells whether its closure agrees. An even seed gives many deep
 /// expressions, and an odd one a small closure, of which presence analysis can prove more.
 pub fn case(seed: u64) -> String {
-    let writer = &mut Writer {
-        random: Pcg64Mcg::seed_from_u64(seed),
-        names: 0,
-    };
+    let writer = &mut Writer { random: Pcg64Mcg::seed_from_u64(seed), names: 0 };
     let is_large = seed.is_multiple_of(2);
     let [mut left, mut right, mut result, captured] =
         [2, 2, 1, 1].map(|depth| writer.element(depth));
@@ -187,10 +165,7 @@ pub fn case(seed: u64) -> String {
         result = writer.element(0);
         (left, right) = (result.clone(), result.clone());
     }
-    let mut scope = Scope {
-        returns: Some(result.optional()),
-        ..Scope::default()
-    };
+    let mut scope = Scope { returns: Some(result.optional()), ..Scope::default() };
     scope.declare("l", &left.optional());
     scope.declare("r", &right.optional());
     scope.declare("c", &captured);

@@ -6,7 +6,7 @@ use sparsecl::{Error, Result};
 use super::DENSE;
 use crate::aggregate::awkward_float;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, Vector};
+use crate::model::*;
 use crate::spgemm::frugal_contexts;
 use crate::support::{assert_error, contexts, fresh_context};
 use crate::vector_map::{dividing, updating};

@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 
 use super::DENSE;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix};
+use crate::model::*;
 use crate::spgemm::frugal_contexts;
 use crate::support::contexts;
 
@@ -34,10 +34,8 @@ fn structs_and_tuples() {
         ends: (p.ends.0, q.ends.1),
     });
     let union = op!(|l: Option<Padded>, r: Option<Padded>| l.or(r));
-    let (model, algebra) = (
-        skewed_square(16, 60, padded),
-        Algebra::plain(join.clone(), join.clone()),
-    );
+    let (model, algebra) =
+        (skewed_square(16, 60, padded), Algebra::plain(join.clone(), join.clone()));
     let (x, square) = (model.column(8), model.spgemm(&model, &algebra));
     let by_column = |line: &[(usize, Padded)]| line.iter().map(|at| at.1).reduce(&*join).unwrap();
     for ctx in frugal_contexts() {

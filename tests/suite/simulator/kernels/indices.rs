@@ -6,7 +6,7 @@ use sparsecl::prelude::*;
 use super::{COO, DENSE};
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, VAST, Vector};
+use crate::model::*;
 use crate::support::{assert_error, contexts};
 use crate::vector_map::decided_by_capture;
 
@@ -128,10 +128,7 @@ fn in_the_largest_shape() {
             model.spmv(&x, &algebra).assert_is(y, "spmv");
             model.row_counts().assert_is(a.rows().count(), "counts");
             (model.column(LEN - 1)).assert_is(a.column(LEN - 1), "column");
-            assert_eq!(
-                a.get(LEN - 1, far(6)).unwrap(),
-                model.get((LEN - 1, far(6)))
-            );
+            assert_eq!(a.get(LEN - 1, far(6)).unwrap(), model.get((LEN - 1, far(6))));
         }
         let square = a.spgemm_masked(&a, &algebra.semiring, Mask::not(&a));
         (model.spgemm(&model, &algebra).masked(&model, true)).assert_is(square, "spgemm");

@@ -7,7 +7,7 @@ use super::{COO, DENSE};
 use crate::extremum::{PLAIN, gapped};
 use crate::matrix_map::intersecting;
 use crate::model::strategy::{skewed_square, small_integer};
-use crate::model::{Algebra, Layout, Matrix, VAST, Vector};
+use crate::model::*;
 use crate::spgemm::frugal_contexts;
 use crate::support::{builder, contexts, open};
 use crate::vector_map::decided_by_capture;
@@ -62,10 +62,7 @@ fn every_form_in_maps() {
     for ctx in contexts() {
         for (left, right) in [(&many, &few), (&few, &many), (&full((12, 12)), &few)] {
             for layouts in [[ROWS, ROWS], [DENSE, COO], [COO, DENSE]] {
-                let (l, r) = (
-                    left.upload(&ctx, layouts[0]),
-                    right.upload(&ctx, layouts[1]),
-                );
+                let (l, r) = (left.upload(&ctx, layouts[0]), right.upload(&ctx, layouts[1]));
                 for f in [intersecting(), decided_by_capture(0b1111)] {
                     (left.map2(right, &*f)).assert_is(l.map2(&r, &f), layouts);
                 }
@@ -99,10 +96,7 @@ fn kronecker_products_of_many_lines() {
 /// `a`, with its columns spread over a width that no accumulator spans.
 fn widened(a: &Matrix<i32>) -> Matrix<i32> {
     let triplets = a.triplets().into_iter();
-    Matrix::new(
-        (a.shape.0, VAST),
-        triplets.map(|(i, j, v)| (i, j * 1000, v)),
-    )
+    Matrix::new((a.shape.0, VAST), triplets.map(|(i, j, v)| (i, j * 1000, v)))
 }
 
 /// The first rows have 2, 4, … 256 products: one for each bin, and one that is heavy.
@@ -137,10 +131,7 @@ fn products_beyond_the_scratch_budget() {
         let [b, mask] = [b, mask].map(|model| model.upload(&ctx, ROWS));
         for layout in [ROWS, DENSE] {
             let a = a.upload(&ctx, layout);
-            expected.assert_is(
-                a.spgemm_masked(&b, &algebra.semiring, Mask::of(&mask)),
-                layout,
-            );
+            expected.assert_is(a.spgemm_masked(&b, &algebra.semiring, Mask::of(&mask)), layout);
         }
     }
 }
@@ -148,10 +139,7 @@ fn products_beyond_the_scratch_budget() {
 #[test]
 #[ignore = "for the simulator"]
 fn dense_operands_of_dots_pulls_and_rounds() {
-    let (algebra, mask) = (
-        Algebra::placed(1),
-        Matrix::new((12, 12), [(0, 0, 0), (11, 11, 0)]),
-    );
+    let (algebra, mask) = (Algebra::placed(1), Matrix::new((12, 12), [(0, 0, 0), (11, 11, 0)]));
     let update = op!(|old: Option<i32>, _: i32| old.is_none().then_some(1));
     let x = Vector::from_fn(12, |_| Some(2));
     for ctx in contexts() {

@@ -101,9 +101,7 @@ impl Bench {
         file: &'a Path,
     ) -> Result<Report<'a>> {
         let start = Instant::now();
-        let contents = self
-            .reading
-            .contents(console, file, &self.op.reader(&self.reading))?;
+        let contents = self.reading.contents(console, file, &self.op.reader(&self.reading))?;
         let host = as_f32(contents.triplets)?;
         let load = start.elapsed();
         let named = |error| format!("{}: {error}", name_of(file));
@@ -118,9 +116,7 @@ impl Bench {
         let workload = Workload {
             a: a.ok_or("nothing was uploaded")?,
             entries: &host.entries,
-            bench: sparsecl::bench::Bench::new()
-                .warmups(self.warmups)
-                .repeats(self.repeats),
+            bench: sparsecl::bench::Bench::new().warmups(self.warmups).repeats(self.repeats),
             max_products: self.max_products as u64,
             at_start: ctx.stats(),
         };
@@ -141,17 +137,12 @@ impl Bench {
 
 /// Any file's values in one type, so that times compare. A complex value becomes its modulus.
 fn as_f32(triplets: AnyTriplets) -> Result<Triplets<f32>> {
-    fn convert<T>(Triplets { shape, entries }: Triplets<T>, to: fn(T) -> f32) -> Triplets<f32> {
-        let entries = entries.into_iter().map(|(i, j, value)| (i, j, to(value)));
-        let entries = entries.collect();
-        Triplets { shape, entries }
-    }
     Ok(match triplets {
-        AnyTriplets::Pattern(triplets) => convert(triplets, |_| 1.0),
-        AnyTriplets::Integer(triplets) => convert(triplets, |value| value as f32),
-        AnyTriplets::Unsigned(triplets) => convert(triplets, |value| value as f32),
-        AnyTriplets::Real(triplets) => convert(triplets, |value| value as f32),
-        AnyTriplets::Complex(triplets) => convert(triplets, |(re, im)| re.hypot(im) as f32),
+        AnyTriplets::Pattern(triplets) => triplets.map(|_| 1.0),
+        AnyTriplets::Integer(triplets) => triplets.map(|value| value as f32),
+        AnyTriplets::Unsigned(triplets) => triplets.map(|value| value as f32),
+        AnyTriplets::Real(triplets) => triplets.map(|value| value as f32),
+        AnyTriplets::Complex(triplets) => triplets.map(|(re, im)| re.hypot(im) as f32),
         _ => return Err("values of this kind cannot be timed".into()),
     })
 }

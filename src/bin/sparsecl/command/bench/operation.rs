@@ -115,22 +115,19 @@ impl Workload<'_> {
             Operation::Spmspv => {
                 let pairs = (0..rows).step_by(FRONTIER_STEP).map(|row| (row, 1.0_f32));
                 let x = ClVector::from_pairs(ctx, rows, pairs)?;
-                let met = self
-                    .entries
-                    .iter()
-                    .filter(|entry| entry.0 % FRONTIER_STEP == 0);
+                let met = self.entries.iter().filter(|entry| entry.0 % FRONTIER_STEP == 0);
                 let computed = format!("x·A, with {} of x's {rows} entries present", x.nnz());
                 let call = || Ok(x.spmspv(a, &plus_times)?.nnz());
                 self.measure(&computed, (met.count() as u64, "products"), &[], &call)
             }
             Operation::Map => on_a("2·A", &|| Ok(a.map(&op!(|v| Some(2.0 * v?)))?.nnz())),
             Operation::Union => self.union(),
-            Operation::Transpose => on_a("A from CSR to CSC", &|| {
-                afresh(a.to_format(Format::Csc)?.nnz())
-            }),
-            Operation::ColumnSums => on_a("the sum of each column of A", &|| {
-                afresh(a.columns().sum()?.nnz())
-            }),
+            Operation::Transpose => {
+                on_a("A from CSR to CSC", &|| afresh(a.to_format(Format::Csc)?.nnz()))
+            }
+            Operation::ColumnSums => {
+                on_a("the sum of each column of A", &|| afresh(a.columns().sum()?.nnz()))
+            }
             Operation::Kronecker => self.kronecker(),
             Operation::Spgemm => self.spgemm(),
             Operation::SpgemmMasked => self.spgemm_masked(),
@@ -154,16 +151,16 @@ impl Workload<'_> {
                 let work = (entries * PAGERANK_ITERATIONS as u64, "edges");
                 self.measure(&computed, work, &[], &|| Ok(pagerank.run::<f32>(a)?.nnz()))
             }
-            Operation::Triangles => on_a("the number of triangles", &|| {
-                Ok(algorithm::triangle_count(a)? as usize)
-            }),
+            Operation::Triangles => {
+                on_a("the number of triangles", &|| Ok(algorithm::triangle_count(a)? as usize))
+            }
             Operation::Clustering => on_a("clustering coefficients", &|| {
                 Ok(algorithm::clustering_coefficients::<f32>(a)?.nnz())
             }),
             Operation::Components => on_a("components", &|| Ok(algorithm::components(a)?.nnz())),
-            Operation::SpanningForest => on_a("a minimum spanning forest", &|| {
-                Ok(algorithm::spanning_forest(a)?.nnz())
-            }),
+            Operation::SpanningForest => {
+                on_a("a minimum spanning forest", &|| Ok(algorithm::spanning_forest(a)?.nnz()))
+            }
             Operation::LabelPropagation => on_a("labels after at most 10 iterations", &|| {
                 Ok(algorithm::label_propagation(a, 10)?.nnz())
             }),
@@ -198,11 +195,7 @@ impl Workload<'_> {
     fn union(&self) -> Result<Outcome> {
         let (a, shape) = (&self.a, self.a.shape());
         let shift = |&(i, j, value): &Entry| (i, (j + 1) % shape.1, value);
-        let b = upload(
-            a.context(),
-            shape,
-            &Vec::from_iter(self.entries.iter().map(shift)),
-        )?;
+        let b = upload(a.context(), shape, &Vec::from_iter(self.entries.iter().map(shift)))?;
         let add = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
             (Some(l), Some(r)) => Some(l + r),
             (l, r) => l.or(r),

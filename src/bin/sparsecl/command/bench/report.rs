@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
-use sparsecl::{Context, KernelTime};
+use sparsecl::{Context, KernelTime, Stats};
 
 use super::Bench;
 use super::operation::Outcome;
@@ -89,51 +89,35 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (outcome, measured) = (&self.outcome, &self.outcome.measured);
         let ((rows, columns), (work, unit)) = (self.shape, outcome.work);
-        let (file, entries, stats) = (name_of(self.file), self.entries, measured.stats);
+        let (file, entries) = (name_of(self.file), self.entries);
         let (device, schedule) = (&self.ctx.device().name, self.ctx.schedule());
         let (min, max, runs) = (ms(measured.min), ms(measured.max), measured.times.len());
-        let (peak, operands) = (
-            HumanBytes(self.peak_bytes()),
-            HumanBytes(outcome.operand_bytes),
-        );
-        let time = |time| format!("{:.3} ms", ms(time));
-        let median = time(measured.median);
-        let millions = self.throughput() / 1e6;
-
-        let mut line = |label: &str, text: String| writeln!(f, "{label:<13}{text}");
-        line(
-            "input",
-            format!("{file}: {rows}×{columns}, {entries} entries"),
-        )?;
-        line("operation", format!("{}: {}", self.op(), outcome.computed))?;
-        line("result size", outcome.result_size.to_string())?;
-        line("device", format!("{device}, {schedule} schedule"))?;
-        line("load", time(self.load))?;
-        line("compile", time(measured.compile))?;
-        line("upload", time(self.upload))?;
-        line("first call", time(measured.first_call))?;
-        line(
-            "run",
-            format!("{median}, the median of {runs} (min {min:.3}, max {max:.3})"),
-        )?;
-        line(
-            "throughput",
-            format!("{millions:.3} million {unit}/s, with {work} in a run"),
-        )?;
-        line(
-            "peak memory",
-            format!("{peak}, of which operands {operands}"),
-        )?;
-        line(
-            "each run",
-            format!("launches {}, waits {}", stats.launches, stats.waits),
+        let (op, Outcome { computed, result_size, .. }) = (self.op(), outcome);
+        let (peak, operands) = (self.peak_bytes(), outcome.operand_bytes);
+        let [peak, operands] = [peak, operands].map(HumanBytes);
+        let [load, compile, upload] = [self.load, measured.compile, self.upload].map(ms);
+        let [first_call, median] = [measured.first_call, measured.median].map(ms);
+        let (millions, Stats { launches, waits, .. }) = (self.throughput() / 1e6, measured.stats);
+        write!(
+            f,
+            "\
+input        {file}: {rows}×{columns}, {entries} entries
+operation    {op}: {computed}
+result size  {result_size}
+device       {device}, {schedule} schedule
+load         {load:.3} ms
+compile      {compile:.3} ms
+upload       {upload:.3} ms
+first call   {first_call:.3} ms
+run          {median:.3} ms, the median of {runs} (min {min:.3}, max {max:.3})
+throughput   {millions:.3} million {unit}/s, with {work} in a run
+peak memory  {peak}, of which operands {operands}
+each run     launches {launches}, waits {waits}
+"
         )?;
         for kernel in &measured.kernels {
-            let (name, launches) = (kernel.name, kernel.launches);
-            line(
-                "kernel",
-                format!("{} in {launches} × {name}", time(kernel.time)),
-            )?;
+            let (name, launches, time) = (kernel.name, kernel.launches, ms(kernel.time));
+            writeln!(f, "kernel       {time:.3} ms in {launches} × {name}")?;
         }
         Ok(())
     }

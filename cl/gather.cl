@@ -1,8 +1,0 @@
-KERNEL gather(global const Value *values, global const uint *positions, uint count,
-              global Value *out) {
-    FOR_EACH(i, count) out[i] = values[positions[i]];
-}
-
-KERNEL copy(global const Value *restrict values, uint count, global Value *restrict out) {
-    FOR_EACH(i, count) out[i] = values[i];
-}

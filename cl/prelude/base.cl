@@ -1,0 +1,75 @@
+// What every program starts with.
+
+extern uint GROUP_SIZE, LOCAL_BYTES;
+extern bool HAS_F64, CLOSURES_LOOP;
+// Whether the closures may be called on values whose results are then thrown away.
+extern bool MAY_SPECULATE;
+
+// Rust never fuses a multiplication into an addition.
+#pragma OPENCL FP_CONTRACT OFF
+#if HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+// So that a device on which it is only switched off refuses it too.
+#define double this_device_has_no_f64
+#endif
+
+#ifdef __clang__
+// Constants that a unit is given switch code on and off.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+// Vectors may be wider than the CPU's registers. The built-ins are compiled for that CPU too.
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+#endif
+
+// The hint keeps Intel's CPU compiler from vectorising across work-items, in which it can crash on
+// the loops of the `cpu` schedule or of a closure.
+#if GROUP_SIZE == 1 || CLOSURES_LOOP
+#define VECTOR_HINT __attribute__((vec_type_hint(uint4)))
+#else
+#define VECTOR_HINT
+#endif
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) VECTOR_HINT void
+// Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
+#define INLINE static inline __attribute__((always_inline))
+
+// Marks a pointer that may be null.
+#define optional
+// A kernel cannot take a `bool`.
+typedef uint Bool;
+
+// What the host reads in one wait: a closure's fault, a count, and then notes that start at zero.
+// It is null if the host will not look.
+typedef global uint *Status;
+enum { COUNT_WORD = 1, FIRST_NOTE = 2, STATUS_WORDS = 8 };
+#define report_count(status, count, scratch) \
+    add_up(status ? status + COUNT_WORD : 0, count, scratch)
+
+#define GROUP ((uint)get_group_id(0))
+#define GROUPS ((uint)get_num_groups(0))
+
+// The scalar of type T that has these bits.
+#define FROM_BITS(T, bits) (((union { ulong word; T value; }){bits}).value)
+
+// No dimension exceeds UINT_MAX, so no index or position equals it.
+#define NOWHERE UINT_MAX
+
+// Where the share of work-group `group` in `count` items begins.
+// Shares begin at multiples of 32, which keeps loads aligned.
+INLINE ulong share_begin(ulong count, uint group) {
+    return group >= GROUPS ? count : (count * group / GROUPS) & ~(ulong)31;
+}
+
+// Visits each i below `count` once, with neighbouring work-items on neighbouring items.
+#define FOR_EACH(i, count)                                                                   \
+    for (ulong i = share_begin(count, GROUP) + LANE, i##_end = share_begin(count, GROUP + 1); \
+         i < i##_end; i += GROUP_SIZE)
+
+// The same in rounds that the whole work-group takes together, so that the body may use
+// group operations. In the last round, IN_SHARE(i) is false for some work-items.
+#define FOR_EACH_TOGETHER(i, count)                                                          \
+    for (ulong i##_round = share_begin(count, GROUP), i = i##_round + LANE,                  \
+               i##_end = share_begin(count, GROUP + 1);                                      \
+         i##_round < i##_end; i##_round += GROUP_SIZE, i += GROUP_SIZE)
+#define IN_SHARE(i) (i < i##_end)

@@ -1,0 +1,39 @@
+// A dense accumulator: a sum for each index, and a bit that says whether it is present (Gilbert,
+// Moler and Schreiber, "Sparse matrices in MATLAB: design and implementation", 1992).
+
+#include "primitive/sum"
+
+// One for each worker, end to end: `words` * 64 sums, and `mark_words` for some sets of bits.
+typedef struct {
+    ulong words, mark_words;
+    global Sum *sums;
+    global ulong *marks;
+} Accumulators;
+#define SUMS_OF(all, worker) (all.sums + (worker) * all.words * 64)
+#define MARKS_OF(all, worker) (all.marks + (worker) * all.mark_words)
+
+// Adds a term to a sum that it `had` or not, and returns whether there is one now.
+INLINE bool add_to(global Sum *sums, ulong index, bool had, bool has_term, Sum term,
+                   Closures closures) {
+    Sum sum = term;
+    if (Sum_STORED) sum = sums[index];
+#ifdef IDENTITY_BITS
+    add(true, OR_IDENTITY(had, sum), true, OR_IDENTITY(has_term, term), &sum);
+#else
+    bool found = add(had, sum, has_term, term, &sum);
+    if (SUM_DROPS) had = has_term = found;
+#endif
+    if (Sum_STORED) sums[index] = sum;
+    return had | has_term;
+}
+
+#define BIT(index) (1ul << (index) % 64)
+#define IS_SET(bits, index) ((bits)[(index) / 64] >> (index) % 64 & 1)
+
+// The same for a sum whose mark is in the word `bits`. Returns the new word.
+INLINE ulong add_at_bit(global Sum *sums, ulong index, ulong bits, bool has_term, Sum term,
+                        Closures closures) {
+    bool found = add_to(sums, index, bits & BIT(index), has_term, term, closures);
+    return SUM_DROPS ? (bits & ~BIT(index)) | (ulong)found << index % 64
+                     : bits | (ulong)has_term << index % 64;
+}

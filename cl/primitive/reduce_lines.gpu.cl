@@ -1,0 +1,143 @@
+// Merge path: each entry and each end of a line is one step,
+// and every work-item takes equally many. Terms are computed with coalesced loads into local
+// memory, and a segmented scan joins the lines that work-items share.
+
+// As many steps as local memory allows, and an odd number, which avoids bank conflicts.
+#define FITTING_STEPS ((LOCAL_BYTES / GROUP_SIZE - sizeof(Sum) - 16) / (sizeof(Sum) + 7))
+#define STEPS ((uint)(FITTING_STEPS >= 7 ? 7 : FITTING_STEPS >= 3 ? 3 : 1))
+#define TILE (GROUP_SIZE * STEPS)
+
+// How far into a line one work-item looks for a sum that is settled.
+#define PROBE_LENGTH 64
+
+#ifdef settled
+// Early exit: shortens each selected line to the terms that settle its sum.
+KERNEL cut_settled(Selection selection, Terms terms, Closures closures) {
+    FOR_EACH(line, selection.lines) {
+        Sum sum = {0}, next;
+        bool found = false;
+        uint first = selection.starts[line];
+        uint probed = min(selection.offsets[line], (uint)PROBE_LENGTH);
+        for (uint position = 0; position < probed; position++) {
+            bool has = term(terms, line, first + position, position, &next, closures);
+            found = add(found, sum, has, next, &sum);
+            if (found && settled(sum)) {
+                selection.offsets[line] = position + 1;
+                break;
+            }
+        }
+    }
+}
+#endif
+
+// `lines_after` within a tile, whose line i ends before its entry ends[i].
+INLINE uint tile_lines_after(local const uint *ends, uint steps) {
+    uint begin = 0, end = steps;
+    while (begin < end) {
+        uint middle = (begin + end) / 2;
+        bool ended = ends[middle] < steps - middle;
+        begin = ended ? middle + 1 : begin;
+        end = ended ? end : middle;
+    }
+    return begin;
+}
+
+// The lines that the `filter` rules out must have been emptied.
+KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out, Cells_Sum onto,
+                    global Piece *optional pieces, Status status, Closures closures) {
+    GROUP_SCRATCH;
+    local uint ends[TILE];
+    local ushort owners[TILE];
+    local Sum tile_terms[TILE], tails[GROUP_SIZE];
+    local uchar has_term[TILE], has_tail[GROUP_SIZE], tail_is_whole[GROUP_SIZE];
+
+    const Sum zero = {0};
+    const uint lines = segments.lines;
+    global const uint *offsets = segments.offsets, *starts = segments.starts;
+    ulong steps = (ulong)lines + offsets[lines];
+    ulong from = steps * GROUP / GROUPS, to = steps * (GROUP + 1) / GROUPS;
+    const uint first_line = lines_after(offsets, lines, from);
+    uint line = first_line, count = 0;
+    Sum carry = zero; // what earlier tiles hold of `line`
+    bool has_carry = false;
+
+    for (ulong step = from; step < to; step += TILE) {
+        uint entry = step - line, size = min(to - step, (ulong)TILE);
+        for (uint i = LANE; i < size; i += GROUP_SIZE)
+            ends[i] = i < lines - line ? offsets[line + i + 1] - entry : NOWHERE;
+        SYNC();
+
+        // Say which line each entry is in, then compute the terms side by side.
+        uint mine = min(LANE * STEPS, size), my_steps = min(STEPS, size - mine);
+        uint my_line = tile_lines_after(ends, mine), tile_lines = tile_lines_after(ends, size);
+        for (uint s = 0, l = my_line, e = mine - my_line; s < my_steps; s++) {
+            if (e < ends[l]) owners[e++] = l;
+            else l++;
+        }
+        SYNC();
+        for (uint e = LANE; e < size - tile_lines; e += GROUP_SIZE) {
+            uint owner = line + owners[e], position = entry + e - offsets[owner];
+            uint k = starts ? starts[owner] + position : entry + e;
+            Sum value = zero;
+            has_term[e] = term(terms, owner, k, position, &value, closures);
+            tile_terms[e] = value;
+        }
+        SYNC();
+
+        // The first line that a work-item ends, its head, may have begun with an earlier one.
+        Sum sum = carry, head = zero;
+        bool found = LANE == 0 && has_carry, has_head = false;
+        uint l = my_line;
+        for (uint s = 0, e = mine - my_line; s < my_steps; s++) {
+            if (e < ends[l]) {
+                found = add(found, sum, has_term[e], tile_terms[e], &sum);
+                e++;
+                continue;
+            }
+            if (l == my_line) {
+                head = sum;
+                has_head = found;
+            } else {
+                count += STORE(line + l, found, sum);
+            }
+            l++;
+            sum = zero;
+            found = false;
+        }
+
+        bool whole = l > my_line;
+        for (uint reach = 1; reach < GROUP_SIZE; reach *= 2) {
+            tails[LANE] = sum;
+            has_tail[LANE] = found;
+            tail_is_whole[LANE] = whole;
+            SYNC();
+            if (LANE >= reach && !whole) {
+                found = add(has_tail[LANE - reach], tails[LANE - reach], found, sum, &sum);
+                whole = tail_is_whole[LANE - reach];
+            }
+            SYNC();
+        }
+        tails[LANE] = sum;
+        has_tail[LANE] = found;
+        SYNC();
+
+        if (l > my_line) {
+            if (LANE > 0)
+                has_head = add(has_tail[LANE - 1], tails[LANE - 1], has_head, head, &head);
+            if (pieces && line + my_line == first_line) {
+                store_piece(pieces + 2 * GROUP, first_line, has_head, head);
+            } else {
+                count += STORE(line + my_line, has_head, head);
+            }
+        }
+        carry = tails[GROUP_SIZE - 1];
+        has_carry = has_tail[GROUP_SIZE - 1];
+        line += tile_lines;
+    }
+
+    if (pieces && LANE == 0) {
+        if (line == first_line) store_piece(pieces + 2 * GROUP, line, false, zero);
+        store_piece(pieces + 2 * GROUP + 1, line, has_carry, carry);
+    }
+    report_count(status, count, group_scratch);
+}

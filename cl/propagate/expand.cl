@@ -1,0 +1,3 @@
+// From a frontier to its candidates.
+
+#include "propagate/work"

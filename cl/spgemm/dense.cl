@@ -1,0 +1,4 @@
+// A·B for dense B.
+
+#include "spgemm/factors"
+#include "primitive/store"

@@ -1,0 +1,71 @@
+// A·B at the entries of a mask, where its rows and B's have only a few entries each, as in roads
+// and meshes. Loops over such rows spend their time on wrong guesses at their lengths. So one loop
+// sifts A's entries, comparing the mask's row with B's in a vector register, and only those that
+// match are multiplied. Every operand holds all of its lines.
+
+#include "spgemm/rows"
+
+#define BLOCK 256
+// The longest row that is compared at once.
+enum { LANES = 4 };
+
+// False only if the two rows share no column.
+INLINE bool may_meet(ulong row, ulong inner, Lines_A a, Lines_B b, Filter mask) {
+    uint e = mask.offsets[row], wanted = mask.offsets[row + 1] - e;
+    uint q = b.offsets[inner], met = b.offsets[inner + 1] - q;
+    if (wanted > LANES || met > LANES || (ulong)e + LANES > mask.count ||
+        (ulong)q + LANES > b.count)
+        return true;
+    const uint4 lanes = (uint4)(0, 1, 2, 3);
+    uint4 left = vload4(0, mask.indices + e), right = vload4(0, b.indices + q);
+    int16 matches = (left.s0123012301230123 == right.s0000111122223333) &
+                    (lanes.s0123012301230123 < wanted) & (lanes.s0000111122223333 < met);
+    ulong2 halves = as_ulong2(convert_char16(matches));
+    return (halves.x | halves.y) != 0;
+}
+
+// Adds the products of A's entry k straight into the result, going through the shorter row.
+INLINE void add_matches(uint row, ulong k, Lines_A a, Lines_B b, Filter mask, Cells_Sum out,
+                        Closures closures) {
+    uint2 wanted = EXTENT(mask, row), met = EXTENT(b, a.indices[k]);
+    bool takes_mask = steps_through_mask(met, wanted, mask);
+    uint2 steps = takes_mask ? wanted : met;
+    for (uint at = steps.x; at < steps.y; at++) {
+        uint e = takes_mask ? at : locate(mask.indices, wanted, b.indices[at]);
+        uint q = takes_mask ? locate(b.indices, met, mask.indices[at]) : at;
+        if (e == NOWHERE || q == NOWHERE) continue;
+        Sum term;
+        bool has_term = PRODUCT(row, k, q, &term);
+        out.present[e] = add_to(out.values, e, out.present[e], has_term, term, closures);
+    }
+}
+
+KERNEL sum_thin_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Cells_Sum out, Status status,
+                     Closures closures) {
+    uint count = 0;
+    for (uint2 rows; CLAIM(a, &rows);) {
+        ulong out_begin = mask.offsets[rows.x], out_end = mask.offsets[rows.y];
+        for (ulong e = out_begin; e < out_end; e++) out.present[e] = false;
+
+        ulong next_row = rows.x, end = a.offsets[rows.y];
+        uint row = 0;
+        for (ulong base = a.offsets[rows.x]; base < end; base += BLOCK) {
+            // Each row marks its first entry, so that a running maximum tells every entry's row.
+            uint begun[BLOCK] = {0};
+            ulong size = min(end - base, (ulong)BLOCK);
+            for (; a.offsets[next_row] < base + size; next_row++)
+                begun[a.offsets[next_row] - base] = next_row;
+
+            ulong sifted[BLOCK], kept = 0; // an entry above its row
+            for (ulong i = 0; i < size; i++) {
+                row = max(row, begun[i]);
+                if (may_meet(row, a.indices[base + i], a, b, mask))
+                    sifted[kept++] = (base + i) << 32 | row;
+            }
+            for (ulong i = 0; i < kept; i++)
+                add_matches(sifted[i], sifted[i] >> 32, a, b, mask, out, closures);
+        }
+        for (ulong e = out_begin; e < out_end; e++) count += out.present[e];
+    }
+    report_count(status, count, 0);
+}

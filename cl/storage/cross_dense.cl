@@ -1,0 +1,3 @@
+// The transposition of `height` lines of `width` cells.
+
+extern Values Value;

@@ -1,0 +1,52 @@
+//! Reading and writing by index, and sorting.
+
+use sparsecl::SortOrder::{Ascending, Descending};
+
+use super::*;
+
+checks! { on:
+    "index get" => {
+        let j = on.a.row(HUB).last().map_or(0, |entry| entry.0);
+        gives!(on, a: Csc = on.a; a.get(HUB, j).map(scalar) => scalar(a.get((HUB, j))))
+    };
+    "index set csr" => leaves!(on, a: Csr = on.a; a.set(6, 3, Some(70))
+        => Matrix::new(a.shape, a.triplets().into_iter().chain([(6, 3, 70)])));
+    "index set dense vector" => leaves!(on, x: Dense = on.full;
+        x.set(5, None) => x.map_indexed(|i, v| (i != 5).then_some(v)));
+    "index gather" => gives!(on, x: Dense = on.x, at: Dense = on.indices;
+        x.gather(&at) => x.gather(at));
+    "index roots" => {
+        // No tree is deeper than 20, and each round doubles the step.
+        let parents = on.indices.map_indexed(|i, k| Some(i - k % (i % 20 + 1)));
+        Ok(gives!(on, x: Dense = parents; x.roots() => x.roots())?.taking_rounds(5))
+    };
+    "index values" => gives!(on, a: Dense = on.tall; a.values() => Vector::from_dense(&a.values()));
+    "index row" => gives!(on, a: Csr = on.a; a.row(HUB) => Vector::new(on.n, a.row(HUB)));
+    "index column" => gives!(on, a: Csr = on.a; a.column(HUB + 1) => a.column(HUB + 1));
+    "index diagonal" => gives!(on, a: Csr = on.a;
+        a.diagonal() => Vector::from_fn(on.n, |i| a.get((i, i))));
+    "index extract_rows csr" => gives!(on, a: Csr = on.a, at: Dense = on.indices;
+        a.extract_rows(&at) => a.extract_rows(at));
+    "index extract_rows dense" => gives!(on, a: Dense = on.tall, at: Dense = on.indices;
+        a.extract_rows(&at) => a.extract_rows(at));
+    "index extract_columns coo" => gives!(on, a: Coo = on.a, at: Dense = on.indices;
+        a.extract_columns(&at) => a.extract_columns(at));
+    "index permute" => gives!(on, a: Csr = on.a, order: Dense = on.indices.argsort(Ascending);
+        a.permute(&order) => a.permute(order));
+    "assign dense vector" => leaves!(on, x: Dense = on.full, y: Dense = on.y, mask: Sparse = on.x;
+        x.assign(&y, Mask::of(&mask)) => x.assigned(y, mask, false));
+    "assign csr" => leaves!(on, a: Csr = on.a, b: Csr = on.b, mask: Csr = a.t();
+        a.assign(&b, Mask::of(&mask)) => a.assigned(b, mask, false));
+    "assign_scalar dense vector outside a mask" => leaves!(on, y: Dense = on.y, mask: Sparse = on.x;
+        y.assign_scalar(7, Mask::not(&mask)) => y.assigned(&y.map(|_| Some(7)), mask, true));
+    "scatter dense" => scatter(on, Dense);
+    "scatter sparse" => scatter(on, Sparse);
+    "sort" => gives!(on, x: Sparse = on.y.map2(&on.indices, |v, k| Some(v? * k? as i32));
+        x.sort(Ascending) => x.sort(Ascending));
+    "sort argsort" => gives!(on, y: Sparse = on.y; y.argsort(Descending) => y.argsort(Descending));
+}
+
+fn scatter(on: &Setup, format: Format) -> Result<Trial> {
+    leaves!(on, x: format = on.x, at: Dense = on.indices, y: Dense = on.y;
+        x.scatter(&at, &y, &add()) => x.scatter(at, y, &add()))
+}
