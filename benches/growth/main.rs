@@ -1,7 +1,7 @@
 //! Whether time and memory grow faster than the job, and whether a long loop holds memory flat.
 //!
 //! A number among the arguments is the entries of the smaller input. Words pick parts: `loop`,
-//! `operations` and `reading`.
+//! `operations` and `reading`. Any other word picks among the operations, or among their inputs.
 
 #[path = "../common/generated.rs"]
 mod generated;
@@ -31,11 +31,12 @@ fn main() -> Result {
     let entries = words.iter().find_map(|word| word.parse().ok());
     let entries = entries.unwrap_or(ENTRIES);
     words.retain(|word| word != "--bench" && word.parse::<usize>().is_err());
-    if entries < FEWEST_ENTRIES || words.iter().any(|word| !PARTS.contains(&&**word)) {
-        let usage = format!("give at least {FEWEST_ENTRIES} entries, and any of {PARTS:?}");
-        return Err(usage.into());
+    if entries < FEWEST_ENTRIES {
+        return Err(format!("give at least {FEWEST_ENTRIES} entries").into());
     }
-    let is_wanted = |part| words.is_empty() || words.iter().any(|word| word == part);
+    let (mut parts, words): (Vec<_>, _) = words.into_iter().partition(|w| PARTS.contains(&&**w));
+    parts.extend(words.first().map(|_| "operations".into()));
+    let is_wanted = |part| parts.is_empty() || parts.iter().any(|word| word == part);
 
     let ctx = Context::new()?;
     println!("{}, {} schedule", ctx.device().name, ctx.schedule());
@@ -47,7 +48,7 @@ fn main() -> Result {
         ratios::print_titles();
     }
     if is_wanted("operations") {
-        operations::report(&ctx, entries)?;
+        operations::report(&ctx, entries, &words)?;
     }
     if is_wanted("reading") {
         reading::report(entries)?;

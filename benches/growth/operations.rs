@@ -8,9 +8,9 @@ use sparsecl::algorithm::{PageRank, bfs, components, shortest_paths, triangle_co
 use sparsecl::prelude::*;
 use sparsecl::{Error, Result, bench};
 
-use crate::FACTOR;
 use crate::generated::Family;
 use crate::ratios::{self, Sample};
+use crate::{FACTOR, FEWEST_ENTRIES};
 
 const MOST_CALLS: usize = 7;
 /// After this long, a second call is the last.
@@ -33,13 +33,18 @@ type Row = (&'static str, &'static str, Option<Sample>);
 struct Run {
     a: ClMatrix<f32>,
     source: usize,
+    /// If there are any, an operation's name must contain one of them.
+    words: Vec<String>,
     rows: Vec<Row>,
 }
 
 type Group = fn(&mut Run) -> Result<()>;
 
-pub fn report(ctx: &Context, entries: usize) -> Result<()> {
-    for family in Family::ALL {
+pub fn report(ctx: &Context, entries: usize, words: &[String]) -> crate::Result {
+    let is_family = |word: &String| Family::ALL.iter().any(|family| family.name() == word);
+    let (families, words): (Vec<_>, Vec<_>) = words.iter().cloned().partition(is_family);
+    let mut printed = 0;
+    for family in Family::ALL.into_iter().filter(|family| is_picked(family.name(), &families)) {
         // As in the benchmark, R-MAT is smaller for A·A. Five times that has ten times the products.
         let squared = match family {
             Family::Rmat => [entries / 8, entries / 8 * 5],
@@ -51,8 +56,14 @@ pub fn report(ctx: &Context, entries: usize) -> Result<()> {
             (squared, square),
         ];
         for (sizes, group) in groups {
-            let [small, large] = sizes.map(|entries| Run::of(ctx, family, entries, group));
+            // Generating a large input takes long, so a tiny one shows whether any row is picked.
+            if !words.is_empty() && Run::of(ctx, family, FEWEST_ENTRIES, group, &words)?.is_empty()
+            {
+                continue;
+            }
+            let [small, large] = sizes.map(|entries| Run::of(ctx, family, entries, group, &words));
             for ((name, job, small), (.., large)) in small?.iter().zip(&large?) {
+                printed += 1;
                 match small.as_ref().zip(large.as_ref()) {
                     Some(both) => ratios::print_row(name, family.name(), job, both.into()),
                     None => println!("| {name:<22} | {:<7} | out of memory |", family.name()),
@@ -61,15 +72,28 @@ pub fn report(ctx: &Context, entries: usize) -> Result<()> {
         }
     }
     ctx.clear_pool();
+    if printed == 0 {
+        return Err(format!("no operation's name has any of {words:?}").into());
+    }
     Ok(())
 }
 
+fn is_picked(name: &str, words: &[String]) -> bool {
+    words.is_empty() || words.iter().any(|word| name.contains(word))
+}
+
 impl Run {
-    fn of(ctx: &Context, family: Family, entries: usize, group: Group) -> Result<Vec<Row>> {
+    fn of(
+        ctx: &Context,
+        family: Family,
+        entries: usize,
+        group: Group,
+        words: &[String],
+    ) -> Result<Vec<Row>> {
         let host = family.generate(entries);
         let (a, source, rows) = (host.upload(ctx)?, host.hub(), Vec::new());
         drop(host);
-        let mut run = Self { a, source, rows };
+        let mut run = Self { a, source, words: words.to_vec(), rows };
         group(&mut run)?;
         Ok(run.rows)
     }
@@ -81,6 +105,9 @@ impl Run {
         job: Job,
         mut call: impl FnMut(&ClMatrix<f32>) -> Result<usize>,
     ) -> Result<()> {
+        if !is_picked(name, &self.words) {
+            return Ok(());
+        }
         let sample = match self.sample(job, &mut call) {
             Err(Error::OutOfMemory { .. }) => None,
             sample => Some(sample?),
@@ -221,6 +248,9 @@ fn algorithms(run: &mut Run) -> Result<()> {
     run.add("pagerank, 5 iterations", Job::Entries, |a| {
         Ok(PageRank::new().iterations(5).run::<f32>(a)?.nnz())
     })?;
+    if !["bfs", "shortest paths", "triangle count"].iter().any(|name| is_picked(name, &run.words)) {
+        return Ok(());
+    }
 
     // The undirected graph, with whole weights from 1 to 255.
     let weight = op!(|i: u32, j: u32, _: f32| {

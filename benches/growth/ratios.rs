@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use crate::mebibytes;
 
-/// Large inputs fall out of the caches, which makes each entry slower. At ten times the job, this
-/// still catches a cost that grows with its power 1.5.
-const TIME_TOLERANCE: f64 = 2.5;
+/// Large inputs fall out of the caches, which makes each entry slower.
+const TIME_TOLERANCE: f64 = 2.0;
 /// Buffers are rounded up, and plans change with size.
 const MEMORY_TOLERANCE: f64 = 1.5;
 /// A lower peak counts as this, since fixed costs decide it.

@@ -1,6 +1,6 @@
 //! The README's chart: a bar for each operation's mean ratio, on a logarithmic axis.
 
-const WIDTH: f64 = 860.0;
+const WIDTH: f64 = 930.0;
 /// Where the axis begins and ends, and where the columns of text do.
 const PLOT: (f64, f64) = (190.0, 680.0);
 const MEAN_END: f64 = 746.0;

@@ -1,44 +1,12 @@
-//! SuiteSparse:GraphBLAS through its C API, loaded from `GRAPHBLAS_LIBRARY`. Values are `f32`.
+//! SuiteSparse:GraphBLAS through its C API. Values are `f32`.
 #![allow(unsafe_code)]
 
-use std::ffi::c_void;
-use std::sync::OnceLock;
-
-use libloading::Library;
-
-pub type Handle = *mut c_void;
-pub const NONE: Handle = std::ptr::null_mut();
+use crate::foreign::address;
+pub(crate) use crate::foreign::{Handle, NONE, call};
 
 const NONBLOCKING: i32 = 0;
 const MATERIALIZE: i32 = 1;
 const SPARSITY_CONTROL: i32 = 7036;
-
-pub fn address(name: &str) -> usize {
-    static LIBRARY: OnceLock<Library> = OnceLock::new();
-    let library = LIBRARY.get_or_init(|| {
-        let path = std::env::var("GRAPHBLAS_LIBRARY").expect("run this through `make bench`");
-        // SAFETY: the library's initialisers only set up its own state.
-        unsafe { Library::new(path) }.expect("GraphBLAS loads")
-    });
-    // SAFETY: only the address is taken.
-    *unsafe { library.get::<usize>(name) }.unwrap_or_else(|error| panic!("{error}"))
-}
-
-/// Calls a GraphBLAS function, whose parameters must have exactly the arguments' types.
-macro_rules! call {
-    (@infer $argument:expr) => { _ };
-    ($name:ident($($argument:expr),*)) => {{
-        static ADDRESS: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-        let address = *ADDRESS.get_or_init(|| $crate::graphblas::address(stringify!($name)));
-        // SAFETY: each use follows the function's declaration in GraphBLAS.h.
-        #[allow(unsafe_code)]
-        let function = unsafe {
-            std::mem::transmute::<usize, extern "C" fn($(call!(@infer $argument)),*) -> i32>(address)
-        };
-        assert_eq!(function($($argument),*), 0, stringify!($name));
-    }};
-}
-pub(crate) use call;
 
 /// A built-in type, operator or descriptor.
 pub fn builtin(name: &str) -> Handle {
@@ -76,6 +44,10 @@ impl Object {
 
     pub fn from_triplets(shape: (usize, usize), triplets: &[(usize, usize, f32)]) -> Self {
         Self::matrix(shape).filled(triplets.iter().copied())
+    }
+
+    pub fn from_csr(a: sprs::CsMatViewI<f32, u32>) -> Self {
+        Self::matrix(a.shape()).filled(a.iter().map(|(&x, (i, j))| (i as usize, j as usize, x)))
     }
 
     pub fn from_pairs(len: usize, pairs: &[(usize, f32)], storage: Storage) -> Self {

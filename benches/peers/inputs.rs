@@ -12,14 +12,18 @@ use sparsecl::algorithm::bfs;
 use sparsecl::io::{GraphReader, Triplets, generate};
 use sparsecl::prelude::*;
 
+use crate::generated::{Family, Generated};
 use crate::graphblas::Object;
 
 const GENERATED: [&str; 3] = ["rmat-18", "grid-1000", "uniform"];
 const FILES: [&str; 4] =
     ["soc-Slashdot0902.txt.gz", "email-Enron.txt.gz", "florida-roads.mtx.gz", "usroads.mtx"];
 
+/// Over 30 million entries, which no cache holds. Only some operations take it.
+pub const LARGE: &str = "rmat-21";
+
 /// How many inputs a full run has.
-pub const COUNT: usize = GENERATED.len() + FILES.len();
+pub const COUNT: usize = GENERATED.len() + FILES.len() + 1;
 
 /// A square matrix of distinct values, so that no side can take it for a pattern.
 pub struct Input {
@@ -47,11 +51,22 @@ pub fn names() -> Vec<&'static str> {
         );
         eprintln!("docs/performance.md says where they are published.");
     }
-    GENERATED.into_iter().chain(found).collect()
+    GENERATED.into_iter().chain(found).chain([LARGE]).collect()
+}
+
+fn large() -> sprs::CsMatI<f32, u32> {
+    let Generated { size, offsets, columns, mut values } = Family::Rmat.generate(16 << 21);
+    let mut random = Pcg64::seed_from_u64(2);
+    values.fill_with(|| random.random_range(0.5..1.5));
+    let narrow = |wide: Vec<usize>| wide.into_iter().map(|index| index as u32).collect();
+    sprs::CsMatI::new((size, size), narrow(offsets), narrow(columns), values)
 }
 
 impl Input {
     pub fn load(ctx: &Context, name: &'static str) -> Result<Self> {
+        if name == LARGE {
+            return Self::of_csr(ctx, name, large());
+        }
         let Triplets { shape, mut entries, .. }: Triplets<f32> = match graph_file(name) {
             Some(path) => GraphReader::new().read_edges(path)?.0,
             None if name == "rmat-18" => generate::rmat(18, 16, 1)?,
@@ -73,17 +88,19 @@ impl Input {
     ) -> Result<Self> {
         let mut host = sprs::TriMatI::new(shape);
         entries.iter().for_each(|&(i, j, value)| host.add_triplet(i, j, value));
-        let sprs = host.to_csr();
+        Self::of_csr(ctx, name, host.to_csr())
+    }
+
+    fn of_csr(ctx: &Context, name: &'static str, sprs: sprs::CsMatI<f32, u32>) -> Result<Self> {
         let start = Instant::now();
         let ours = ClMatrix::from_sprs(ctx, &sprs)?;
         let upload = start.elapsed();
-        let transposed: Vec<_> = entries.iter().map(|&(i, j, value)| (j, i, value)).collect();
         Ok(Self {
             name,
-            size: shape.0,
+            size: sprs.rows(),
             ours,
-            suitesparse: Object::from_triplets(shape, entries),
-            suitesparse_transposed: Object::from_triplets(shape, &transposed),
+            suitesparse: Object::from_csr(sprs.view()),
+            suitesparse_transposed: Object::from_csr(sprs.to_csc().transpose_view()),
             sprs,
             upload,
             symmetrised: OnceCell::new(),

@@ -4,7 +4,7 @@ use sparsecl::Result;
 use sparsecl::prelude::*;
 
 use crate::contests::plus_times;
-use crate::inputs::Input;
+use crate::inputs::{Input, LARGE};
 use crate::turns::{medians_in_turns, on_device};
 
 pub const NAME: &str = "kept plan";
@@ -16,7 +16,8 @@ pub fn report(ctx: &Context, names: &[&'static str]) -> Result<()> {
     println!("\n| A·A with new values | Kept plan, ms | Fresh call, ms | Ratio |");
     println!("|---|--:|--:|--:|");
     let mut logarithms = 0.0;
-    for &name in names {
+    let names: Vec<_> = names.iter().filter(|&&name| name != LARGE).collect();
+    for &&name in &names {
         // As in the contest, since the square of R-MAT at scale 18 would not fit.
         let name = if name == "rmat-18" { "rmat-15" } else { name };
         logarithms += compare(&Input::load(ctx, name)?)?.ln();

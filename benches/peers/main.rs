@@ -1,10 +1,15 @@
-//! Times sparsecl beside SuiteSparse:GraphBLAS, the `graph` crate and sprs, by the method in
-//! `docs/performance.md`. Arguments are words that an operation's or an input's name must contain.
+//! Times sparsecl beside SuiteSparse:GraphBLAS, the processor vendor's library, the `graph` crate
+//! and sprs, by the method in `docs/performance.md`. Arguments are words that an operation's or an
+//! input's name must contain.
 
 mod bandwidth;
 mod chart;
 mod checked;
 mod contests;
+mod foreign;
+#[path = "../common/generated.rs"]
+#[expect(dead_code, reason = "the other benchmarks use more of it")]
+mod generated;
 mod graphblas;
 mod inputs;
 mod kept_plan;
@@ -13,6 +18,7 @@ mod reading;
 mod timing;
 #[path = "../common/turns.rs"]
 mod turns;
+mod vendor;
 mod views;
 
 use sparsecl::bench::Bench;
@@ -79,7 +85,9 @@ fn describe(ctx: &Context) -> String {
 }
 
 fn compare_with_peers(ctx: &Context, operations: &[&Operation], words: &[String]) -> Result<()> {
-    let names = select(&inputs::names(), |name| name, words);
+    let mut names = select(&inputs::names(), |name| name, words);
+    let is_large_wanted = operations.iter().any(|operation| operation.takes_large);
+    names.retain(|&name| name != inputs::LARGE || is_large_wanted);
     let inputs = names.into_iter().map(|name| Input::load(ctx, name));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     for input in &inputs {
@@ -128,7 +136,8 @@ fn round_trip(ctx: &Context) -> Result<f64> {
 
 fn report(operation: &Operation, inputs: &[Input]) -> Result<Option<Bar>> {
     let (mut ratios, mut peers) = (Vec::new(), Vec::new());
-    for input in inputs.iter().filter(|input| (operation.suits)(input)) {
+    let fits = |input: &&Input| input.name != inputs::LARGE || operation.takes_large;
+    for input in inputs.iter().filter(fits).filter(|input| (operation.suits)(input)) {
         let times = (operation.run)(input)?;
         let (peer, peer_time) = (times.peer.0.name(), times.peer.1);
         let ratio = peer_time / times.ours;

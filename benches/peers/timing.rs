@@ -9,6 +9,7 @@ use sparsecl::prelude::*;
 
 use crate::graphblas::Object;
 use crate::turns::{TimedSide, in_milliseconds, medians_in_turns, on_device};
+use crate::vendor::{self, Csr, Hint};
 
 type Side<'a> = Box<dyn FnMut() + 'a>;
 /// Panics unless our result agrees with a peer's.
@@ -20,6 +21,10 @@ pub enum Peer {
     SuiteSparse,
     /// The `graph` crate, which starts a thread for each core.
     Graph,
+    Aocl,
+    Mkl,
+    /// Our own sparse × dense product, where no peer has the operation.
+    OwnSpmm,
 }
 
 /// Times in milliseconds.
@@ -43,6 +48,9 @@ impl Peer {
         match self {
             Self::SuiteSparse => "SuiteSparse",
             Self::Graph => "graph crate",
+            Self::Aocl => "AOCL-Sparse",
+            Self::Mkl => "MKL",
+            Self::OwnSpmm => "our spmm",
         }
     }
 }
@@ -100,15 +108,42 @@ impl<'a> Contest<'a> {
         result.complete();
         let mut entries = result.to_triplets();
         entries.retain(|entry| keep(entry.2));
-        self.checks.push(Box::new(move |ours| {
-            check(&ours.to_triplets().expect("it can be read"), &entries);
-        }));
+        self.checks.push(Box::new(move |ours| check_entries(ours, entries)));
         let side = timed(move || {
             compute(&result);
             result.complete();
         });
         self.formulations.push((Peer::SuiteSparse, side));
         self
+    }
+
+    /// Adds the vendor's formulations of A·X, for a vector or a dense matrix by rows.
+    pub fn vendor_times(mut self, a: &'a Csr, x: &'a [f32]) -> Self {
+        let columns = x.len() / a.cols();
+        let hint = if columns == 1 { Hint::Vector } else { Hint::Dense(columns) };
+        // Optimising can make it slower.
+        for matrix in vendor::Matrix::new(a).into_iter().chain(vendor::Matrix::optimised(a, hint)) {
+            let mut y = vec![0.0; x.len()];
+            matrix.times(x, &mut y);
+            let expected = y.clone();
+            self.checks.push(Box::new(move |ours| {
+                let ours = ours.to_options().expect("it can be read");
+                let agree =
+                    |(ours, &theirs): (&Option<_>, _)| is_close(ours.unwrap_or(0.0), theirs);
+                assert!(ours.len() == expected.len() && ours.iter().zip(&expected).all(agree));
+            }));
+            self.formulations.push((matrix.peer(), timed(move || matrix.times(x, &mut y))));
+        }
+        self
+    }
+
+    /// Adds one of the vendor's formulations of a sparse result.
+    pub fn vendor(
+        self,
+        a: vendor::Matrix<'a>,
+        compute: fn(&vendor::Matrix<'a>) -> vendor::Matrix<'a>,
+    ) -> Self {
+        self.peer(a.peer(), move || compute(&a), |ours, c| check_entries(ours, c.entries()))
     }
 
     pub fn sprs<R>(mut self, compute: impl FnMut() -> R + 'a) -> Self {
@@ -158,6 +193,20 @@ impl<'a, R> Contest<'a, R> {
         self
     }
 
+    /// Adds another call of ours, as the one to compare with. `check` gets the contest's result.
+    pub fn own_call<P>(
+        mut self,
+        peer: Peer,
+        call: impl FnMut() -> Result<P> + 'a,
+        check: impl FnOnce(&R) + 'a,
+    ) -> Self {
+        let mut side = on_device(self.operand.context(), call);
+        side(); // It builds its programs.
+        self.checks.push(Box::new(check));
+        self.formulations.push((peer, side));
+        self
+    }
+
     pub fn run(mut self) -> Result<Times> {
         let ctx = self.operand.context();
         let before_turns = Bench::new().warmups(1).repeats(1);
@@ -187,13 +236,19 @@ impl<'a, R> Contest<'a, R> {
     }
 }
 
-fn check(found: &[(usize, usize, f32)], expected: &[(usize, usize, f32)]) {
-    assert_eq!(found.len(), expected.len(), "the numbers of entries differ");
-    for (found, expected) in found.iter().zip(expected) {
-        let is_close = (found.2 - expected.2).abs() <= 1e-4 * expected.2.abs();
-        let agrees = (found.0, found.1) == (expected.0, expected.1) && is_close;
-        assert!(agrees, "found {found:?}, but SuiteSparse has {expected:?}");
+pub fn is_close(found: f32, expected: f32) -> bool {
+    (found - expected).abs() <= 1e-4 * expected.abs()
+}
+
+/// Panics unless a peer has the same entries, in order.
+pub fn check_entries(ours: &ClMatrix<f32>, theirs: impl IntoIterator<Item = (usize, usize, f32)>) {
+    let mut theirs = theirs.into_iter();
+    for found in ours.to_triplets().expect("it can be read") {
+        let expected = theirs.next();
+        let agrees = |(i, j, value)| (found.0, found.1) == (i, j) && is_close(found.2, value);
+        assert!(expected.is_some_and(agrees), "found {found:?}, but the peer has {expected:?}");
     }
+    assert_eq!(theirs.next(), None, "the peer has more entries");
 }
 
 /// Each side's median, by the host's clock.

@@ -5,6 +5,7 @@ mod bfs;
 mod components;
 mod element_wise;
 mod formats;
+mod graph_learning;
 mod indexing;
 mod pagerank;
 mod products;
@@ -18,6 +19,7 @@ pub use products::plus_times;
 
 use crate::inputs::Input;
 use crate::timing::Times;
+use crate::vendor;
 
 pub struct Operation {
     pub name: &'static str,
@@ -25,14 +27,26 @@ pub struct Operation {
     pub target: f64,
     /// Which inputs it runs on.
     pub suits: fn(&Input) -> bool,
+    /// Whether the large input is among them.
+    pub takes_large: bool,
     pub run: fn(&Input) -> Result<Times>,
 }
 
 const fn operation(name: &'static str, target: f64, run: fn(&Input) -> Result<Times>) -> Operation {
-    Operation { name, target, suits: |_| true, run }
+    Operation { name, target, suits: |_| true, takes_large: false, run }
 }
 
 impl Operation {
+    const fn on_large_too(mut self) -> Self {
+        self.takes_large = true;
+        self
+    }
+
+    const fn given_a_vendor(mut self) -> Self {
+        self.suits = |_| vendor::peer().is_some();
+        self
+    }
+
     const fn on_low_diameters(mut self) -> Self {
         self.suits = |input| !input.is_road_or_grid();
         self
@@ -45,7 +59,7 @@ impl Operation {
 }
 
 pub const OPERATIONS: &[Operation] = &[
-    operation("spmv, full vector", 1.0, products::spmv_full),
+    operation("spmv, full vector", 1.0, products::spmv_full).on_large_too(),
     operation("spmv, half present", 2.0, products::spmv_half),
     operation("spmspv 1%", 1.2, |input| products::spmspv(input, 0.01, false)),
     operation("spmspv 1%, masked", 1.2, |input| products::spmspv(input, 0.01, true)),
@@ -56,12 +70,14 @@ pub const OPERATIONS: &[Operation] = &[
     operation("map2, union", 2.5, element_wise::union),
     operation("map2, intersection", 2.5, element_wise::intersection),
     operation("kronecker", 8.0, element_wise::kronecker),
-    operation("CSR to CSC", 1.0, formats::csr_to_csc),
+    operation("CSR to CSC", 2.0, formats::csr_to_csc).on_large_too(),
     operation("column sums of CSR", 1.5, aggregates::column_sums),
     operation("extract 1% of rows", 1.0, |input| indexing::extract_rows(input, false)),
     operation("view of 1% of rows", 1.0, |input| indexing::extract_rows(input, true)),
-    operation("spgemm A·A", 2.5, spgemm::square),
+    operation("spgemm A·A", 2.8, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
+    operation("spmm", 1.2, graph_learning::spmm).on_large_too().given_a_vendor(),
+    operation("sddmm", 0.67, graph_learning::sddmm).on_large_too(),
     operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
     operation("bfs, roads and grids", 3.0, bfs::levels).on_roads_and_grids(),
     operation("shortest paths", 0.6, shortest_paths::from_one_source),

@@ -7,6 +7,7 @@ use super::products::plus_times;
 use crate::graphblas::{NONE, Object, builtin, call};
 use crate::inputs::Input;
 use crate::timing::{Contest, Times};
+use crate::vendor::{self, Hint};
 
 /// A·A. The square of R-MAT at scale 18 would not fit, so scale 15 stands in.
 pub fn square(input: &Input) -> Result<Times> {
@@ -17,11 +18,12 @@ pub fn square(input: &Input) -> Result<Times> {
     }
     let (a, peer, semiring) = (&input.ours, &input.suitesparse, plus_times());
     let plus_times = builtin("GrB_PLUS_TIMES_SEMIRING_FP32");
-    Contest::new(a, || a.spgemm(a, &semiring))
-        .suitesparse(Object::matrix(a.shape()), |c| {
+    let contest =
+        Contest::new(a, || a.spgemm(a, &semiring)).suitesparse(Object::matrix(a.shape()), |c| {
             call!(GrB_mxm(c.0, NONE, NONE, plus_times, peer.0, peer.0, NONE));
-        })
-        .run()
+        });
+    let vendor = vendor::Matrix::optimised(&input.sprs, Hint::Sparse).into_iter();
+    vendor.fold(contest, |contest, a| contest.vendor(a, vendor::Matrix::sorted_square)).run()
 }
 
 /// L·L at the entries of L, the strictly lower triangle. SuiteSparse is timed on accumulating
