@@ -2,7 +2,7 @@
 ENSURE_OPENCL = scripts/ensure-opencl --workspace --all-features --tests
 
 .PHONY: demo test test-quick test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench \
-	growth gpu-kit lint check-api check-package
+	first-run growth gpu-kit lint check-api check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -71,6 +71,11 @@ check-package:
 bench:
 	@scripts/ensure-opencl --release
 	scripts/bench $(ONLY)
+
+# Each algorithm's command on a tiny file with every cache empty, beside one empty kernel.
+first-run:
+	@scripts/ensure-opencl --release
+	cargo bench --quiet --bench first_run -- $(ONLY)
 
 # Time and memory at ten times the benchmark's size, or ten times ENTRIES=..., and in a long loop.
 growth:

@@ -36,7 +36,7 @@ pub fn text(units: &Units, file: &File) -> String {
     }
 
     for kernel in &file.kernels {
-        let (mut signature, mut values) = (String::new(), String::new());
+        let (mut signature, mut values) = (String::new(), String::from(" BEGIN_KERNEL;"));
         for (written, field) in kernel.text.split_inclusive(',').zip(&kernel.fields) {
             let Field { name, ty, declared_as: (_, qualifier), .. } = field;
             if is_struct(field) {

@@ -97,7 +97,7 @@ pub mod __private {
     pub use crate::device::host_memory::ExitWhenFull;
     #[cfg(debug_assertions)]
     pub use crate::device::shortage::{refuse_allocations, refuse_commands};
-    pub use crate::device::{assume_compute_units, pin_pocl_workers};
+    pub use crate::device::{assume_compute_units, compile_pocl_kernels_once, pin_pocl_workers};
     pub use crate::io::edge_list::starts_as_formula;
     pub use crate::io::file_name::{check_text_name, ending, has_extension};
     pub use crate::io::replace::write_file;

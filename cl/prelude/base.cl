@@ -32,7 +32,20 @@ extern bool MAY_SPECULATE;
 #endif
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) VECTOR_HINT void
 // Only a kernel's parameters may be `restrict`: Oclgrind cannot run what inlining others leaves.
+#ifdef __QUICK_BUILD__
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
+
+// Every kernel begins with this. A masked load of a constant does not map the constant's page if the
+// mask is empty, and takes hundreds of cycles for as long as nothing else has.
+#ifdef __AVX512F__
+constant uint among_the_constants = 1;
+#define BEGIN_KERNEL (void)*(volatile constant uint *)&among_the_constants
+#else
+#define BEGIN_KERNEL
+#endif
 
 // Marks a pointer that may be null.
 #define optional

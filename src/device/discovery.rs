@@ -99,9 +99,11 @@ impl DeviceInfo {
 
     /// Whether programs declare their own built-in functions: see `cl/prelude/pocl_builtins.cl`.
     pub(super) fn skips_header(&self) -> bool {
-        self.platform == pocl::PLATFORM
-            && self.kind == DeviceKind::Cpu
-            && self.driver.starts_with("3.1")
+        self.is_pocl_cpu() && self.driver.starts_with("3.1")
+    }
+
+    pub(super) fn is_pocl_cpu(&self) -> bool {
+        self.platform == pocl::PLATFORM && self.kind == DeviceKind::Cpu
     }
 
     /// Vendors count compute units differently, so a discrete card outranks an integrated one first.

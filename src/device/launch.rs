@@ -97,6 +97,18 @@ impl Arguments {
         Err(Error::invalid("closure", reason))
     }
 
+    /// The bytes of each array.
+    fn arrays(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().filter_map(|word| match word {
+            Word::Scalar { .. } => None,
+            Word::Pointer(buffer) => Some(buffer.bytes()),
+        })
+    }
+
+    pub(super) fn largest_array(&self) -> u64 {
+        self.arrays().max().unwrap_or(0)
+    }
+
     pub(super) fn set_on(&self, kernel: &ClKernel) -> Result<()> {
         for (index, word) in (0..).zip(&self.0) {
             let set = match word {
@@ -119,11 +131,7 @@ impl Arguments {
 
 impl Footprint for Arguments {
     fn bytes(&self) -> u64 {
-        let bytes = self.0.iter().map(|word| match word {
-            Word::Scalar { .. } => 0,
-            Word::Pointer(buffer) => buffer.bytes(),
-        });
-        bytes.sum()
+        self.arrays().sum()
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod buffer;
 mod builder;
+mod compile;
 mod context;
 mod copies;
 mod discovery;
@@ -31,7 +32,7 @@ pub use builder::{ContextBuilder, Schedule, assume_compute_units};
 pub use context::Context;
 pub use discovery::{DeviceInfo, DeviceKind, devices};
 pub use kernel_times::KernelTime;
-pub use pocl::pin_pocl_workers;
+pub use pocl::{compile_pocl_kernels_once, pin_pocl_workers};
 pub use pool::MemoryUsage;
 pub use queue::Stats;
 

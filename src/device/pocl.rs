@@ -47,6 +47,21 @@ fn cache_folder() -> Option<PathBuf> {
     (var_os(CACHE_DIR).map(PathBuf::from)).or_else(|| cfg!(unix).then(by_default))
 }
 
+/// For the start of a program's `main`, like [`pin_pocl_workers`]. PoCL compiles a kernel once for
+/// the binary that is stored, and again for the size that it is launched with, unless it is told
+/// not to. Work-groups of one gain nothing from the second.
+pub fn compile_pocl_kernels_once() {
+    const SETTING: &str = "POCL_WORK_GROUP_SPECIALIZATION";
+    if is_only_thread() && var_os(SETTING).is_none() {
+        // SAFETY: there is no other thread to read the environment, or to start one that would.
+        unsafe { std::env::set_var(SETTING, "0") };
+    }
+}
+
+fn is_only_thread() -> bool {
+    std::fs::read_dir("/proc/self/task").is_ok_and(|all| all.count() == 1)
+}
+
 /// For the start of a program's `main`. The library itself leaves the environment alone:
 ///
 /// ```
@@ -69,10 +84,9 @@ pub fn pin_pocl_workers() {
         let cores = unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) };
         let ours = std::thread::available_parallelism();
         let has_every_core = ours.is_ok_and(|ours| Ok(ours.get()) == cores.try_into());
-        let is_alone = std::fs::read_dir("/proc/self/task").is_ok_and(|all| all.count() == 1);
         let is_unset = SETTINGS.iter().all(|name| var_os(name).is_none());
         if has_every_core
-            && is_alone
+            && is_only_thread()
             && is_unset
             && let Ok(claim) = std::fs::File::open("/sys/devices/system/cpu")
             && claim.try_lock().is_ok()

@@ -1,42 +1,45 @@
-//! Building programs once, and launching their kernels.
+//! Building each kernel once, and launching it.
 
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use opencl3::command_queue::enqueue_nd_range_kernel;
-use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
 use opencl3::kernel::Kernel as ClKernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
+use super::compile::{Effort, load_or_compile};
 use super::handle::Handle;
-use super::host_memory::ensure_driver_room;
 use super::recipe::Part;
-use super::{Arguments, Call, Context, Kernel, Recipe, Status, exit, fork, lock, pocl};
+use super::{Arguments, Call, Context, Kernel, Recipe, Status, exit, fork, lock};
 use crate::{Error, Result};
 
-/// A compiler crashes or hangs if the host refuses it memory. PoCL's takes 120 MiB to start.
-const ROOM_TO_COMPILE: usize = 160 << 20;
-/// To give out a binary, PoCL compiles every kernel and then takes 256 MiB without checking.
-const ROOM_FOR_BINARY: usize = 320 << 20;
+/// An array is tiny if it has a byte for every so many entries of the grain: 1 KiB by default.
+const ENTRIES_FOR_A_BYTE: u64 = 16;
 
 /// A context's built programs, by recipe.
 #[derive(Default)]
 pub(super) struct Programs {
     built: Mutex<FxHashMap<Box<[Part]>, Arc<Built>>>,
-    /// Held during a build, so that no program is built twice and warm calls go on meanwhile.
+    /// Held during a build, so that no kernel is built twice and warm calls go on meanwhile.
     building: Mutex<()>,
 }
 
+/// A program's text. Each kernel is compiled when it is first launched.
 struct Built {
+    source: String,
     /// Locked from the first argument to the launch, since arguments are a kernel's state.
-    kernels: Mutex<FxHashMap<&'static str, Handle<ClKernel>>>,
-    program: Handle<ClProgram>,
+    kernels: Mutex<FxHashMap<(&'static str, Effort), Compiled>>,
     group_size: usize,
     /// What `tracing` knows it by.
     number: usize,
+}
+
+struct Compiled {
+    kernel: Handle<ClKernel>,
+    _program: Handle<ClProgram>,
+    has_run: bool,
 }
 
 /// A built program, with the values that its closures captured for this call.
@@ -45,28 +48,21 @@ pub(crate) struct Program<'a> {
     built: Arc<Built>,
     captures: Arguments,
     can_fail: bool,
+    loops: bool,
 }
 
 impl Recipe<'_> {
-    /// Finds the program in memory or on disk, or else compiles it.
+    /// Finds the program in memory, or else writes its text.
     pub fn build<'c>(&self, ctx: &'c Context) -> Result<Program<'c>> {
         fork::ensure_parent()?;
         let programs = &ctx.0.programs;
         let find = || lock(&programs.built).get(&self.parts[..]).cloned();
         let build = || {
-            let _turn = lock(&programs.building);
-            if let Some(built) = find() {
-                return Ok(built);
-            }
-            let text = self.source(ctx)?;
-            let built = Arc::new(Built {
-                kernels: Mutex::default(),
-                number: announce(ctx, &text),
-                program: load_or_compile(ctx, &text)?,
-                group_size: self.group_size(ctx) as usize,
-            });
-            lock(&programs.built).insert(self.parts[..].into(), built.clone());
-            Ok::<_, Error>(built)
+            let (source, group_size) = (self.source(ctx)?, self.group_size(ctx) as usize);
+            let (kernels, number) = (Mutex::default(), announce(ctx, &source));
+            let built = Arc::new(Built { source, kernels, group_size, number });
+            let mut all = lock(&programs.built);
+            Ok::<_, Error>(all.entry(self.parts[..].into()).or_insert(built).clone())
         };
         let mut captures = Arguments::default();
         for (_, closure) in &self.closures {
@@ -74,7 +70,7 @@ impl Recipe<'_> {
         }
         captures.ensure_fit(ctx)?; // Before a compiler can refuse them in its own words.
         let built = find().map_or_else(build, Ok)?;
-        Ok(Program { ctx, built, captures, can_fail: self.can_fail() })
+        Ok(Program { ctx, built, captures, can_fail: self.can_fail(), loops: self.loops() })
     }
 }
 
@@ -84,74 +80,6 @@ fn announce(ctx: &Context, source: &str) -> usize {
     let program = NEXT.fetch_add(1, Ordering::Relaxed);
     tracing::trace!(target: "sparsecl::source", program, schedule = %ctx.schedule(), source);
     program
-}
-
-fn load_or_compile(ctx: &Context, text: &str) -> Result<Handle<ClProgram>> {
-    let span = tracing::debug_span!("build", cached = tracing::field::Empty).entered();
-    let (shared, device, start) = (&ctx.0, ctx.device(), Instant::now());
-    let mut options = format!("-cl-std=CL1.2{}", shared.settings.compiler_options);
-    if device.divides_exactly {
-        options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    }
-    if device.skips_header() {
-        options += " -D_OPENCL_H_";
-    }
-    let options = options.as_str();
-    let key = [text, options, &device.name, &device.platform, &device.driver];
-    let file = shared.settings.cache.as_ref().map(|cache| cache.file(&key));
-    let load = |binary: &[u8]| {
-        let build = || ClProgram::create_and_build_from_binary(&shared.runtime, &[binary], options);
-        exit::delay_for_compiler(build).ok().map(Handle::new)
-    };
-
-    let read = || load(&file.as_ref()?.read()?);
-    let mut _claim = None;
-    let cached = read().or_else(|| {
-        _claim = file.as_ref()?.claim().ok();
-        read()
-    });
-    span.record("cached", cached.is_some());
-    let program = match cached {
-        Some(program) => {
-            shared.queue.counters.cached_builds.add(1);
-            program
-        }
-        None => {
-            ensure_driver_room(ROOM_TO_COMPILE)?;
-            let program = Handle::new(exit::delay_for_compiler(|| compile(ctx, text, options))?);
-            let stored = file.as_ref().and_then(|file| {
-                ensure_driver_room(ROOM_FOR_BINARY).ok()?;
-                let binaries = exit::delay_for_compiler(|| program.get_binaries());
-                let binary = binaries.ok()?.pop()?;
-                // PoCL compiles every kernel for the binary, and would compile each again at
-                // launch. Loading it first also keeps a bad one out of the cache.
-                let loaded = load(&binary)?;
-                _ = file.write(&binary); // A cache that cannot be written only costs time.
-                Some(loaded)
-            });
-            stored.unwrap_or(program)
-        }
-    };
-    let counters = &shared.queue.counters;
-    counters.builds.add(1);
-    counters.build_microseconds.add(start.elapsed().as_micros() as usize);
-    Ok(program)
-}
-
-fn compile(ctx: &Context, text: &str, options: &str) -> Result<ClProgram> {
-    let device = ctx.device().handle.id();
-    let program = ClProgram::create_from_source(&ctx.0.runtime, text);
-    let mut program = program.call("clCreateProgramWithSource")?;
-    let outcome = program.build(&[device], options);
-    if outcome.is_err() && ctx.device().platform == pocl::PLATFORM {
-        pocl::ensure_cache_is_writable()?;
-    }
-    match outcome {
-        Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => {
-            Err(Error::Build { log: program.get_build_log(device).unwrap_or_default() })
-        }
-        outcome => outcome.call("clBuildProgram").map(|()| program),
-    }
 }
 
 impl<'a> Program<'a> {
@@ -183,10 +111,29 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// On arrays this small, a kernel would never repay the time that PoCL takes to optimise it.
+    fn effort(&self, arguments: &Arguments) -> Effort {
+        let (device, machine) = (self.ctx.device(), self.ctx.machine());
+        let is_tiny =
+            !self.loops && arguments.largest_array() <= machine.grain / ENTRIES_FOR_A_BYTE;
+        if is_tiny && device.is_pocl_cpu() { Effort::Quick } else { Effort::Full }
+    }
+
+    fn compile(&self, key: (&'static str, Effort)) -> Result<()> {
+        let _turn = lock(&self.ctx.0.programs.building);
+        if !lock(&self.built.kernels).contains_key(&key) {
+            let program = load_or_compile(self.ctx, &self.built.source, key.0, key.1)?;
+            let kernel = Handle::new(exit::delay_for(|| self.create_kernel(&program, key.0))?);
+            let compiled = Compiled { kernel, _program: program, has_run: false };
+            lock(&self.built.kernels).insert(key, compiled);
+        }
+        Ok(())
+    }
+
     /// Refuses a kernel that takes more local memory than the context's device has.
-    fn create_kernel(&self, name: &'static str) -> Result<ClKernel> {
+    fn create_kernel(&self, program: &ClProgram, name: &'static str) -> Result<ClKernel> {
         let device = self.ctx.device();
-        let kernel = ClKernel::create(&self.built.program, name).call("clCreateKernel")?;
+        let kernel = ClKernel::create(program, name).call("clCreateKernel")?;
         let needed = kernel.get_local_mem_size(device.handle.id());
         let (needed, limit) = (needed.call("clGetKernelWorkGroupInfo")?, device.local_memory);
         if needed > limit {
@@ -198,15 +145,18 @@ impl<'a> Program<'a> {
     }
 
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
+        arguments.ensure_fit(self.ctx)?;
+        let (key, mut kernels) = ((name, self.effort(arguments)), lock(&self.built.kernels));
+        let Compiled { kernel, has_run, .. } = loop {
+            if let Some(compiled) = kernels.get_mut(&key) {
+                break compiled;
+            }
+            drop(kernels);
+            self.compile(key)?;
+            kernels = lock(&self.built.kernels);
+        };
         let program = self.built.number;
         let _span = tracing::trace_span!("launch", kernel = name, program, groups).entered();
-        arguments.ensure_fit(self.ctx)?;
-        let mut kernels = lock(&self.built.kernels);
-        let is_first = !kernels.contains_key(name);
-        if is_first {
-            kernels.insert(name, Handle::new(exit::delay_for(|| self.create_kernel(name))?));
-        }
-        let kernel = &kernels[name];
         arguments.set_on(kernel)?;
 
         let queue = &self.ctx.0.queue;
@@ -228,6 +178,7 @@ impl<'a> Program<'a> {
             )
         };
         let event = self.ctx.enqueue("clEnqueueNDRangeKernel", arguments, command)?;
+        let is_first = !std::mem::replace(has_run, true);
         drop(kernels);
         if is_first {
             // PoCL may compile the kernel only now, on a thread of its own.

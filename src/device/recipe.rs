@@ -93,6 +93,10 @@ impl<'a> Recipe<'a> {
         self.any_closure(Closure::can_fail)
     }
 
+    pub(super) fn loops(&self) -> bool {
+        self.any_closure(Closure::loops)
+    }
+
     fn any_closure(&self, test: impl Fn(&Closure) -> bool) -> bool {
         self.closures.iter().any(|(_, closure)| test(closure))
     }
@@ -122,7 +126,7 @@ impl<'a> Recipe<'a> {
             group_size: self.group_size(ctx),
             local_bytes: ctx.machine().local_bytes,
             has_f64: ctx.device().has_f64,
-            closures_loop: self.any_closure(Closure::loops),
+            closures_loop: self.loops(),
             may_speculate: !self.any_closure(|closure| !closure.is_harmless()),
         };
         let (mut prelude, mut source) = (Recipe::default(), String::new());

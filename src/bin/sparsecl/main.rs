@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use sparsecl::__private::{ExitWhenFull, pin_pocl_workers};
+use sparsecl::__private::{ExitWhenFull, compile_pocl_kernels_once, pin_pocl_workers};
 
 use command::Command;
 use console::Console;
@@ -31,6 +31,7 @@ type Result<T = (), E = Box<dyn Error>> = std::result::Result<T, E>;
 fn main() -> ExitCode {
     let command = Command::parse();
     pin_pocl_workers(); // Before the console starts a thread.
+    compile_pocl_kernels_once();
     let mut console = Console::new();
     let outcome = command.run(&mut console);
     let Err(error) = outcome.and_then(|()| Ok(console.flush()?)) else {
