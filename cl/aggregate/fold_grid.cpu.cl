@@ -118,6 +118,7 @@ KERNEL fold_grid(Grid grid, Bool in_order, Terms terms, Parts restrict parts, St
             bool found = get(&band, j, &next);
             PART_SUMS(part)[to + j] = next;
             if (PARTS_HAVE_GAPS) PART_PRESENT(part)[to + j] = found;
+            if (parts.count == 1) finish_sum(found, next, parts, closures);
             count += found;
         }
     }

@@ -59,6 +59,7 @@ KERNEL fold_grid(Grid grid, Bool in_order, Terms terms, Parts restrict parts, St
         if (is_active && tier == 0) {
             PART_SUMS(part)[slab * width + column] = total;
             if (PARTS_HAVE_GAPS) PART_PRESENT(part)[slab * width + column] = has_total;
+            if (parts.count == 1) finish_sum(has_total, total, parts, closures);
             count += has_total;
         }
     }

@@ -4,6 +4,9 @@
 #include "primitive/terms"
 #include "primitive/sum"
 extern bool PARTS_HAVE_GAPS;
+// Where there is a single sum, this may turn it into the result, which saves a launch.
+extern optional Closure finish;
+extern Values Finished;
 
 typedef struct {
     uint count;
@@ -12,11 +15,20 @@ typedef struct {
     Cells_Sum first;
     global uchar *optional later_present;
     global Sum *later_sums;
+    global Finished *finished;
 } Parts;
 #define PART_PRESENT(part) \
     ((part) ? parts.later_present + ((part) - 1) * parts.stride : parts.first.present)
 #define PART_SUMS(part) \
     ((part) ? parts.later_sums + ((part) - 1) * parts.stride : parts.first.values)
+
+INLINE void finish_sum(bool found, Sum sum, Parts parts, Closures closures) {
+#ifdef finish
+    Finished result;
+    finish(found, sum, false, false, &result);
+    *parts.finished = result;
+#endif
+}
 
 // Where the `share`-th of `shares` equal shares of `count` begins.
 INLINE ulong equal_share(ulong count, ulong share, uint shares) { return count * share / shares; }

@@ -27,6 +27,7 @@ KERNEL merge_parts(Parts restrict parts, Status status, Closures closures) {
             }
         }
         for (ulong i = begin; PARTS_HAVE_GAPS && i < end; i++) count += first.present[i];
+        if (len == 1) finish_sum(!PARTS_HAVE_GAPS || first.present[0], first.values[0], parts, closures);
     }
     report_count(status, count, 0);
 }

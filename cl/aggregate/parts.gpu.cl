@@ -42,6 +42,7 @@ KERNEL merge_parts(Parts restrict parts, Status status, Closures closures) {
         if (tier == 0 && i < len) {
             parts.first.values[i] = sum;
             if (PARTS_HAVE_GAPS) parts.first.present[i] = found;
+            finish_sum(found, sum, parts, closures);
             count += found;
         }
     }

@@ -28,14 +28,11 @@ KERNEL map_indexed(Outline outline, Slots_Input a, Bool by_rows, Cells_Out out, 
     global const uint *offsets = outline.offsets;
     uint major = 0, count = 0;
     if (GROUP_SIZE == 1 && FORM == SPARSE && offsets && a.count / 16 < outline.lines) {
-        // The ends of short lines cannot be predicted, so first list the line of each slot.
         ulong begin = share_begin(a.count, GROUP), end = share_begin(a.count, GROUP + 1);
-        major = line_of(offsets, 0, outline.lines, begin);
-        for (ulong next = major + 1ul; begin < end; begin += BATCH) {
-            uint majors[BATCH] = {0};
+        for (major = line_of(offsets, 0, outline.lines, begin); begin < end; begin += BATCH) {
+            uint majors[BATCH + RUN_OF_LINES];
             ulong size = min(end - begin, (ulong)BATCH);
-            for (; offsets[next] < begin + size; next++) majors[offsets[next] - begin] = next;
-            for (ulong i = 0; i < size; i++) majors[i] = major = max(major, majors[i]);
+            list_lines(majors, begin, size, offsets, &major);
             for (ulong i = 0; i < size; i++)
                 count += map_slot(begin + i, majors[i], outline.width, a, by_rows, out, closures);
         }

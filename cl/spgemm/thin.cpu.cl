@@ -47,23 +47,15 @@ KERNEL sum_thin_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Cells_Sum
         ulong out_begin = mask.offsets[rows.x], out_end = mask.offsets[rows.y];
         for (ulong e = out_begin; e < out_end; e++) out.present[e] = false;
 
-        ulong next_row = rows.x, end = a.offsets[rows.y];
-        uint row = 0;
-        for (ulong base = a.offsets[rows.x]; base < end; base += BLOCK) {
-            // Each row marks its first entry, so that a running maximum tells every entry's row.
-            uint begun[BLOCK] = {0};
-            ulong size = min(end - base, (ulong)BLOCK);
-            for (; a.offsets[next_row] < base + size; next_row++)
-                begun[a.offsets[next_row] - base] = next_row;
-
-            ulong sifted[BLOCK], kept = 0; // an entry above its row
-            for (ulong i = 0; i < size; i++) {
-                row = max(row, begun[i]);
-                if (may_meet(row, a.indices[base + i], a, b, mask))
-                    sifted[kept++] = (base + i) << 32 | row;
-            }
+        uint row = rows.x;
+        for (ulong base = a.offsets[rows.x], end = a.offsets[rows.y]; base < end; base += BLOCK) {
+            uint lines[BLOCK + RUN_OF_LINES], sifted[BLOCK];
+            ulong size = min(end - base, (ulong)BLOCK), kept = 0;
+            list_lines(lines, base, size, a.offsets, &row);
+            for (ulong i = 0; i < size; i++)
+                if (may_meet(lines[i], a.indices[base + i], a, b, mask)) sifted[kept++] = i;
             for (ulong i = 0; i < kept; i++)
-                add_matches(sifted[i], sifted[i] >> 32, a, b, mask, out, closures);
+                add_matches(lines[sifted[i]], base + sifted[i], a, b, mask, out, closures);
         }
         for (ulong e = out_begin; e < out_end; e++) count += out.present[e];
     }

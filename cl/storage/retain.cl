@@ -21,3 +21,16 @@ KERNEL retain_offsets(Outline outline, global const ulong *words, global const u
         out_offsets[line] = before[k / 64] + popcount(words[k / 64] & ((1ul << k % 64) - 1));
     }
 }
+
+// All of that in one launch, for a matrix that is too small to share out.
+KERNEL retain_alone(Outline outline, global const uchar *flags, global uint *out_offsets) {
+    GROUP_SCRATCH;
+    uint running = 0;
+    FOR_EACH_TOGETHER(line, (ulong)outline.lines + 1) {
+        uint kept = 0;
+        if (line < outline.lines)
+            for (uint k = outline.offsets[line]; k < outline.offsets[line + 1]; k++) kept += flags[k];
+        uint before = group_scan(kept, &running, group_scratch);
+        if (IN_SHARE(line)) out_offsets[line] = before;
+    }
+}

@@ -10,6 +10,8 @@ pub(super) struct SortPlan {
     pub groups: u32,
     pub bits: u32,
     pub digit_bits: u32,
+    /// Whether the digits are counted and scanned in launches of their own.
+    pub counts_first: bool,
 }
 
 impl SortPlan {
@@ -19,7 +21,8 @@ impl SortPlan {
             Schedule::Gpu => (GPU_DIGIT_BITS, machine.groups(count)),
         };
         let bits = largest.max(1).ilog2() + 1;
-        Self { groups, bits, digit_bits: bits.div_ceil(bits.div_ceil(widest_digit)) }
+        let counts_first = groups > 1 || machine.schedule == Schedule::Gpu;
+        Self { groups, bits, digit_bits: bits.div_ceil(bits.div_ceil(widest_digit)), counts_first }
     }
 }
 

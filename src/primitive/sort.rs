@@ -21,15 +21,18 @@ pub(crate) fn sort(
     count: u32,
     largest: u32,
 ) -> Result<Sorted> {
-    let SortPlan { groups, bits, digit_bits } = SortPlan::new(ctx.machine(), count, largest);
+    let SortPlan { groups, bits, digit_bits, counts_first } =
+        SortPlan::new(ctx.machine(), count, largest);
     let (program, digits) = (cl::Unit.build(ctx)?, 1 << digit_bits);
     let places = &ctx.allocate(digits * groups + 1)?;
 
     let pass = |keys: Buffer<u32>, order: Option<Buffer<u32>>, shift: u32| {
         let out = Sorted { keys: ctx.allocate(count)?, order: ctx.allocate(count)? };
         let (keys, order, out_keys, out_order) = (&keys, order.as_ref(), &out.keys, &out.order);
-        program.launch(groups, cl::CountDigits { keys, count, shift, digits, places })?;
-        scan(places, digits * groups, &ctx.no_status())?;
+        if counts_first {
+            program.launch(groups, cl::CountDigits { keys, count, shift, digits, places })?;
+            scan(places, digits * groups, &ctx.no_status())?;
+        }
         let kernel =
             cl::PlaceByDigit { keys, order, count, shift, digits, places, out_keys, out_order };
         program.launch(groups, kernel)?;

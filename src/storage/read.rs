@@ -68,8 +68,13 @@ impl<T: Element> ClVector<T> {
     /// The present entries as `(index, value)`, sorted by index.
     pub fn to_pairs(&self) -> Result<Vec<(usize, T)>> {
         let _span = span("to_pairs", &[self]);
-        let (ctx, entries) = (self.context(), self.erased().to_entries()?);
-        ensure_host_room::<(u32, T, (usize, T))>(entries.count as usize)?;
+        let (ctx, vector) = (self.context(), self.erased());
+        ensure_host_room::<(u32, T, (usize, T))>(self.nnz())?;
+        if vector.is_full() {
+            let values = vector.slots.values().download(ctx, vector.len)?;
+            return Ok(values.into_iter().enumerate().collect());
+        }
+        let entries = vector.to_entries()?;
         let (indices, values) = download_entries(ctx, &entries)?;
         let indices = indices.into_iter().map(|index| index as usize);
         Ok(indices.zip(values).collect())

@@ -14,6 +14,14 @@ impl Matrix {
         let body = match (&self.store.body, cells.present()) {
             (Body::Dense(_), _) => Body::Dense(cells),
             (_, None) => return Ok(self.with_values(cells.values)),
+            (Body::Compressed { outline, .. }, _) if cells.count == 0 => Body::Compressed {
+                outline: Outline::new(
+                    outline.lines,
+                    None,
+                    ctx.repeat(0, u64::from(outline.lines) + 1)?,
+                ),
+                entries: cells.compact(ctx, None)?,
+            },
             (Body::Compressed { outline, entries }, Some(present)) => Body::Compressed {
                 outline: retained(ctx, outline, present, cells.len)?,
                 entries: cells.compact(ctx, Some(&entries.indices))?,
@@ -31,14 +39,17 @@ impl Matrix {
 
 /// The lines once only the flagged ones of their `len` entries remain.
 fn retained(ctx: &Context, outline: &Outline, flags: &Buffer<bool>, len: u32) -> Result<Outline> {
-    let (program, word_count) = (cl::Unit.build(ctx)?, len / 64 + 1);
-    let (words, before) = (&ctx.allocate(word_count)?, &ctx.allocate(word_count + 1)?);
-    program.launch(ctx.groups(len / 8), cl::PackFlags { flags, len, words, counts: before })?;
-    scan(before, word_count, &ctx.no_status())?;
-
-    let offset_count = u64::from(outline.lines) + 1;
-    let offsets = ctx.allocate(offset_count)?;
-    let kernel = cl::RetainOffsets { outline, words, before, out_offsets: &offsets };
-    program.launch_over(offset_count, kernel)?;
-    Ok(Outline::new(outline.lines, None, offsets))
+    let (program, offset_count) = (cl::Unit.build(ctx)?, u64::from(outline.lines) + 1);
+    let out_offsets = &ctx.allocate(offset_count)?;
+    if ctx.groups(offset_count + u64::from(len)) == 1 {
+        program.launch(1, cl::RetainAlone { outline, flags, out_offsets })?;
+    } else {
+        let word_count = len / 64 + 1;
+        let (words, before) = (&ctx.allocate(word_count)?, &ctx.allocate(word_count + 1)?);
+        program.launch(ctx.groups(len / 8), cl::PackFlags { flags, len, words, counts: before })?;
+        scan(before, word_count, &ctx.no_status())?;
+        program
+            .launch_over(offset_count, cl::RetainOffsets { outline, words, before, out_offsets })?;
+    }
+    Ok(Outline::new(outline.lines, None, out_offsets.clone()))
 }

@@ -3,7 +3,7 @@
 use super::by_line::finish_lines;
 use super::fold::Fold;
 use super::plan::{LONG_LINE, Plan};
-use super::whole::fold_whole;
+use super::whole::{fold_line, fold_whole};
 use crate::cl::aggregate::computed_terms::{self as cl, Direction};
 use crate::cl::aggregate::fold_grid::Grid;
 use crate::closure::{Closure, Presence};
@@ -101,8 +101,11 @@ impl Computed {
         let is_row_after_row = self.order == Order::Rows || rows == 1 || columns == 1;
         if self.is_one_line && (is_row_after_row || !(fold.reads_index || fold.in_order)) {
             let terms = (self.terms(fold, Direction::Flat, (0, 0)), fold.append());
-            let state =
-                Grid::line(cell_count(self.shape)?).sum_and_count(&self.ctx, fold, terms)?;
+            let cells = cell_count(self.shape)?;
+            if terms.0.are_total {
+                return fold_line(&self.ctx, cells, fold, terms);
+            }
+            let state = Grid::line(cells).sum_and_count(&self.ctx, fold, terms)?;
             let result = finish_lines(Vector::dense(&self.ctx, state), fold, fills)?;
             return Ok(result.typed().to_options()?.pop().flatten());
         }

@@ -20,7 +20,7 @@ pub struct Fold {
     /// Gives the identity of `merge`, where that is more than the closure shows by itself.
     pub(super) empty: Option<Closure>,
     /// From an optional state to `Some` result, whose type is beside it; else the state is that.
-    finish: Option<(Closure, Type)>,
+    pub(super) finish: Option<(Closure, Type)>,
     pub(super) reads_index: bool,
     /// Whether states must be merged in the order of their indices.
     pub(super) in_order: bool,

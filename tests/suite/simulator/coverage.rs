@@ -32,6 +32,9 @@ const EXCEPTIONS: &[Exception] = &[
     // There are only two pieces for each work-group of the kernel before.
     ("primitive/reduce_lines.cl", "join_pieces", "cpu", Groups::One),
     ("primitive/reduce_lines.cl", "join_pieces", "gpu", Groups::One),
+    // It is for a matrix that is too small to share out.
+    ("storage/retain.cl", "retain_alone", "cpu", Groups::One),
+    ("storage/retain.cl", "retain_alone", "gpu", Groups::One),
     // These compute a single value.
     ("indexing/read_entry.cl", "read_entry", "cpu", Groups::One),
     ("indexing/read_entry.cl", "read_entry", "gpu", Groups::One),
