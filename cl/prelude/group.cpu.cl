@@ -11,6 +11,8 @@
 #define PREFETCH(address) (void)(address)
 #endif
 
+#define PER_CACHE_LINE(T) ((63 + sizeof(T)) / sizeof(T))
+
 // `condition ? yes : no`, where that is a coin toss. To select a float, x86 before AVX-512 would
 // branch, so there the condition is an index.
 #if defined(__x86_64__) && !defined(__AVX512F__)

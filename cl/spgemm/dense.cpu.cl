@@ -1,8 +1,10 @@
 // A block of C stays in registers while rows of B stream past it, and the
 // compiler vectorises across its columns. A dense A lends each row of B to four of its own rows.
 
+extern uint BLOCK_COLUMNS;
 #define BLOCK_ROWS (A_FORM == SPARSE ? 1 : 4)
-#define BLOCK_COLUMNS 32
+// The rows of B that a sparse A meets lie anywhere, so they are fetched this many entries early.
+#define AHEAD 16
 
 // Adds the products of entry `position` of each row. With no DROPS, neither flag is read.
 INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong position, bool begun,
@@ -14,6 +16,10 @@ INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong pos
         ulong inner = A_FORM == SPARSE ? a.indices[k] : position, q = inner * width + column;
         uint id = ID_OF(a, row + r);
         if (A_FORM == BITMAP && !a.present[k]) continue;
+        if (A_FORM == SPARSE && B_IS_READ) {
+            ulong ahead = (ulong)a.indices[min(k + AHEAD, a.count - 1ul)] * width + column;
+            for (uint c = 0; c < columns; c += PER_CACHE_LINE(B)) PREFETCH(b.values + ahead + c);
+        }
         A left = read_A(a, k);
         for (uint c = 0; c < columns; c++) {
             Sum sum;

@@ -25,7 +25,7 @@ impl Product<'_> {
 
         let (planner, is_sparse) = (self.planner(), a.slots.indices().is_some());
         let blocks = planner.blocks(a.outline.lines, a.slots.len(), is_sparse, profile);
-        let Some(Blocks { groups, strips }) = blocks else {
+        let Some(Blocks { groups, strips, columns }) = blocks else {
             if self.mask.is_some() {
                 return Ok(None);
             }
@@ -35,7 +35,8 @@ impl Product<'_> {
         let target = if a.outline.ids.is_none() { target.take() } else { Target::default() };
         let (a, b) = (&a, &self.b.lines(Order::Rows)?.slots);
         let factors = factors::Unit { drops, ..self.unit(&a.slots, b) };
-        let program = cl::Unit { factors, store: target.unit(self.sum) }.build(ctx)?;
+        let store = target.unit(self.sum);
+        let program = cl::Unit { factors, store, block_columns: columns }.build(ctx)?;
         let mask = &match &self.mask {
             Some((mask, negated)) => {
                 mask.with_values(Values::PATTERN).to_dense()?.filter(*negated)?

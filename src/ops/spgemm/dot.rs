@@ -4,14 +4,26 @@
 use super::factors::{by_sparse_rows, total};
 use super::product::Product;
 use crate::Result;
-use crate::cl::spgemm::{dot, dot_setup, dots};
-use crate::primitive::{Cells, LineSums, Segments, Selection, Spare, Terms};
+use crate::cl::spgemm::{dot, dot_setup, dots, sampled};
+use crate::primitive::{Cells, LineSums, Segments, Selection, Spare, Terms, Values};
 use crate::storage::{Matrix, Order};
 
 /// Scratch for each dot product, beside its value: two extents, a start, an offset and a flag.
 const BYTES_FOR_A_DOT: u64 = 28;
 
 impl Product<'_> {
+    /// For full operands, each of whose dot products has a sum.
+    pub(super) fn sampled_products(&self, mask: &Matrix, groups: u32) -> Result<Matrix> {
+        let (ctx, wanted, inner) = (self.ctx(), by_sparse_rows(mask)?, self.a.shape().1);
+        let (a, b) = (&self.a.lines(Order::Rows)?.slots, &self.b.lines(Order::Columns)?.slots);
+        let program = sampled::Unit { factors: self.unit(a, b) }.build(ctx)?;
+        let (mask, status) = (&wanted.lines(Order::Rows)?, program.status(false)?);
+        let out = Values::allocate(ctx, self.sum.ty, wanted.count())?;
+        let kernel = sampled::SampleProducts { mask, inner, a, b, out: &out, status: &status };
+        program.launch(groups, kernel)?;
+        status.read().map(|_| wanted.with_values(out))
+    }
+
     /// With B by rows, each entry of A's row looks for the column in the row of B that it meets.
     pub(super) fn dot_products(&self, mask: &Matrix, b_order: Order) -> Result<Matrix> {
         let (ctx, by_rows) = (self.ctx(), b_order == Order::Rows);

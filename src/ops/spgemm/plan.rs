@@ -45,6 +45,8 @@ pub(super) enum ByRows {
 pub(super) struct Blocks {
     pub groups: u32,
     pub strips: u32,
+    /// How many columns a CPU keeps in registers.
+    pub columns: u32,
 }
 
 /// What is known of A·B before it runs.
@@ -124,7 +126,23 @@ impl Planner<'_> {
         let groups = machine.groups(products + u64::from(rows) * u64::from(width));
         // A CPU shares out rows first, and columns only if the rows are too few.
         let strips = if on_cpu { groups.div_ceil(rows.div_ceil(16)) } else { 1 };
-        (!is_scattered && !stalls).then_some(Blocks { groups: groups - groups % strips, strips })
+        let widest = if is_sparse && self.sum.ty.size() <= 4 { 64 } else { 32 };
+        let columns = if on_cpu { 1 << width.clamp(8, widest).ilog2() } else { 0 };
+        let groups = groups - groups % strips;
+        (!is_scattered && !stalls).then_some(Blocks { groups, strips, columns })
+    }
+
+    /// How many work-groups should take whole dot products of two full operands at the mask's
+    /// entries. `None` where that does not apply, or the dot products are too few for their length.
+    pub fn samplers(&self) -> Option<u32> {
+        let (Self { machine, a, b, .. }, dots) = (self, self.wanted?.count);
+        let is_full = |it: &Sizes| it.is_dense && u64::from(it.count) == it.positions();
+        let suits = machine.schedule == Schedule::Cpu && is_full(a) && is_full(b);
+        let terms = u64::from(dots) * u64::from(a.shape.1);
+        // Turning B must cost no more than the products do.
+        let pays = b.order == Order::Columns || terms >= b.count.into();
+        (suits && pays && dots >= a.shape.1 && self.sum.ty.size() <= 32)
+            .then(|| machine.groups(terms))
     }
 
     pub fn plan(&self) -> Result<Plan> {

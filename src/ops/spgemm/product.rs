@@ -120,6 +120,11 @@ impl<'a> Product<'a> {
         {
             return Ok(product);
         }
+        if let Some((groups, mask)) = self.planner().samplers().zip(self.wanted())
+            && !self.drops()
+        {
+            return self.sampled_products(mask, groups);
+        }
         let plan = self.planner().plan()?;
         match (plan.dots.zip(self.wanted()), plan.by_rows) {
             (Some((b_order, mask)), _) => self.dot_products(mask, b_order),

@@ -2,6 +2,7 @@
 
 mod balance_kernels;
 mod cases;
+mod features;
 mod kernels;
 mod memory;
 mod properties;
