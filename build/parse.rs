@@ -126,7 +126,8 @@ fn fields(text: &str) -> Vec<Field> {
     let mut parts: Vec<_> = words(first).collect();
     let is_optional = parts.contains(&"optional");
     parts.retain(|word| *word != "optional");
-    let Some(at) = parts.iter().position(|word| !["global", "const"].contains(word)) else {
+    let Some(at) = parts.iter().position(|word| !["global", "const", "volatile"].contains(word))
+    else {
         return Vec::new();
     };
     let (name, is_pointer) = (parts.pop().unwrap_or_default(), first.contains('*'));

@@ -220,6 +220,7 @@ impl<'a> Module<'a> {
         let has_enum = |file: &&File| file.enums.iter().any(|(name, _)| name == ty);
         let of_enum = self.units.scope(self.unit).into_iter().find(has_enum);
         match (ty, of_enum, self.units.find_struct(self.unit, ty)) {
+            ("ushort", ..) => "u16".into(),
             ("uint", ..) => "u32".into(),
             ("ulong", ..) => "u64".into(),
             ("bool" | "Bool", ..) => "bool".into(),

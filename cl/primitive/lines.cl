@@ -26,3 +26,4 @@ INLINE uint2 find_line(uint line, uint from, uint count, Outline outline) {
                k##_stop;                                                                      \
          k < k##_end && (k##_stop = min(k##_end, enter_line(k, count, &line, outline)));)
 #define FOR_EACH_IN_LINE(k) for (; k < k##_stop; k += GROUP_SIZE)
+#define SKIP_LINE(k) (k += (k##_stop - k + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE)

@@ -36,7 +36,7 @@ pub fn clustering_coefficients<R: Float>(graph: &ClMatrix<impl Element>) -> Resu
         &op!(|out, back| out.or(back).map(|_| out.is_some() as u32 + back.is_some() as u32)),
     )?;
     let degrees = directions.rows().count()?;
-    let sides = oriented(&directions, &degrees)?;
+    let sides = oriented(&directions)?;
 
     // Each sum counts distinct entries of the graph, so it fits and needs no check.
     let plus = op!(|p: u32, q| p + q);

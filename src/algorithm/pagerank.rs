@@ -11,6 +11,10 @@ use super::{invalid_weights, is_float, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Error, Float, Result};
 
+/// The fewest iterations and edges that repay preparing the graph.
+const PREPARED_ITERATIONS: usize = 16;
+const PREPARED_EDGES: usize = 1 << 16;
+
 /// The settings of PageRank. Edge values play no part unless it is [`weighted`](Self::weighted).
 ///
 /// ```
@@ -69,7 +73,7 @@ impl PageRank {
     pub fn run<R: Float>(&self, graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
         vertex_count("pagerank", graph)?;
         let degrees = graph.rows().count()?.to_dense()?;
-        self.iterate(graph, &degrees, &Semiring::plus_second())
+        self.iterate(&graph.pattern(), &degrees, &Semiring::plus_second())
     }
 }
 
@@ -143,6 +147,9 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         let dangling = dangling.to_sparse()?;
         let totals = totals.map(&op!(|out| Some(positive(out).unwrap_or(W::one()).cast::<R>())))?;
 
+        let pays = iterations >= PREPARED_ITERATIONS && graph.nnz() >= PREPARED_EDGES;
+        let incoming = if pays { graph.t().prepare()? } else { graph.t() };
+
         let mut base = even_share;
         let mut received = ClVector::fill(graph.context(), vertices, R::zero())?;
         let mut shares = received.clone();
@@ -158,7 +165,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
                 Stop::Within(tolerance) => Some((tolerance, received.clone())),
                 Stop::After(_) => None,
             };
-            (graph.t()).spmv_into(&shares, along, &mut received)?;
+            incoming.spmv_into(&shares, along, &mut received)?;
             if let Some((tolerance, previous)) = tested {
                 let new = rank(base);
                 let distance = op!(|now, before| Some((new(now) - old(before)).abs()));

@@ -6,7 +6,7 @@
 //!
 //! Wolf et al., "Fast linear algebra-based triangle counting with KokkosKernels", 2017.
 
-use super::{scrambled, vertex_count};
+use super::vertex_count;
 use crate::prelude::*;
 use crate::{Element, Result};
 
@@ -30,7 +30,7 @@ pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
 
 /// [`triangle_count`] of a graph that stores each edge both ways, which saves a transposition.
 ///
-/// A 64-bit hash of the edges checks that. Any other graph is counted as by [`triangle_count`].
+/// That is checked, unless the graph [knows it](ClMatrix::is_symmetric). Any other graph is counted as by [`triangle_count`].
 ///
 /// ```
 /// # use sparsecl::prelude::*;
@@ -40,33 +40,13 @@ pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn triangle_count_symmetric<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
-    let vertices = vertex_count("triangle_count_symmetric", graph)?;
+    vertex_count("triangle_count_symmetric", graph)?;
     let edges = graph.pattern().to_sparse()?;
-    // The check takes memory for each vertex, which must be in proportion to the graph.
-    match vertices / 16 <= edges.nnz() && is_symmetric(&edges)? {
-        true => count_in(&edges),
-        false => triangle_count(&edges),
-    }
-}
-
-/// Opposite edges have the same hash, so the hashes of a symmetric graph cancel.
-fn is_symmetric(edges: &ClMatrix<bool>) -> Result<bool> {
-    let (scrambled, cancel) = (scrambled(), op!(|p: u64, q| p ^ q));
-    let hash = op!(|i: u32, j: u32, _, _: bool, _: bool| {
-        let ends = u64::from(i.min(j)) << 32 | u64::from(i.max(j));
-        scrambled(if i == j { 0 } else { ends })
-    });
-    let hashes = Semiring::multiply_indexed(hash).reduce(cancel.clone());
-    let all = ClVector::fill(edges.context(), edges.shape().0, true)?;
-    let by_line = match edges.format() {
-        Format::Csc => edges.t().spmv(&all, &hashes)?,
-        _ => edges.spmv(&all, &hashes)?,
-    };
-    Ok(by_line.reduce(&cancel)?.unwrap_or(0) == 0)
+    if edges.is_symmetric()? { count_in(&edges) } else { triangle_count(&edges) }
 }
 
 fn count_in(symmetric: &ClMatrix<bool>) -> Result<u64> {
-    let forward = oriented(symmetric, &symmetric.rows().count()?)?;
+    let forward = oriented(symmetric)?;
     let closing: ClMatrix<u32> =
         forward.spgemm_masked(&forward, &Semiring::plus_pair(), Mask::of(&forward))?;
     Ok(closing.entries().sum_as::<u64>()?.unwrap_or(0))
@@ -79,10 +59,11 @@ pub(super) fn undirected<T: Element>(graph: &ClMatrix<T>) -> Result<ClMatrix<boo
 }
 
 /// Each edge of a symmetric matrix in one direction, so that no cycles or self-loops are left.
-pub(super) fn oriented<T: Element>(
-    symmetric: &ClMatrix<T>,
-    degrees: &ClVector<u32>,
-) -> Result<ClMatrix<T>> {
+pub(super) fn oriented<T: Element>(symmetric: &ClMatrix<T>) -> Result<ClMatrix<T>> {
+    if symmetric.nnz() <= HUB * HUB {
+        return symmetric.tril(-1);
+    }
+    let degrees = symmetric.rows().count()?;
     let mean = symmetric.nnz() / degrees.nnz().max(1);
     if degrees.max()?.unwrap_or(0) as usize <= 2 * mean + HUB {
         return symmetric.tril(-1);

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Context, lock};
-use crate::Result;
 
 /// Something that holds device memory.
 pub(crate) trait Footprint {
@@ -40,18 +39,14 @@ impl<T: Footprint + Clone + Send + 'static> Evictable<T> {
         lock(self.0.get()?).clone()
     }
 
-    /// No lock is held while `compute` runs, since it allocates and so may evict.
-    pub fn get_or_compute(&self, ctx: &Context, compute: impl FnOnce() -> Result<T>) -> Result<T> {
-        if let Some(kept) = self.get() {
-            return Ok(kept);
-        }
-        let value = compute()?;
+    /// Keeps `value`, unless another thread was first. Gives what is kept.
+    pub fn keep(&self, ctx: &Context, value: T) -> T {
         let slot = self.0.get_or_init(|| {
             let slot = Arc::new(Mutex::new(None));
             ctx.0.pool.register(Arc::downgrade(&slot) as _);
             slot
         });
-        Ok(lock(slot).get_or_insert(value).clone())
+        lock(slot).get_or_insert(value).clone()
     }
 
     pub fn clear(&self) {

@@ -61,9 +61,10 @@ impl GraphReader {
         if let Err(Error::DuplicateEntry { .. } | Error::Closure { .. }) = adjacency {
             let mut entries = with_reverses(&edges.entries, mirrors).collect();
             merge(&mut entries, rule, &facts.vertices).map_err(blame)?;
-            return Ok(self.graph(ClMatrix::from_triplets(ctx, shape, entries)?, facts));
+            let count = entries.len();
+            return Ok(self.graph(ClMatrix::from_triplets(ctx, shape, entries)?, count, facts));
         }
-        Ok(self.graph(adjacency?, facts))
+        Ok(self.graph(adjacency?, with_reverses(&edges.entries, mirrors).count(), facts))
     }
 
     /// Reads a graph onto the device, and combines the repeats that
@@ -75,8 +76,9 @@ impl GraphReader {
         combine: &Op<(T, T), T>,
     ) -> Result<Graph<T>> {
         let GraphFile { edges, facts } = self.list(input.into())?;
+        let listed = edges.entries.len();
         let adjacency = ClMatrix::from_triplets_with(ctx, edges.shape, edges.entries, combine)?;
-        Ok(self.graph(adjacency, facts))
+        Ok(self.graph(adjacency, listed, facts))
     }
 
     /// Reads the edges on the host, with no device, and with their repeats unless
@@ -127,7 +129,11 @@ impl GraphReader {
         input.read(self.hints.validate()?, |text, name| read(Opened::new(self, text, name)?, text))
     }
 
-    fn graph<T: Element>(&self, adjacency: ClMatrix<T>, facts: Facts) -> Graph<T> {
+    /// For a matrix that was assembled from so many `listed` entries.
+    fn graph<T: Element>(&self, adjacency: ClMatrix<T>, listed: usize, facts: Facts) -> Graph<T> {
+        if self.is_undirected(&facts) {
+            adjacency.erased().remember_mirrored(listed);
+        }
         Graph {
             adjacency,
             is_undirected: self.is_undirected(&facts),

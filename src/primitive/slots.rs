@@ -75,6 +75,12 @@ impl Values {
     }
 }
 
+impl Footprint for Values {
+    fn bytes(&self) -> u64 {
+        self.array.bytes()
+    }
+}
+
 impl Argument for Values {
     fn push_to(&self, list: &mut Arguments) {
         list.push(&self.array.as_ref());
@@ -286,6 +292,6 @@ impl Footprint for Slots {
             Self::Sparse(entries) => entries.indices.bytes(),
             Self::Dense(cells) => cells.flags.bytes(),
         };
-        structure + self.values().array.bytes()
+        structure + self.values().bytes()
     }
 }

@@ -56,11 +56,14 @@ impl Matrix {
 
     pub fn to_coo(&self, order: Order) -> Result<Self> {
         let coordinates = self.coordinates(order)?;
-        Ok(coordinates.into_matrix(self.ctx(), order, self.shape()))
+        Ok(coordinates.into_matrix(self.ctx(), order, self.shape()).as_symmetric_as(self))
     }
 
     pub fn to_compressed(&self, order: Order) -> Result<Self> {
         let (ctx, shape) = (self.ctx(), self.shape());
+        if order == self.order && matches!(self.store.body, Body::Compressed { .. }) {
+            return Ok(self.clone());
+        }
         let mut lines = self.lines(order)?;
         if self.is_dense() || lines.outline.ids.is_some() {
             let (height, width) = order.arrange(shape);
@@ -68,7 +71,7 @@ impl Matrix {
             let outline = Outline::of_every_line(ctx, &majors, entries.count, height)?;
             lines = Lines { outline, slots: Slots::Sparse(entries) };
         }
-        Self::of_lines(ctx, order, shape, lines)
+        Ok(Self::of_lines(ctx, order, shape, lines)?.as_symmetric_as(self))
     }
 
     /// A matrix over these lines: COO if only those in use are held.
@@ -93,12 +96,13 @@ impl Matrix {
         }
         let lines = self.lines(order)?;
         let outline = Some(lines.outline.clone());
-        Ok(Self::of_lines(self.ctx(), order, self.shape(), lines)?.with_outline(outline))
+        let turned = Self::of_lines(self.ctx(), order, self.shape(), lines)?;
+        Ok(turned.with_outline(outline).as_symmetric_as(self))
     }
 
     pub fn to_dense(&self) -> Result<Self> {
         let body = Body::Dense(self.flatten()?.to_cells()?);
-        Ok(Self::new(self.ctx(), self.order, self.shape(), body))
+        Ok(Self::new(self.ctx(), self.order, self.shape(), body).as_symmetric_as(self))
     }
 
     /// All positions as one vector, line after line.

@@ -235,7 +235,7 @@ impl<T: Element> ClMatrix<T> {
     }
 
     /// Lets go of the other orientation, which a matrix keeps once an operation has needed it.
-    /// Clones and transposes share it.
+    /// Clones, transposes and patterns share it.
     pub fn clear_cache(&self) {
         self.erased().clear_cache();
     }

@@ -8,15 +8,16 @@ mod build;
 mod convert;
 mod cross;
 mod lookup;
-
 mod matrix;
 mod plan;
 mod positions;
 mod read;
 mod retain;
 mod sizes;
+mod slices;
 mod span;
 mod store;
+mod symmetry;
 mod vector;
 
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
@@ -27,6 +28,8 @@ pub(crate) use convert::{Coordinates, cell_count};
 
 pub(crate) use positions::SortedPositions;
 pub(crate) use sizes::Sizes;
+pub(crate) use slices::Slices;
 pub(crate) use span::{Traced, span};
 pub(crate) use store::{Body, Lines, Matrix, Order};
+pub(crate) use symmetry::Symmetry;
 pub(crate) use vector::Vector;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::{Format, Vector};
+use super::{Format, Slices, Symmetry, Vector};
 use crate::Result;
 use crate::cl::prelude::operand;
 use crate::device::{Argument, Arguments, Buffer, Context, Evictable, Footprint};
@@ -41,6 +41,12 @@ pub(crate) struct Lines {
     pub slots: Slots,
 }
 
+impl Lines {
+    fn with_values(&self, values: Values) -> Self {
+        Self { outline: self.outline.clone(), slots: self.slots.with_values(values) }
+    }
+}
+
 impl Argument for Lines {
     fn push_to(&self, list: &mut Arguments) {
         let Self { outline, slots } = self;
@@ -73,6 +79,17 @@ pub(crate) enum Body {
     Dense(Cells),
 }
 
+/// What follows from the positions alone. Matrices that differ only in their values share it.
+#[derive(Default)]
+pub(super) struct Structure {
+    /// The outline of a body that has none of its own.
+    outline: OnceLock<Outline>,
+    /// The lines that run the other way, as a pattern.
+    crossed: Evictable<Lines>,
+    regret: AtomicU64,
+    pub is_symmetric: OnceLock<bool>,
+}
+
 pub(crate) struct Store {
     pub ctx: Context,
     /// The major dimension.
@@ -80,16 +97,43 @@ pub(crate) struct Store {
     /// The minor dimension.
     pub width: u32,
     pub body: Body,
-    /// The outline of a body that has none of its own.
-    outline: OnceLock<Outline>,
-    /// The lines that run the other way.
-    crossed: Evictable<Lines>,
-    regret: AtomicU64,
+    pub(super) structure: Arc<Structure>,
+    /// The values of the lines that run the other way.
+    pub(super) crossed: Evictable<Values>,
+    /// Whether each value has the bits of its mirror image, where the positions are symmetric.
+    pub(super) is_symmetric: OnceLock<bool>,
+    /// The same entries, laid out for products with a vector.
+    pub slices: Option<Slices>,
     /// The greatest magnitude of its integers, once a product has measured it.
     pub magnitude: OnceLock<u64>,
 }
 
 impl Store {
+    fn new(ctx: &Context, (height, width): (u32, u32), body: Body) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            height,
+            width,
+            body,
+            structure: Arc::default(),
+            crossed: Evictable::default(),
+            is_symmetric: OnceLock::new(),
+            slices: None,
+            magnitude: OnceLock::new(),
+        }
+    }
+
+    /// The same positions with other values, sharing the index arrays and all that is known of them.
+    pub(super) fn with_values(&self, values: Values) -> Self {
+        let mut body = self.body.clone();
+        match &mut body {
+            Body::Coo { entries, .. } | Body::Compressed { entries, .. } => entries.values = values,
+            Body::Dense(cells) => cells.values = values,
+        }
+        let structure = self.structure.clone();
+        Self { structure, ..Self::new(&self.ctx, (self.height, self.width), body) }
+    }
+
     pub fn slots(&self) -> Slots {
         match &self.body {
             Body::Coo { entries, .. } | Body::Compressed { entries, .. } => {
@@ -102,7 +146,7 @@ impl Store {
     /// The lines as they are stored.
     pub fn lines(&self) -> Result<Lines> {
         let (ctx, slots) = (&self.ctx, self.slots());
-        let outline = match (&self.body, self.outline.get()) {
+        let outline = match (&self.body, self.structure.outline.get()) {
             (Body::Compressed { outline, .. }, _) | (_, Some(outline)) => {
                 return Ok(Lines { outline: outline.clone(), slots });
             }
@@ -112,7 +156,34 @@ impl Store {
             }
             (Body::Dense(_), _) => Outline::dense(ctx, self.height, self.width)?,
         };
-        Ok(Lines { outline: self.outline.get_or_init(|| outline).clone(), slots })
+        Ok(Lines { outline: self.structure.outline.get_or_init(|| outline).clone(), slots })
+    }
+
+    /// The values of the lines that run the other way, if they and the positions are at hand.
+    fn crossed_values(&self) -> Option<Values> {
+        let own = self.slots().values().clone();
+        match self.symmetry() {
+            Symmetry::Unknown if self.structure.crossed.get().is_none() => None,
+            Symmetry::Unknown | Symmetry::Positions if own.array.is_some() => self.crossed.get(),
+            _ => Some(own),
+        }
+    }
+
+    /// The lines that run the other way. What has to be computed is kept.
+    fn crossed_lines(&self) -> Result<Lines> {
+        let Self { ctx, structure, .. } = self;
+        let mut pattern = match self.symmetry() {
+            Symmetry::Unknown => structure.crossed.get(),
+            _ => Some(self.lines()?),
+        };
+        if let Some((pattern, values)) = pattern.as_ref().zip(self.crossed_values()) {
+            return Ok(pattern.with_values(values));
+        }
+        let crossed = self.cross()?;
+        structure.regret.store(0, Relaxed);
+        let values = self.crossed.keep(ctx, crossed.slots.values().clone());
+        let keep = || structure.crossed.keep(ctx, crossed.with_values(Values::PATTERN));
+        Ok(pattern.get_or_insert_with(keep).with_values(values))
     }
 }
 
@@ -125,18 +196,7 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     pub fn new(ctx: &Context, order: Order, shape: (u32, u32), body: Body) -> Self {
-        let (height, width) = order.arrange(shape);
-        let store = Arc::new(Store {
-            ctx: ctx.clone(),
-            height,
-            width,
-            body,
-            outline: OnceLock::new(),
-            crossed: Evictable::default(),
-            regret: AtomicU64::new(0),
-            magnitude: OnceLock::new(),
-        });
-        Self { store, order }
+        Self { store: Arc::new(Store::new(ctx, order.arrange(shape), body)), order }
     }
 
     /// A COO matrix with no entries.
@@ -185,9 +245,16 @@ impl Matrix {
     }
 
     /// Whether two matrices of one shape are known to have their entries in the same slots.
-    /// A transpose shares its arrays too, but reads them in the other order.
+    /// A transpose shares its arrays too, but reads them in the other order, unless that is the same.
     pub fn shares_positions(&self, other: &Self) -> bool {
-        self.order == other.order && self.store.slots().shares_structure(&other.store.slots())
+        let is_symmetric = self.store.symmetry().min(other.store.symmetry()) == Symmetry::Values;
+        (self.order == other.order || is_symmetric)
+            && self.store.slots().shares_structure(&other.store.slots())
+    }
+
+    /// Whether both came from one matrix by transposing it or changing its values.
+    pub fn shares_structure(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.store.structure, &other.store.structure)
     }
 
     /// The order in which to read both: its own, unless `other` would cost far more to transpose.
@@ -211,11 +278,7 @@ impl Matrix {
 
     /// Its rows or its columns. Those that run across the stored ones are computed and kept.
     pub fn lines(&self, order: Order) -> Result<Lines> {
-        let store = &self.store;
-        if order == self.order {
-            return store.lines();
-        }
-        store.crossed.get_or_compute(&store.ctx, || store.cross())
+        if order == self.order { self.store.lines() } else { self.store.crossed_lines() }
     }
 
     /// An outline of every stored line that never costs a wait, for finding this many of them.
@@ -251,38 +314,35 @@ impl Matrix {
 
     /// Whether [`Self::lines`] would cost no transposition.
     pub fn has_lines(&self, order: Order) -> bool {
-        order == self.order || self.store.crossed.get().is_some()
+        order == self.order || self.store.crossed_values().is_some()
     }
 
     /// Lets a planner see, and add to, what has been lost for lack of the other orientation.
     /// There is nothing to see while that is kept.
     pub fn with_regret<P>(&self, plan: impl FnOnce(Option<&mut u64>) -> P) -> P {
-        let mut regret = self.store.regret.load(Relaxed);
+        let mut regret = self.store.structure.regret.load(Relaxed);
         let plan = plan((!self.has_lines(self.order.flipped())).then_some(&mut regret));
-        self.store.regret.store(regret, Relaxed);
+        self.store.structure.regret.store(regret, Relaxed);
         plan
     }
 
     pub fn clear_cache(&self) {
         self.store.crossed.clear();
-        self.store.regret.store(0, Relaxed);
+        self.store.structure.crossed.clear();
+        self.store.structure.regret.store(0, Relaxed);
     }
 
     /// The same positions with other values, sharing the index arrays.
     pub fn with_values(&self, values: Values) -> Self {
-        let mut body = self.store.body.clone();
-        match &mut body {
-            Body::Coo { entries, .. } | Body::Compressed { entries, .. } => entries.values = values,
-            Body::Dense(cells) => cells.values = values,
-        }
-        let matrix = Self::new(self.ctx(), self.order, self.shape(), body);
-        matrix.with_outline(self.store.outline.get().cloned())
+        let slices = self.store.slices.as_ref().filter(|_| values.array.is_none());
+        let store = Store { slices: slices.map(Slices::pattern), ..self.store.with_values(values) };
+        Self { store: Arc::new(store), order: self.order }
     }
 
     /// Keeps an outline of the stored lines that is known already, since finding it may wait.
     pub(super) fn with_outline(self, outline: Option<Outline>) -> Self {
         if let Some(outline) = outline {
-            self.store.outline.get_or_init(|| outline);
+            self.store.structure.outline.get_or_init(|| outline);
         }
         self
     }

@@ -34,6 +34,8 @@ fn each_operation_computes_what_it_says() {
     // The size of the result and the work: on the cycle, then on the wide matrix.
     let cases = [
         ("spmv", [[3, 3], [2, 3]]),
+        ("spmm", [[192, 192], [128, 192]]),
+        ("sddmm", [[3, 192], [3, 192]]),
         ("spmspv", [[1, 1], [2, 2]]),
         ("map", [[3, 3], [3, 3]]),
         ("union", [[6, 6], [5, 6]]),
@@ -50,6 +52,7 @@ fn each_operation_computes_what_it_says() {
         // No run may live off what an earlier one kept.
         assert!(found[0]["launches"].as_u64() > Some(0), "{}", found[0]);
         assert_eq!(found[0]["op"], op);
+        assert_eq!(found[0]["prepare_ms"].is_number(), op == "spmv");
     }
 }
 

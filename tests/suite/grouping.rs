@@ -65,6 +65,7 @@ fn products() {
         Ok(vec![
             hub.spmv(&tall.column(0).dense(ctx), &semiring)?.snapshot()?,
             few.sparse(ctx).spmspv(&a, &semiring)?.snapshot()?,
+            a.prepare()?.spmv(&ClVector::fill(ctx, 200, 1.1)?, &semiring)?.snapshot()?,
             hub.spgemm(&dense, &semiring)?.snapshot()?,
             a.spgemm_masked(&a, &semiring, Mask::of(&a))?.snapshot()?,
         ])

@@ -1,5 +1,5 @@
 //! Weak components of the graph as it is, directed or not. The peer's graph has both orientations
-//! from the start, and ours keeps its other one from the first call.
+//! from the start, and ours has one.
 
 use graph::prelude::{Components, WccConfig, wcc_afforest, wcc_afforest_dss, wcc_baseline};
 use sparsecl::algorithm::components;

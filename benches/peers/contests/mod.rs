@@ -59,7 +59,8 @@ impl Operation {
 }
 
 pub const OPERATIONS: &[Operation] = &[
-    operation("spmv, full vector", 1.0, products::spmv_full).on_large_too(),
+    operation("spmv, full vector", 1.0, |input| products::spmv_full(input, false)).on_large_too(),
+    operation("spmv, prepared", 1.4, |input| products::spmv_full(input, true)).on_large_too(),
     operation("spmv, half present", 2.0, products::spmv_half),
     operation("spmspv 1%", 1.2, |input| products::spmspv(input, 0.01, false)),
     operation("spmspv 1%, masked", 1.2, |input| products::spmspv(input, 0.01, true)),
@@ -81,7 +82,7 @@ pub const OPERATIONS: &[Operation] = &[
     operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
     operation("bfs, roads and grids", 3.0, bfs::levels).on_roads_and_grids(),
     operation("shortest paths", 0.6, shortest_paths::from_one_source),
-    operation("components", 0.6, components::weak),
-    operation("pagerank, an iteration", 1.0, pagerank::iteration),
-    operation("triangle count", 1.0, triangles::count),
+    operation("components", 1.0, components::weak),
+    operation("pagerank, an iteration", 2.5, pagerank::iteration),
+    operation("triangle count", 1.5, triangles::count),
 ];

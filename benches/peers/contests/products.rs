@@ -2,11 +2,13 @@
 //! both storages of the vector, and is timed on a push and on a pull.
 
 use sparsecl::Result;
+use sparsecl::bench::Bench;
 use sparsecl::prelude::*;
 
 use crate::graphblas::{Handle, NONE, Object, Storage, builtin, call};
 use crate::inputs::Input;
 use crate::timing::{Contest, Times};
+use crate::turns::in_milliseconds;
 
 pub fn plus_times() -> Semiring<f32, f32, f32> {
     Semiring::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p + q))
@@ -39,8 +41,21 @@ fn with_push_and_pull<'a>(
         })
 }
 
-pub fn spmv_full(input: &Input) -> Result<Times> {
-    let (a, n, pairs) = (&input.ours, input.size, input.random_pairs(1.0, 3));
+/// A prepared matrix also meets the vendor's library, which has had its own turn to optimise.
+pub fn spmv_full(input: &Input, prepares: bool) -> Result<Times> {
+    let (mut a, n, pairs) = (input.ours.clone(), input.size, input.random_pairs(1.0, 3));
+    if prepares {
+        let prepare = || input.ours.prepare().map(|prepared| a = prepared);
+        let time = Bench::new().warmups(0).repeats(3).run(input.ours.context(), prepare)?.median;
+        let share = a.prepared_bytes() as f64 / (8 * a.nnz() + 4 * n) as f64;
+        println!(
+            "| {:<22} | {:<16} | {:>8.3} | in {share:.2} times CSR's memory | | | | | | |",
+            "preparing",
+            input.name,
+            in_milliseconds(time)
+        );
+    }
+    let a = &a;
     let values: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
     let x = ClVector::from_dense(a.context(), &values)?;
     let (mut y, semiring) = (x.clone(), plus_times());
@@ -54,7 +69,8 @@ pub fn spmv_full(input: &Input) -> Result<Times> {
         call!(GrB_mxv(y.0, NONE, accumulate, plus_times, input.suitesparse.0, full.0, NONE));
     };
     let mut host_y = vec![0.0; n];
-    Contest::new(a, ours)
+    let contest = Contest::new(a, ours);
+    (if prepares { contest.vendor_times(&input.sprs, &values) } else { contest })
         .suitesparse_keeping(
             Object::from_pairs(n, &zeros, Storage::Full),
             |y| multiply(y, plus),

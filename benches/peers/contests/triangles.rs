@@ -1,5 +1,5 @@
 //! Triangle counting. Both sides are given the undirected graph, and any reordering is timed.
-//! Ours is the call for a symmetric matrix, which checks that by a hash.
+//! Ours knows that it is symmetric, as it would from a file that says so.
 
 use graph::prelude::{global_triangle_count, relabel_graph};
 use sparsecl::Result;
@@ -11,6 +11,7 @@ use crate::timing::{Contest, Peer, Times};
 /// The peer is timed as it is, and relabelled by degree.
 pub fn count(input: &Input) -> Result<Times> {
     let (ours, theirs) = (&input.symmetrised()?.ours, input.undirected_graph());
+    assert!(ours.pattern().is_symmetric()?);
     let check = |ours: &u64, theirs| assert_eq!(*ours, theirs);
     let relabelled = |graph: &mut _| {
         relabel_graph(graph);

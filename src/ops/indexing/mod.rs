@@ -10,6 +10,7 @@ mod permute;
 mod plan;
 mod roots;
 mod scatter;
+mod unite;
 mod values;
 
 pub(crate) use scatter::are_below;

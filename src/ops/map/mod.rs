@@ -17,10 +17,10 @@ use plan::{Plan, Side};
 use tracing::span::EnteredSpan;
 
 use super::presence::{Cases, Combiner};
-use crate::closure::Closure;
+use crate::closure::{Closure, Presence};
 use crate::element::Type;
 use crate::primitive::Spare;
-use crate::storage::{Matrix, span, widen_shape};
+use crate::storage::{Matrix, Symmetry, span, widen_shape};
 use crate::{AtLeastOne, Element, Error, Op, Result, op};
 
 struct Map2 {
@@ -57,11 +57,29 @@ impl Map2 {
             !self.left.shares_positions(&self.right) && self.combiner.drops(self.cases_at(side))
         };
         let sizes = [self.left.sizes(), self.right.sizes()];
-        match Plan::new(self.left.ctx().machine(), sizes, wanted, sifts) {
+        let result = match Plan::new(self.left.ctx().machine(), sizes, wanted, sifts) {
             Plan::Entries(driver) => self.at_entries(driver, spare),
             Plan::MergeShares => self.merge_in_shares(wanted),
             Plan::MergeSlots => self.merge_in_slots(),
             Plan::Cells => self.at_cells(spare),
+        };
+        result.inspect(|result| result.remember(self.symmetry()))
+    }
+
+    /// What the result is sure to have, as A ∪ Aᵀ has symmetric positions.
+    fn symmetry(&self) -> Symmetry {
+        let Self { left, right, combiner, .. } = self;
+        let of_both = left.store.symmetry().min(right.store.symmetry());
+        let presence = |left, right| combiner.outcome(left, right).presence;
+        let is_decided = || !Cases::ALL.filter(|l, r| presence(l, r) == Presence::Maybe).any();
+        let are_mirrored = left.order != right.order && left.shares_structure(right);
+        match of_both {
+            Symmetry::Values => of_both,
+            Symmetry::Positions if is_decided() => of_both,
+            _ if are_mirrored && is_decided() && presence(true, false) == presence(false, true) => {
+                Symmetry::Positions
+            }
+            _ => Symmetry::Unknown,
         }
     }
 

@@ -4,6 +4,7 @@
 mod plan;
 mod pull;
 mod push;
+mod sliced;
 
 use plan::{Plan, Planner};
 

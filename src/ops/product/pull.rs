@@ -33,6 +33,9 @@ impl Product<'_> {
         let are_total = rows.slots.form() != Form::Bitmap
             && is_total(true)
             && (self.x.is_full() || is_total(false));
+        if let Some(slices) = self.slices_for(&x) {
+            return self.pull_slices(slices, &rows, &x, are_total, target.take());
+        }
         let recipe = cl::Unit { multiply: self.unit(&rows.slots), x_form: x.form() }.recipe();
         let terms = Terms::new(recipe, cl::Terms { labels, a: &rows.slots, x: &x }, are_total);
         let target = if labels.is_none() { target.take() } else { Target::default() };

@@ -20,6 +20,13 @@ checks! { on:
         let parents = on.indices.map_indexed(|i, k| Some(i - k % (i % 20 + 1)));
         Ok(gives!(on, x: Dense = parents; x.roots() => x.roots())?.taking_rounds(5))
     };
+    "index unite" => {
+        let (parents, edges) = (on.indices.map_indexed(|i, k| Some(i - k % (i % 2 + 1))), on.a.filter(|i, _| i % 5 == 0));
+        let links = parents.pairs().into_iter().map(|(i, parent)| (i, parent as usize, 0));
+        let all = Matrix::new(edges.shape, edges.triplets().into_iter().chain(links));
+        let (x, a) = (on.operand(&parents, Dense)?, on.operand(&edges, Csr)?);
+        gives(all.components(), move || x.unite(&a))
+    };
     "index values" => gives!(on, a: Dense = on.tall; a.values() => Vector::from_dense(&a.values()));
     "index row" => gives!(on, a: Csr = on.a; a.row(HUB) => Vector::new(on.n, a.row(HUB)));
     "index column" => gives!(on, a: Csr = on.a; a.column(HUB + 1) => a.column(HUB + 1));

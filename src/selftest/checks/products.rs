@@ -9,6 +9,13 @@ checks! { on:
     "spmv push csc" => spmv(on, (&on.a, Csc), (&on.few, Sparse));
     "spmv floats csc" => spmv(on,
         (&on.a.map_values(|v| v as f32), Csc), (&on.full.map(|v| Some(v? as f32)), Dense));
+    "prepare" => gives!(on, a: Csr = worth_preparing(on); a.prepare() => a.clone());
+    "spmv prepared" => {
+        let (a, x) = (worth_preparing(on), Vector::from_fn(48, |j| Some(j as i32 - 20)));
+        let expected = a.spmv(&x, &plus_times());
+        let (a, x) = (on.operand(&a, Csr)?.prepare()?, on.operand(&x, Dense)?);
+        gives(expected, move || a.spmv(&x, &Semiring::plus_times()))
+    };
     "spmv_into" => leaves!(on, y: Dense = on.y, a: Csr = on.a, x: Dense = on.full;
         a.spmv_into(&x, &Semiring::plus_times(), y) => a.spmv(x, &plus_times()));
     "spmv_masked few rows" => spmv_masked(on, &on.few, false);
@@ -41,6 +48,13 @@ checks! { on:
     };
     "spgemm_masked by rows" => spgemm_masked(on, &on.a, false);
     "spgemm_masked by dots" => spgemm_masked(on, &on.a.filter(|_, j| j % 16 == 2), false);
+    "spgemm_masked dense dense" => {
+        let x = Matrix::from_fn((on.n.min(199), 5), |i, k| on.block.get((i, k)));
+        let edges = Matrix::from_fn((x.shape.0, x.shape.0), |i, j| ((i + 3 * j) % 23 == 0).then_some(0));
+        gives!(on, x: Dense = x, edges: Csr = edges;
+            x.spgemm_masked(&x.t(), &Semiring::plus_times(), Mask::of(&edges))
+            => x.spgemm(&x.t(), &plus_times()).masked(edges, false))
+    };
     "spgemm_masked outside a mask" => spgemm_masked(on, &on.a, true);
     "times accumulate vector" => leaves!(on, y: Dense = on.y, a: Csr = on.a, x: Dense = on.full;
         a.times(&x, &Semiring::plus_times()).mask(Mask::not(&y.pattern())).accumulate(y, &add())
@@ -74,6 +88,12 @@ fn sum(old: Option<i32>, new: Option<i32>) -> Option<i32> {
 
 fn any_below() -> Arithmetic<i32, i32, bool> {
     Arithmetic::new(|_, x, a| (x? <= a?).then_some(true), |_, _| Some(true))
+}
+
+/// It has diagonals at the top, and enough entries to be laid out.
+fn worth_preparing(on: &Setup) -> Matrix<i32> {
+    let is_present = |i: usize, j: usize| if i < 16 { j % 16 == i } else { (i * j) % 9 != 1 };
+    Matrix::from_fn((on.n.min(999), 48), |i, j| is_present(i, j).then_some((i + j) as i32 % 5))
 }
 
 fn mask<M>(of: &M, negated: bool) -> Mask<'_, M> {

@@ -53,6 +53,8 @@ checks! { on:
     } => a.clone());
     "read to_sprs" => gives!(on, a: Csr = on.a;
         Ok(Matrix::new(a.shape(), a.to_sprs()?.iter().map(|(&v, (i, j))| (i, j, v)))) => a.clone());
+    "read is_symmetric" => gives!(on, a: Csr = on.a.map2(&on.a.t(), plus);
+        Ok(scalar(Some(a.with_values(&a.values()?)?.is_symmetric()?))) => scalar(Some(a.triplets() == a.t().triplets())));
     "convert coo to csr" => convert(on, Coo, Csr);
     "convert coo to csc" => convert(on, Coo, Csc);
     "convert coo to dense" => convert(on, Coo, Dense);

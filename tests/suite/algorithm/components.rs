@@ -27,14 +27,14 @@ fn components_may_be_many_and_deep() {
 }
 
 #[test]
-fn rounds_are_few_whatever_the_numbering() {
+fn it_waits_once_whatever_the_numbering() {
     const VERTICES: usize = 20_000;
     let ctx = fresh_context();
     for (name, tree) in awkward_trees(VERTICES) {
         let (graph, before) = (tree.upload(&ctx, Layout::BY_ROWS), ctx.stats().waits);
-        Vector::from_fn(VERTICES, |_| Some(0)).assert_is(components(&graph), name);
-        let waits = ctx.stats().waits - before;
-        assert!(waits < 80, "{name}: {waits} waits");
+        let found = components(&graph);
+        assert_eq!(ctx.stats().waits - before, 1, "{name}");
+        Vector::from_fn(VERTICES, |_| Some(0)).assert_is(found, name);
     }
 }
 

@@ -115,3 +115,28 @@ fn an_upload_does_not_wait() {
         assert!(found.into_iter().eq(values.into_iter().map(Some)), "{len}");
     }
 }
+
+#[test]
+fn a_step_of_conjugate_gradients_is_one_launch_for_each_of_its_six_operations() {
+    let ctx = crate::support::open(crate::support::builder(sparsecl::Schedule::Cpu).grain(1 << 14));
+    let step = || -> sparsecl::Result<(u64, f32)> {
+        let a = ClMatrix::from_triplets(&ctx, (999, 999), (0..999).map(|i| (i, i, 2.0_f32)))?;
+        let (a, semiring) = (a.prepare()?, Semiring::plus_times());
+        let [mut x, mut r, mut p] = [0.0, 1.0, 1.0].map(|v| ClVector::fill(&ctx, 999, v).unwrap());
+        let dot = |u: &ClVector<f32>, v: &ClVector<f32>| {
+            u.view().map2(&v.view(), &op!(|u, v| Some(u? * v?))).entries().sum()
+        };
+        let plus = |scale: f32| op!(|u: Option<f32>, v: Option<f32>| Some(u? + scale * v?));
+        let mut q = a.spmv(&p, &semiring)?;
+
+        let before = ctx.stats().launches;
+        a.spmv_into(&p, &semiring, &mut q)?;
+        let length = 999.0 / dot(&p, &q)?.unwrap();
+        x.map2_in_place(&p, &plus(length))?;
+        r.map2_in_place(&q, &plus(-length))?;
+        let kept = dot(&r, &r)?.unwrap() / 999.0;
+        p.map2_in_place(&r, &op!(|p, r| Some(r? + kept * p?)))?;
+        Ok((ctx.stats().launches - before, x.get(7)?.unwrap()))
+    };
+    assert_eq!(step().unwrap(), (6, 0.5));
+}

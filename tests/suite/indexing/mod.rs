@@ -6,6 +6,7 @@ mod gather_scatter;
 mod kernels;
 mod roots;
 mod sort;
+mod unite;
 mod values;
 
 use proptest::prelude::Strategy;

@@ -4,6 +4,7 @@ mod cases;
 mod errors;
 mod exact;
 mod plans;
+mod prepared;
 mod properties;
 mod stock;
 

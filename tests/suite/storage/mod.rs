@@ -5,3 +5,4 @@ mod conversion;
 mod elements;
 mod errors;
 mod snapshot;
+mod symmetry;

@@ -1,5 +1,7 @@
 //! What each operation computes, on which operands, and how much work that is.
 
+use std::time::Duration;
+
 use sparsecl::algorithm::{self, PageRank};
 use sparsecl::bench::{Bench, Measurement};
 use sparsecl::io::{GraphReader, Merge};
@@ -9,6 +11,7 @@ use sparsecl::{Error, Result, Stats};
 use crate::reading::Reading;
 
 const FRONTIER_STEP: usize = 100;
+const DENSE_COLUMNS: usize = 64;
 const PAGERANK_ITERATIONS: usize = 20;
 /// The side of the right Kronecker factor, a chequerboard.
 const BLOCK: usize = 8;
@@ -17,8 +20,12 @@ type Entry = (usize, usize, f32);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Operation {
-    /// A·x, for a full vector
+    /// A·x, for a prepared A and a full vector
     Spmv,
+    /// A·B, for a dense B of 64 columns
+    Spmm,
+    /// X·Yᵀ at the positions that A stores, for dense X and Y of 64 columns
+    Sddmm,
     /// x·A, for a sparse vector with every 100th entry
     Spmspv,
     /// Double each entry
@@ -62,8 +69,8 @@ impl Operation {
     pub fn reader(self, reading: &Reading) -> GraphReader {
         use Operation::*;
         match self {
-            Spmv | Spmspv | Map | Union | Transpose | ColumnSums | Kronecker | Spgemm
-            | SpgemmMasked => reading.matrix_reader(),
+            Spmv | Spmm | Sddmm | Spmspv | Map | Union | Transpose | ColumnSums | Kronecker
+            | Spgemm | SpgemmMasked => reading.matrix_reader(),
             _ => reading.reader().default_merge(Merge::Min),
         }
     }
@@ -89,6 +96,8 @@ pub struct Outcome {
     /// The memory of the operands, with any other orientation that they keep.
     pub operand_bytes: u64,
     pub measured: Measurement,
+    /// What preparing A took beforehand, in time and in memory.
+    pub prepared: Option<(Duration, u64)>,
 }
 
 pub fn upload(ctx: &Context, shape: (usize, usize), entries: &[Entry]) -> Result<ClMatrix<f32>> {
@@ -102,6 +111,8 @@ impl Workload<'_> {
         let on_a = |computed: &str, call: &dyn Fn() -> Result<usize>| {
             self.measure(computed, (entries, "entries"), &[], call)
         };
+        let dense = |rows| ClMatrix::fill(ctx, (rows, DENSE_COLUMNS), 1.0_f32);
+        let products = (entries * DENSE_COLUMNS as u64, "products");
         // A matrix keeps its other orientation, which would leave later runs less to do.
         let afresh = |size| {
             a.clear_cache();
@@ -109,8 +120,23 @@ impl Workload<'_> {
         };
         match operation {
             Operation::Spmv => {
-                let x = ClVector::fill(ctx, columns, 1.0_f32)?;
-                on_a("A·x, with x full", &|| Ok(a.spmv(&x, &plus_times)?.nnz()))
+                let (x, mut prepared) = (ClVector::fill(ctx, columns, 1.0_f32)?, a.clone());
+                let once = Bench::new().warmups(0).repeats(1);
+                let time = once.run(ctx, || a.prepare().map(|new| prepared = new))?.first_call;
+                let call = || Ok(prepared.spmv(&x, &plus_times)?.nnz());
+                let outcome = on_a("A·x, with A prepared and x full", &call)?;
+                Ok(Outcome { prepared: Some((time, prepared.prepared_bytes())), ..outcome })
+            }
+            Operation::Spmm => {
+                let b = dense(columns)?;
+                let computed = format!("A·B, with B dense and {DENSE_COLUMNS} wide");
+                self.measure(&computed, products, &[], &|| Ok(a.spgemm(&b, &plus_times)?.nnz()))
+            }
+            Operation::Sddmm => {
+                let (x, y) = (dense(rows)?, dense(columns)?);
+                let computed = format!("X·Yᵀ where A has entries, with both {DENSE_COLUMNS} wide");
+                let call = || Ok(x.spgemm_masked(&y.t(), &plus_times, Mask::of(a))?.nnz());
+                self.measure(&computed, products, &[], &call)
             }
             Operation::Spmspv => {
                 let pairs = (0..rows).step_by(FRONTIER_STEP).map(|row| (row, 1.0_f32));
@@ -188,6 +214,7 @@ impl Workload<'_> {
             result_size,
             operand_bytes: ctx.memory().in_use,
             measured,
+            prepared: None,
         })
     }
 

@@ -77,6 +77,10 @@ impl Report<'_> {
             "bytes_uploaded": measured.stats.bytes_uploaded,
             "bytes_downloaded": measured.stats.bytes_downloaded,
         });
+        if let Some((time, bytes)) = outcome.prepared {
+            object["prepare_ms"] = ms(time).into();
+            object["prepared_bytes"] = bytes.into();
+        }
         if self.settings.kernels {
             let describe = |kernel: &KernelTime| json!({ "name": kernel.name, "launches": kernel.launches, "ms": ms(kernel.time) });
             object["kernels"] = measured.kernels.iter().map(describe).collect();
@@ -98,6 +102,9 @@ impl fmt::Display for Report<'_> {
         let [load, compile, upload] = [self.load, measured.compile, self.upload].map(ms);
         let [first_call, median] = [measured.first_call, measured.median].map(ms);
         let (millions, Stats { launches, waits, .. }) = (self.throughput() / 1e6, measured.stats);
+        let prepare = outcome.prepared.map_or_else(String::new, |(time, bytes)| {
+            format!("prepare      {:.3} ms, for {}\n", ms(time), HumanBytes(bytes))
+        });
         write!(
             f,
             "\
@@ -108,7 +115,7 @@ device       {device}, {schedule} schedule
 load         {load:.3} ms
 compile      {compile:.3} ms
 upload       {upload:.3} ms
-first call   {first_call:.3} ms
+{prepare}first call   {first_call:.3} ms
 run          {median:.3} ms, the median of {runs} (min {min:.3}, max {max:.3})
 throughput   {millions:.3} million {unit}/s, with {work} in a run
 peak memory  {peak}, of which operands {operands}
