@@ -1,17 +1,15 @@
 //! Transposition in memory: from a matrix's stored lines to those that run across them.
 
-use super::plan::Counting;
+use super::plan::{Counting, Sample};
 use super::store::Store;
 use super::{Lines, Matrix, convert::Coordinates};
 use crate::Result;
 use crate::cl::storage::{cross, cross_dense};
 use crate::device::{Context, Record};
-use crate::primitive::{
-    Cells, Entries, Outline, Slots, Sorted, dwarfs, gather_indices, scan, sort,
-};
+use crate::primitive::{Cells, Entries, Outline, Slots, Sorted, dwarfs, gather_indices, sort};
 
 impl Matrix {
-    /// The same sparse matrix, stored the other way. It keeps nothing, and never waits.
+    /// The same sparse matrix, stored the other way. It keeps nothing, and waits only if it is large.
     pub fn turned(&self) -> Result<Self> {
         let (ctx, store, order) = (self.ctx(), &self.store, self.order.flipped());
         if !dwarfs(store.height.max(store.width), self.count()) {
@@ -34,6 +32,15 @@ impl Coordinates {
     }
 }
 
+/// How many entries of the sample have a minor index far from those of the ones before them.
+fn count_far_entries(ctx: &Context, entries: &Entries, sample: Sample) -> Result<u32> {
+    let program = cross::Unit { value: entries.values.moved_type() }.build(ctx)?;
+    let (count, minors, status) = (entries.count, &entries.indices, ctx.status(true)?);
+    let kernel = cross::CountFarEntries { count, minors, sampled: sample.entries, status: &status };
+    program.launch(sample.shares, kernel)?;
+    status.count()
+}
+
 impl Store {
     pub(super) fn cross(&self) -> Result<Lines> {
         let (ctx, width, lines) = (&self.ctx, self.width, self.lines()?);
@@ -44,7 +51,8 @@ impl Store {
         if self.height == 1 && dwarfs(width, entries.count) {
             return self.cross_one_line(entries);
         }
-        if let Some(plan) = Counting::plan(ctx.machine(), width, entries.count) {
+        let count_far = |sample| count_far_entries(ctx, entries, sample);
+        if let Some(plan) = Counting::plan(ctx.machine(), (width, entries.count), count_far)? {
             return self.cross_by_counting(&lines, entries, plan);
         }
         let Coordinates { majors, entries } =
@@ -63,22 +71,31 @@ impl Store {
     }
 
     fn cross_by_counting(&self, a: &Lines, entries: &Entries, plan: Counting) -> Result<Lines> {
-        let (ctx, width, Counting { shares, buckets, shift }) = (&self.ctx, self.width, plan);
+        let (ctx, width, Counting { shares, keys, shift }) = (&self.ctx, self.width, plan);
         let (count, minors, value) = (entries.count, &entries.indices, entries.values.moved_type());
         let program = cross::Unit { value }.build(ctx)?;
-        let places = &ctx.allocate(buckets * shares + 1)?;
-        let moving = &cross::Moving::allocate(ctx, value, count)?;
-        let offsets = ctx.allocate(u64::from(width) + 1)?;
-        let out = Entries::allocate(ctx, a.slots.stored_type(), count)?;
+        let stride = u64::from(keys).next_multiple_of(16);
+        let places = &ctx.allocate(stride * u64::from(shares))?;
+        let (before, mut offsets) = (&ctx.allocate(shares * shares)?, ctx.allocate(stride + 1)?);
+        let counters = cross::Counters { shift, keys, stride, places, before, offsets: &offsets };
+        let moving = (shift > 0).then(|| cross::Moving::allocate(ctx, value, count)).transpose()?;
+        let moved = Entries::allocate(ctx, a.slots.stored_type(), count)?;
+        let (moving, out) = (moving.as_ref(), &moved);
 
-        program.launch(shares, cross::CountBuckets { count, minors, shift, buckets, places })?;
-        scan(places, buckets * shares, &ctx.no_status())?;
-        program.launch(shares, cross::FillBuckets { a, shift, buckets, places, moving })?;
-        let out_offsets = &offsets;
-        let kernel =
-            cross::SortBuckets { width, shift, shares, places, moving, out_offsets, out: &out };
-        program.launch(buckets, kernel)?;
-        Ok(Lines { outline: Outline::new(width, None, offsets), slots: Slots::Sparse(out) })
+        if shares == 1 && moving.is_none() {
+            program.launch(1, cross::CrossAlone { a, counters, out })?;
+        } else {
+            program.launch(shares, cross::CountKeys { count, minors, counters })?;
+            program.launch(shares, cross::PlaceKeys { counters })?;
+            program.launch(shares, cross::MoveEntries { a, counters, moving, out })?;
+        }
+        if let Some(moving) = moving {
+            let out_offsets = &ctx.allocate(u64::from(width) + 1)?;
+            program
+                .launch(keys, cross::SortBuckets { width, counters, moving, out_offsets, out })?;
+            offsets = out_offsets.clone();
+        }
+        Ok(Lines { outline: Outline::new(width, None, offsets), slots: Slots::Sparse(moved) })
     }
 
     fn cross_dense(&self, cells: &Cells) -> Result<Lines> {

@@ -44,6 +44,21 @@ fn converting() {
     }
 }
 
+/// One share, several, and more entries than the cache holds: in a band, and scattered.
+#[test]
+fn transposing() {
+    let [ctx, _] = contexts();
+    for (rows, stride) in [(8, 1), (100, 7), (500, 1), (500, 137)] {
+        let length = |i: usize| if i == 5 { rows.min(40) } else { i % 6 };
+        let row = |i| (0..length(i)).map(move |e| (i, (i + e) * stride % rows, (i * e) as i32));
+        let model = Matrix::new((rows, rows), (0..rows).flat_map(row));
+        let a = model.upload(&ctx, Layout::BY_ROWS);
+        model.assert_is(a.to_format(Format::Csc), (rows, stride));
+        let pattern = model.pattern().upload(&ctx, Layout::BY_ROWS).pattern();
+        model.pattern().assert_is(pattern.to_format(Format::Csc), (rows, stride));
+    }
+}
+
 #[test]
 fn counting() {
     for ctx in contexts() {

@@ -29,6 +29,8 @@ const EXCEPTIONS: &[Exception] = &[
     // Its whole point is to need no other work-group.
     ("propagate/small.cl", "small_rounds", "cpu", Groups::One),
     ("propagate/small.cl", "small_rounds", "gpu", Groups::One),
+    // It is for a matrix that is not worth sharing out.
+    ("storage/cross.cpu.cl", "cross_alone", "cpu", Groups::One),
     // There are only two pieces for each work-group of the kernel before.
     ("primitive/reduce_lines.cl", "join_pieces", "cpu", Groups::One),
     ("primitive/reduce_lines.cl", "join_pieces", "gpu", Groups::One),
