@@ -41,5 +41,4 @@ PURE_BUILT_IN ulong upsample(uint, uint);
 PURE_BUILT_IN long upsample(int, uint);
 PURE_BUILT_IN char16 convert_char16(int16);
 BUILT_IN __attribute__((pure)) uint4 vload4(size_t, const global uint *);
-BUILT_IN __attribute__((pure)) uint16 vload16(size_t, const global uint *);
-BUILT_IN void vstore4(uint4, size_t, global uint *), vstore16(int16, size_t, private int *);
+BUILT_IN void vstore4(uint4, size_t, global uint *);

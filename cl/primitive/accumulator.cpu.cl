@@ -6,6 +6,8 @@
 // One for each worker, end to end: `words` * 64 sums, and `mark_words` for some sets of bits.
 typedef struct {
     ulong words, mark_words;
+    // Whether one is too large for a core's own cache.
+    Bool are_far;
     global Sum *sums;
     global ulong *marks;
 } Accumulators;
@@ -13,18 +15,24 @@ typedef struct {
 #define MARKS_OF(all, worker) (all.marks + (worker) * all.mark_words)
 
 // Adds a term to a sum that it `had` or not, and returns whether there is one now.
+INLINE bool add_term(Sum *sum, bool had, bool has_term, Sum term, Closures closures) {
+#ifdef IDENTITY_BITS
+    add(true, OR_IDENTITY(had, *sum), true, OR_IDENTITY(has_term, term), sum);
+#else
+    bool found = add(had, *sum, has_term, term, sum);
+    if (SUM_DROPS) had = has_term = found;
+#endif
+    return had | has_term;
+}
+
+// The same for one of the `sums`.
 INLINE bool add_to(global Sum *sums, ulong index, bool had, bool has_term, Sum term,
                    Closures closures) {
     Sum sum = term;
     if (Sum_STORED) sum = sums[index];
-#ifdef IDENTITY_BITS
-    add(true, OR_IDENTITY(had, sum), true, OR_IDENTITY(has_term, term), &sum);
-#else
-    bool found = add(had, sum, has_term, term, &sum);
-    if (SUM_DROPS) had = has_term = found;
-#endif
+    bool found = add_term(&sum, had, has_term, term, closures);
     if (Sum_STORED) sums[index] = sum;
-    return had | has_term;
+    return found;
 }
 
 #define BIT(index) (1ul << (index) % 64)

@@ -1,26 +1,33 @@
 // Each row of C is added up in a dense accumulator (Gustavson, "Two fast algorithms for sparse
-// matrices", 1978). A symbolic pass counts the rows and a numeric one fills them. Nothing is sorted
-// by swapping: short rows are ranked with vector comparisons, and long ones read from the marks.
+// matrices", 1978). A symbolic pass counts the rows and a numeric one fills them. Light rows do
+// without the accumulator, unless there is a mask.
 
-#include "spgemm/rows"
+#include "spgemm/light"
 // Whether there is a mask, which is negated, that is sparse; and one that has flags.
 extern bool MASKED, CELLS_MASKED;
 
 // An accumulator's marks are this many sets of bits. Each worker also has a list of columns, with
 // room for `words` * 65 and some padding.
-enum { BIT_SETS = 4, LIST_PADDING = 16 };
+enum { BIT_SETS = 3, LIST_PADDING = 16 };
 #define LIST_OF(worker) (lists + (worker) * (all.words * 65 + LIST_PADDING))
 
 #define IS_RULED_OUT(id, column) (CELLS_MASKED && !allows_cell(mask, cell_of(mask, id, column)))
-#define RANKED_ROW 64
+#define MAY_BE_LIGHT (!MASKED && !CELLS_MASKED)
 
 // Needs no values, so it serves only where no product or sum can be absent.
 KERNEL count_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators all,
-                  global uint *lists, Rows out) {
+                  global uint *lists, Light light, Rows out) {
     global uint *last_row = LIST_OF(GROUP);
     for (ulong column = 0; column < all.words * 64; column++) last_row[column] = NOWHERE;
 
+    Merged merged;
+    merged.end = merged.resume = 0;
     FOR_EACH_CLAIMED(row, a) {
+        // Merging counts no faster than a list that stays in the cache.
+        if (MAY_BE_LIGHT && all.are_far && is_merged(row, chunk.y, false, &merged, light, a, b)) {
+            out.offsets[row] = count_merged(row, &merged, light, a);
+            continue;
+        }
         if (MASKED) {
             uint2 blocked = filter_row(mask, ID_OF(a, row));
             for (ulong e = blocked.x; e < blocked.y; e++) last_row[mask.indices[e]] = row;
@@ -89,39 +96,22 @@ INLINE uint list_bits(uint word, ulong bits, global uint *out) {
 }
 
 // Both of these write a row in order, and clear its bits.
-INLINE void write_by_rank(ulong count, global const Sum *sums, global const uint *list,
-                          global ulong *marks, global uint *indices, global Sum *values) {
-    for (ulong block = 0; block < count; block += 16) {
-        uint16 columns = vload16(0, list + block);
-        int16 below = 0;
-        for (ulong i = 0; i < count; i++) below -= columns > list[i];
-        int ranks[16];
-        vstore16(below, 0, ranks);
-        for (ulong i = 0; i < min(count - block, 16ul); i++) {
-            uint column = list[block + i];
-            indices[ranks[i]] = column;
-            values[ranks[i]] = sums[column];
-            marks[column / 64] = 0;
-        }
+INLINE void write_by_sorting(ulong count, global const Sum *sums, global uint *list,
+                             global ulong *marks, global uint *indices, global Sum *values) {
+    sort_keys(list, count);
+    for (ulong i = 0; i < count; i++) {
+        uint column = indices[i] = list[i];
+        values[i] = sums[column];
+        marks[column / 64] = 0;
     }
 }
 
 INLINE void write_by_bits(ulong count, ulong words, global const Sum *sums, global uint *list,
-                          global ulong *marks, global ulong *summary, global uint *indices,
-                          global Sum *values) {
-    // The words that have bits: from a second level of bits if they are few, else by looking.
+                          global ulong *marks, global uint *indices, global Sum *values) {
     ulong occupied = 0;
-    if (count < words / 2) {
-        for (ulong i = 0; i < count; i++) summary[list[i] / 4096] |= 1ul << list[i] / 64 % 64;
-        for (ulong top = 0; top <= (words - 1) / 64; top++) {
-            occupied += list_bits(top, summary[top], list + occupied);
-            summary[top] = 0;
-        }
-    } else {
-        for (ulong word = 0; word < words; word++) {
-            list[occupied] = word;
-            occupied += marks[word] != 0;
-        }
+    for (ulong word = 0; word < words; word++) {
+        list[occupied] = word;
+        occupied += marks[word] != 0;
     }
     // Listing may write a few entries too many, so it goes to the unused part of `list`.
     global uint *ordered = list + words;
@@ -136,27 +126,36 @@ INLINE void write_by_bits(ulong count, ulong words, global const Sum *sums, glob
 }
 
 KERNEL fill_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators all,
-                 global uint *lists, Rows out, Closures closures) {
+                 global uint *lists, Light light, Rows out, Closures closures) {
     const ulong words = all.words;
     global Sum *sums = SUMS_OF(all, GROUP);
     global uint *list = LIST_OF(GROUP);
     global ulong *marks = MARKS_OF(all, GROUP), *listed = marks + words;
-    global ulong *blocked = listed + words, *summary = blocked + words;
+    global ulong *blocked = listed + words;
     for (ulong word = 0; word < all.mark_words; word++) marks[word] = 0;
 
+    Merged merged;
+    merged.end = merged.resume = 0;
     FOR_EACH_CLAIMED(row, a) {
+        const bool fills = !DROPS || out.indices;
+        global uint *indices = fills ? out.indices + out.offsets[row] : 0;
+        global Sum *values = fills ? out.values + out.offsets[row] : 0;
+        if (MAY_BE_LIGHT && is_merged(row, chunk.y, true, &merged, light, a, b)) {
+            uint count = add_up_merged(row, fills, indices, values, &merged, light, a, b, closures);
+            if (!fills) out.offsets[row] = count;
+            continue;
+        }
         if (MASKED) flip_blocked(blocked, ID_OF(a, row), mask);
         ulong count = add_up_row(row, sums, list, marks, listed, blocked, a, b, mask, closures);
         if (MASKED) flip_blocked(blocked, ID_OF(a, row), mask);
 
-        if (DROPS && !out.indices) {
+        if (!fills) {
             for (ulong i = 0; i < count; i++) marks[list[i] / 64] = 0;
             out.offsets[row] = count;
-            continue;
+        } else if (count <= 16 || count < words) {
+            write_by_sorting(count, sums, list, marks, indices, values);
+        } else {
+            write_by_bits(count, words, sums, list, marks, indices, values);
         }
-        global uint *indices = out.indices + out.offsets[row];
-        global Sum *values = out.values + out.offsets[row];
-        if (count <= RANKED_ROW) write_by_rank(count, sums, list, marks, indices, values);
-        else write_by_bits(count, words, sums, list, marks, summary, indices, values);
     }
 }

@@ -1,7 +1,8 @@
 // A·B at the entries of a mask, a row at a time: clear the mask's columns in a dense accumulator,
 // add up the products, and gather at the mask (the masked sparse accumulator of Milaković et al.,
 // "Parallel algorithms for masked sparse matrix-matrix products", 2022). Products elsewhere land
-// where nobody looks, which is faster than testing for them, unless a closure could fail or loop.
+// where nobody looks, which is faster than testing for them, unless a closure could fail or loop,
+// or they would miss the cache.
 
 #include "spgemm/rows"
 // Whether the mask is the very pattern of the product, as a kept plan has it. Nothing DROPS then.
@@ -18,7 +19,8 @@ enum { BIT_SETS = 2 };
 #define CLEARED ((Sum){0})
 #define STARTS_CLEARED 0
 #endif
-#define SKIPS_IGNORED (!IS_PATTERN && !MAY_SPECULATE)
+// Few products meet a row of the mask that is at most this long.
+#define SHORT_ROW 64
 
 INLINE void add_product(uint id, uint inner, ulong column, A left, B right, global Sum *sums,
                         global ulong *marks, Closures closures) {
@@ -43,11 +45,13 @@ KERNEL sum_at_mask(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulator
     FOR_EACH_CLAIMED(line, mask) {
         ulong begin = mask.offsets[line], end = mask.offsets[line + 1];
         if (begin == end) continue;
+        const bool would_miss = all.are_far && end - begin <= SHORT_ROW;
+        const bool skips = !IS_PATTERN && (!MAY_SPECULATE || would_miss);
         for (ulong e = begin; !IS_PATTERN && e < end; e++) {
             ulong column = mask.indices[e];
             sums[column] = CLEARED;
             marks[column / 64] &= ~BIT(column);
-            if (SKIPS_IGNORED) wanted[column / 64] |= BIT(column);
+            if (skips) wanted[column / 64] |= BIT(column);
         }
         uint id = ID_OF(mask, line);
         uint2 row = EXTENT(a, id);
@@ -64,7 +68,7 @@ KERNEL sum_at_mask(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulator
                 continue;
             }
             for (ulong q = met.x; q < met.y; q++) {
-                if (!SKIPS_IGNORED || IS_SET(wanted, b.indices[q])) ADD_PRODUCT(q);
+                if (!skips || IS_SET(wanted, b.indices[q])) ADD_PRODUCT(q);
             }
         }
         for (ulong e = begin; e < end; e++) {
@@ -74,7 +78,7 @@ KERNEL sum_at_mask(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulator
             // No product lands outside a pattern, so this leaves all clear for the next row.
             if (IS_PATTERN) sums[column] = CLEARED;
             if (IS_PATTERN && !STARTS_CLEARED) marks[column / 64] = 0;
-            if (SKIPS_IGNORED) wanted[column / 64] = 0;
+            if (skips) wanted[column / 64] = 0;
         }
     }
     report_count(status, count, 0);

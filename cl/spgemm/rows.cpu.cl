@@ -21,16 +21,26 @@ INLINE bool claim(uint2 *chunk, uint lines, global const uint *offsets, Claims c
     for (uint2 chunk; CLAIM(name, &chunk);) \
         for (ulong line = chunk.x; line < chunk.y; line++)
 
-// The row of B that A's entry k meets. Those of later entries lie far away, so fetch them early.
+// The rows of B lie far apart, so each is fetched this many entries of A before it is met.
+#define FETCHED_AHEAD 12
+
+INLINE void fetch_row(ulong begin, bool with_values, Lines_B b) {
+    PREFETCH(b.indices + begin);
+    PREFETCH(b.indices + begin + 16);
+    if (B_IS_READ && with_values) PREFETCH(b.values + begin);
+    if (B_IS_READ && with_values) PREFETCH(b.values + begin + 16);
+}
+
+// For a B that holds every row.
+INLINE void fetch_ahead(ulong k, bool with_values, Lines_A a, Lines_B b) {
+    if (k + 2 * FETCHED_AHEAD >= a.count) return;
+    PREFETCH(b.offsets + a.indices[k + 2 * FETCHED_AHEAD]);
+    fetch_row(b.offsets[a.indices[k + FETCHED_AHEAD]], with_values, b);
+}
+
+// The row of B that A's entry k meets.
 INLINE uint2 row_met(ulong k, bool with_values, Lines_A a, Lines_B b) {
-    if (!b.ids && k + 8 < a.count) {
-        PREFETCH(b.offsets + a.indices[k + 8]);
-        ulong ahead = b.offsets[a.indices[k + 3]];
-        PREFETCH(b.indices + ahead);
-        PREFETCH(b.indices + ahead + 16);
-        if (B_IS_READ && with_values) PREFETCH(b.values + ahead);
-        if (B_IS_READ && with_values) PREFETCH(b.values + ahead + 16);
-    }
+    if (!b.ids) fetch_ahead(k, with_values, a, b);
     return EXTENT(b, a.indices[k]);
 }
 #define ROW_MET(k, with_values) row_met(k, with_values, a, b)

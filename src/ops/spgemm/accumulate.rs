@@ -4,6 +4,7 @@ use super::factors::Factors;
 use crate::Result;
 use crate::cl::spgemm::accumulate::{self, BIT_SETS, CountRows, FillRows, LIST_PADDING};
 use crate::cl::spgemm::factors::Rows;
+use crate::cl::spgemm::light::{ENTRY_BITS, KEYS, Light};
 use crate::cl::spgemm::rows::Claims;
 use crate::cl::spgemm::thin::LANES;
 use crate::cl::spgemm::{at_mask, thin};
@@ -29,14 +30,18 @@ impl Factors<'_> {
         let all = accumulators.all();
         let list_len = all.words * 65 + u64::from(LIST_PADDING);
         let lists = &ctx.allocate(u64::from(workers) * list_len)?;
-        let faults = program.status(false)?;
+        let (keys, faults) = (&ctx.allocate(workers * KEYS)?, program.status(false)?);
+        let light = Light { entry_bits: product.shape().1.leading_zeros().min(ENTRY_BITS), keys };
         let pass = |out: Rows| {
             let (claimed, status) = (ctx.repeat(0, 1_u32)?, &faults);
             let claims = claims(&claimed, workers, a.outline.lines);
             match out.indices.is_some() || product.drops() {
-                true => program
-                    .launch(workers, FillRows { a, b, mask, claims, all, lists, out, status }),
-                false => program.launch(workers, CountRows { a, b, mask, claims, all, lists, out }),
+                true => program.launch(
+                    workers,
+                    FillRows { a, b, mask, claims, all, lists, light, out, status },
+                ),
+                false => program
+                    .launch(workers, CountRows { a, b, mask, claims, all, lists, light, out }),
             }
         };
         let result = self.fill(&self.count(pass)?, pass)?;
@@ -79,7 +84,7 @@ impl Factors<'_> {
 }
 
 /// For one launch over so many lines. `claimed` starts at zero.
-fn claims(claimed: &Buffer<u32>, workers: u32, lines: u32) -> Claims<'_> {
+pub(super) fn claims(claimed: &Buffer<u32>, workers: u32, lines: u32) -> Claims<'_> {
     let chunks = if workers == 1 { 1 } else { lines.min(workers * CHUNKS_FOR_A_WORKER) };
     Claims { chunks, claimed }
 }

@@ -1,7 +1,7 @@
 //! Products by expanding, sorting and compressing (Bell, Dalton and Olson, "Exposing fine-grained
 //! parallelism in algebraic multigrid methods", 2012), which needs no memory in proportion to the
 //! width. On a GPU, rows are binned by their number of products, and those that fit are done in
-//! local memory. The rest, and all rows of a very wide product on a CPU, go in batches.
+//! local memory. The rest go in batches, as all do on a CPU that has no room for accumulators.
 
 use super::batches::{Batches, Part};
 use super::cuts::Batch;

@@ -8,6 +8,7 @@ mod dense;
 mod dot;
 mod expand;
 mod factors;
+mod hashed;
 mod plan;
 mod product;
 mod symbolic;

@@ -20,6 +20,11 @@ const BYTES_FOR_A_SLOT: usize = 9;
 /// Scratch for each product in a batch, beside three values: positions, and copies while sorting.
 const BYTES_FOR_A_PRODUCT: u64 = 44;
 
+/// Scratch for hashing: where the row is that an entry of A meets; and, beside a slot's value, its
+/// column, its mark and a place in the list.
+const BYTES_FOR_AN_ENTRY: u64 = 8;
+const BYTES_FOR_A_TABLE_SLOT: u64 = 9;
+
 /// A GPU reads A together only across a row of a dense result. If that is narrower than this, and
 /// A's rows are this many times longer, dot products read them better.
 const NARROW: u32 = 8;
@@ -36,8 +41,17 @@ pub(super) struct Plan {
 pub(super) enum ByRows {
     /// In a dense accumulator for each worker.
     Accumulate { workers: u32 },
+    /// In a hash table for each worker.
+    Hash(Tables),
     /// By sorting: rows of up to `tile` products in local memory, and the others in batches.
     Expand { tile: u32, batch: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Tables {
+    pub workers: u32,
+    /// A power of two, and at least twice the entries of any row of the result.
+    pub slots: u32,
 }
 
 /// Work-groups that form a grid over a dense result: `strips` across, and the rest down.
@@ -153,7 +167,7 @@ impl Planner<'_> {
         let by_rows = match self.machine.schedule {
             Schedule::Gpu => expand(self.machine.tile(BYTES_FOR_A_SLOT + size)),
             Schedule::Cpu => match self.accumulators(self.expected_products()?) {
-                0 => expand(0),
+                0 => self.tables()?.map_or(expand(0), ByRows::Hash),
                 workers => ByRows::Accumulate { workers },
             },
         };
@@ -187,6 +201,24 @@ impl Planner<'_> {
         }
         let private_bytes = u64::from(width) * (self.sum.ty.size() as u64 + 6);
         self.machine.workers(products as u64, private_bytes, self.operand_bytes)
+    }
+
+    /// `None` if none fits, or if a mask lets a plan skip most of the products.
+    fn tables(&self) -> Result<Option<Tables>> {
+        if self.wanted.is_some() {
+            return Ok(None);
+        }
+        let longest = |matrix: Sizes| match matrix.order {
+            Order::Rows => matrix.lines.profile().map(|profile| u64::from(profile.longest)),
+            Order::Columns => Ok(matrix.shape.1.min(matrix.count).into()),
+        };
+        let most = (longest(self.a)? * longest(self.b)?).min(self.b.count.into());
+        let slots = (2 * most).next_power_of_two().max(64);
+        let room = self.allowance().saturating_sub(BYTES_FOR_AN_ENTRY * u64::from(self.a.count));
+        let fitting = room / (slots * (BYTES_FOR_A_TABLE_SLOT + self.sum.ty.size() as u64));
+        let cores = self.machine.workers(self.expected_products()? as u64, 0, 0);
+        let workers = fitting.min(cores.into()) as u32;
+        Ok(slots.try_into().ok().filter(|_| workers > 0).map(|slots| Tables { workers, slots }))
     }
 
     fn cost(&self, by_rows: ByRows) -> Result<f64> {
@@ -230,7 +262,7 @@ mod tests {
         };
         assert_eq!(plan(&Machine::CPU, 1 << 16, None).by_rows, ByRows::Accumulate { workers: 4 });
         let wide = plan(&Machine::CPU, 1 << 30, None);
-        assert!(matches!(wide.by_rows, ByRows::Expand { tile: 0, .. }));
+        assert_eq!(wide.by_rows, ByRows::Hash(Tables { workers: 4, slots: 8192 }));
         let on_gpu = plan(&Machine::GPU, 1 << 16, None);
         assert!(matches!(on_gpu.by_rows, ByRows::Expand { tile: 2048, .. }));
         assert_eq!(plan(&Machine::CPU, 1 << 16, Some(3)).dots, Some(Order::Rows));

@@ -2,6 +2,7 @@
 
 use super::expand::Expansion;
 use super::factors::Factors;
+use super::hashed::Hashing;
 use super::plan::ByRows;
 use super::product::Product;
 use crate::primitive::{Sum, Target, Values};
@@ -15,6 +16,7 @@ pub(crate) struct Symbolic(Option<(ByRows, Found)>);
 enum Found {
     /// The result's positions.
     Pattern(Matrix),
+    Hashing(Hashing),
     Expansion(Expansion),
 }
 
@@ -39,6 +41,7 @@ impl Symbolic {
             ByRows::Accumulate { workers } => {
                 Found::Pattern(factors.accumulate(workers)?.with_values(Values::PATTERN))
             }
+            ByRows::Hash(tables) => Found::Hashing(factors.count_hashed(tables)?),
             ByRows::Expand { tile, batch } => {
                 Found::Expansion(factors.count_expanded(tile, batch)?.0)
             }
@@ -56,6 +59,9 @@ impl Symbolic {
                 if pattern.count() > 0 =>
             {
                 Factors::of(product)?.accumulate_at(pattern, workers, product.mask.is_none())
+            }
+            (Found::Hashing(hashing), Some(ByRows::Hash(tables))) => {
+                Factors::of(product)?.fill_hashed(hashing, tables)
             }
             // Sums of another width, as after an overflow, have other tiles and batches.
             (Found::Expansion(expansion), Some(plan)) if plan == *planned => {

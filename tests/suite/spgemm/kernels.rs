@@ -50,6 +50,27 @@ fn a_symbolic_pass() {
     operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &Algebra::placed(1));
 }
 
+/// Rows of 0 to 1,400 products, in widths for near and far accumulators, and for hashing.
+#[test]
+fn light_rows_and_hashed_rows() {
+    let (lengths, [ctx, _]) = ([0, 1, 2, 4, 9, 23, 62, 70], contexts());
+    let a = Matrix::from_fn((8, 70), |i, k| (k < lengths[i]).then_some(k as i32 % 3));
+    for (width, step) in [(500, 1), (1000, 2), (VAST, VAST / 500)] {
+        let row =
+            |k| (0..k * 7 % 41).map(move |e| (k, (k * 37 + e * 11) % 500 * step, e as i32 % 5));
+        let b = Matrix::new((70, width), (0..70).flat_map(row));
+        let mask = Matrix::new((8, width), (0..160).map(|e| (e % 8, e * 3 * step, 0)));
+        let operands = Operands { a: a.clone(), b, mask };
+        for algebra in [Algebra::placed(1), Algebra::dropping_zeros()] {
+            operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &algebra);
+        }
+        let [left, right] = [&a, &operands.b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
+        let algebra = Algebra::placed(1);
+        let plan = left.times(&right, &algebra.semiring).plan().unwrap();
+        a.spgemm(&operands.b, &algebra).assert_is(plan.eval(&left, &right), "kept");
+    }
+}
+
 /// The first mask is selective. The second makes the `gpu` schedule take its dots in batches.
 #[test]
 fn dot_products() {

@@ -105,9 +105,10 @@ fn widened(a: &Matrix<i32>) -> Matrix<i32> {
 fn products_of_many_rows() {
     let length = |i: usize| if i < 8 { 2 << i } else { i % 3 };
     let a = Matrix::from_fn((70, 256), |i, k| (k < length(i)).then_some(k as i32 % 4));
-    let b = Matrix::new((256, 50), (0..256).map(|k| (k, k * 7 % 50, 1)));
-    let (b, algebra) = (widened(&b), Algebra::placed(1));
-    for ctx in [frugal_contexts()[0].clone(), contexts()[1].clone()] {
+    let algebra = Algebra::placed(1);
+    // With longer rows of B, a frugal CPU has no room for a hash table.
+    for (ctx, met) in [(frugal_contexts()[0].clone(), 3), (contexts()[1].clone(), 1)] {
+        let b = widened(&Matrix::new((256, 50), (0..256 * met).map(|e| (e / met, e * 7 % 50, 1))));
         let (left, right) = (a.upload(&ctx, ROWS), b.upload(&ctx, ROWS));
         (a.spgemm(&b, &algebra)).assert_is(left.spgemm(&right, &algebra.semiring), "bins");
         let x = Vector::from_fn(256, |k| (k % 3 == 0).then_some(1));
