@@ -10,7 +10,7 @@ extern optional Closure empty_sum;
 #define BLOCK 256
 // Where sums lie too far apart for the nearer caches, each is fetched this many entries ahead.
 #define NEAR_BYTES (512 << 10)
-#define AHEAD 32
+#define AHEAD 256
 
 // Where the sum has an identity, sums start at that, so adding tests no flag. One that has moved
 // off the identity shows by itself that it is present, so most terms touch one array, not two.
@@ -85,10 +85,10 @@ KERNEL fold_sparse(Outline outline, uint count, global const uint *optional mino
         const bool fetches =
             greatest - least > NEAR_BYTES / sizeof(Sum) && block_end + AHEAD <= count;
         while (k < block_end) {
-            PREFETCH(minors + k + 2 * BLOCK);
+            PREFETCH(minors + k + 3 * BLOCK);
             PREFETCH_TERMS(k + BLOCK);
             for (ulong stop = min(k + 16, block_end); k < stop; k++) {
-                if (fetches) PREFETCH(sums + minors[k + AHEAD]);
+                if (fetches) PREFETCH_EARLY(sums + minors[k + AHEAD]);
                 add_entry(k, 0, minors, present, sums, terms, closures);
             }
         }
@@ -100,6 +100,8 @@ KERNEL fold_sparse(Outline outline, uint count, global const uint *optional mino
             own[owned] = k;
             owned += minors[k] - low < high - low;
         }
+        for (uint i = 0; high - low > NEAR_BYTES / sizeof(Sum) && i < owned; i++)
+            PREFETCH_EARLY(sums + minors[own[i]]);
         for (uint i = 0; i < owned; i++)
             add_entry(own[i], 0, minors, present, sums, terms, closures);
     }

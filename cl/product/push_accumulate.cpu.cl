@@ -26,6 +26,15 @@ INLINE ulong list_words(ulong begin, ulong end, ulong to, Accumulators all, Entr
     return to;
 }
 
+// For the first entries of a column. The processor itself overlaps those of a long one.
+INLINE void fetch_sums(ulong column, global const Sum *sums, Lines_A a, Filter filter) {
+    ulong k = a.offsets[column];
+    for (ulong end = min(k + 64, (ulong)a.offsets[column + 1]); k < end; k++) {
+        PREFETCH(sums + a.indices[k]);
+        if (MASKED && filter.present) PREFETCH(filter.present + cell_of(filter, 0, a.indices[k]));
+    }
+}
+
 // A lone worker also lists the result, which saves two launches.
 KERNEL accumulate(Lines_A a, Entries_X x, Filter filter, Accumulators restrict all, Entries_Sum out,
                   Status status, Closures closures) {
@@ -35,10 +44,13 @@ KERNEL accumulate(Lines_A a, Entries_X x, Filter filter, Accumulators restrict a
 
     ulong end = (ulong)x.count * (GROUP + 1) / GROUPS;
     for (ulong i = (ulong)x.count * GROUP / GROUPS; i < end; i++) {
-        // The columns lie far apart, so fetch their offsets, and then their entries, ahead of use.
-        if (!a.ids && i + 16 < end) {
-            PREFETCH(a.offsets + x.indices[i + 16]);
-            PREFETCH_ENTRY(a, a.offsets[x.indices[i + 8]]);
+        // The columns lie far apart, so fetch their offsets, entries and sums ahead of use.
+        if (!a.ids && i + 24 < end) {
+            PREFETCH(a.offsets + x.indices[i + 24]);
+            ulong ahead = a.offsets[x.indices[i + 12]];
+            PREFETCH_ENTRY(a, ahead);
+            PREFETCH_ENTRY(a, ahead + 16);
+            if (A_FORM == SPARSE && all.are_far) fetch_sums(x.indices[i + 4], sums, a, filter);
         }
         uint column = x.indices[i];
         uint2 extent = EXTENT(a, column);
