@@ -38,7 +38,8 @@ fn main() -> Result {
     parts.extend(words.first().map(|_| "operations".into()));
     let is_wanted = |part| parts.is_empty() || parts.iter().any(|word| word == part);
 
-    let ctx = Context::new()?;
+    // So that the larger results reuse memory, as the smaller ones do.
+    let ctx = Context::builder().pool_limit(u64::MAX).build()?;
     println!("{}, {} schedule", ctx.device().name, ctx.schedule());
     // First, so that a leak cannot hide in what large inputs leave behind.
     if is_wanted("loop") {

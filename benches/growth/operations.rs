@@ -15,8 +15,6 @@ use crate::{FACTOR, FEWEST_ENTRIES};
 const MOST_CALLS: usize = 7;
 /// After this long, a second call is the last.
 const ENOUGH: Duration = Duration::from_millis(500);
-/// A first call this long is the only one. An empty pool adds little to it.
-const LONG_CALL: Duration = Duration::from_secs(3);
 
 /// What an operation's time should follow.
 #[derive(Clone, Copy)]
@@ -133,10 +131,9 @@ impl Run {
         ctx.clear_pool();
         ctx.reset_peak_memory();
         let (in_use, mut output, mut times) = (ctx.memory().in_use, 0, Vec::new());
-        let is_done = |times: &[Duration]| match times {
-            [] => false,
-            [only] => *only > LONG_CALL,
-            _ => times.len() == MOST_CALLS || times.iter().sum::<Duration>() > ENOUGH,
+        // The first call takes fresh pages from the system, so it is never the only one.
+        let is_done = |times: &[Duration]| {
+            times.len() == MOST_CALLS || times.len() > 1 && times.iter().sum::<Duration>() > ENOUGH
         };
         while !is_done(&times) {
             let builds = ctx.stats().builds;
@@ -279,5 +276,12 @@ fn kronecker(run: &mut Run) -> Result<()> {
 
 fn square(run: &mut Run) -> Result<()> {
     let (job, semiring) = (products(&run.a)?, plus_times());
-    run.add("spgemm A·A", job, |a| Ok(a.spgemm(a, &semiring)?.nnz()))
+    run.add("spgemm A·A", job, |a| Ok(a.spgemm(a, &semiring)?.nnz()))?;
+
+    // The same product, with the right factor's columns spread over all 32 bits.
+    let (n, ctx) = (run.a.shape().1, run.a.context());
+    let step = u32::MAX as usize / n;
+    let spread = ClMatrix::from_triplets(ctx, (n, n * step), (0..n).map(|j| (j, j * step, 1.0)))?;
+    let wide = run.a.spgemm(&spread, &semiring)?;
+    run.add("spgemm, wide", job, |a| Ok(a.spgemm(&wide, &semiring)?.nnz()))
 }
