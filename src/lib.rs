@@ -32,8 +32,8 @@ pub use device::{
 pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
 pub use ops::{
-    Aggregate, Container, EachLine, Mask, MatrixEntries, ProductPlan, Propagated, Propagation,
-    Scope, Semiring, SemiringBuilder, SortOrder, Times, VectorEntries,
+    Aggregate, Container, EachLine, Levels, Mask, MatrixEntries, ProductPlan, Propagated,
+    Propagation, Scope, Semiring, SemiringBuilder, SortOrder, Times, VectorEntries,
 };
 /// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
 ///

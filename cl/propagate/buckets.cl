@@ -1,14 +1,9 @@
-// The entries that wait for their buckets, set aside in a cell for each vertex.
+// The queue, as the whole device uses it between large rounds.
 
 #include "propagate/counts"
-extern Type State;
-extern Closure bucket;
+#include "propagate/queue"
 
-INLINE void report_lowest(global uint *word, uint mine, local uint *scratch) {
-    uint inverted = group_max(~mine, scratch);
-    if (LANE == 0) atomic_max(word, inverted);
-}
-
+// It leaves the bounds as they are.
 KERNEL set_aside(Entries_State list, Cells_State waiting) {
     FOR_EACH(i, list.count) {
         waiting.present[list.indices[i]] = 1;
@@ -16,19 +11,21 @@ KERNEL set_aside(Entries_State list, Cells_State waiting) {
     }
 }
 
-KERNEL find_lowest(Cells_State waiting, Status status, Closures closures) {
-    GROUP_SCRATCH;
-    uint lowest = UINT_MAX;
-    FOR_EACH(j, waiting.len)
-        lowest = min(lowest, waiting.present[j] ? bucket(waiting.values[j]) : UINT_MAX);
-    report_lowest(&COUNTS->lowest, lowest, group_scratch);
+// From bounds that are all UINT_MAX to exact ones.
+KERNEL find_bounds(Queue queue, Closures closures) {
+    FOR_EACH(i, (FAN - 1ul) * queue.first_leaf) {
+        uint leaf = queue.first_leaf + i, lowest;
+        due_cells(leaf, UINT_MAX, &lowest, queue, closures);
+        if (lowest < UINT_MAX) lower_atomically(leaf, lowest, queue);
+    }
 }
 
-// Parts the lowest bucket, which is due, from the later ones.
-KERNEL split_lowest(Cells_State restrict waiting, Outline restrict rows, global uchar *restrict due,
+// Parts the lowest bucket, which is due, from the later ones. Their flags are padded too.
+KERNEL split_lowest(Queue restrict queue, Outline restrict rows, global uchar *restrict due,
                     global uchar *restrict later, Status status, Closures closures) {
     GROUP_SCRATCH;
-    uint lowest = ~COUNTS->lowest, follows = UINT_MAX, due_count = 0, later_count = 0, edges = 0;
+    const Cells_State waiting = queue.waiting;
+    uint lowest = queue.bounds[0], due_count = 0, later_count = 0, edges = 0;
     FOR_EACH(j, waiting.len) {
         uint in_bucket = waiting.present[j] ? bucket(waiting.values[j]) : lowest;
         bool is_later = in_bucket != lowest, is_due = waiting.present[j] & !is_later;
@@ -37,10 +34,9 @@ KERNEL split_lowest(Cells_State restrict waiting, Outline restrict rows, global 
         due_count += is_due;
         later_count += is_later;
         edges += is_due ? rows.offsets[j + 1] - rows.offsets[j] : 0;
-        follows = min(follows, is_later ? in_bucket : UINT_MAX);
     }
+    FOR_EACH(j, FIRST_CELL(FAN * queue.first_leaf) - waiting.len) later[waiting.len + j] = 0;
     ADD_TO_COUNT(next, due_count);
     ADD_TO_COUNT(edges, edges);
     ADD_TO_COUNT(later, later_count);
-    report_lowest(&COUNTS->follows, follows, group_scratch);
 }

@@ -4,9 +4,9 @@ typedef struct {
     uint added;   // entries that are new to the state
     uint next;    // entries of the next frontier
     uint edges;   // edges that leave it
-    uint later;   // entries that wait for a later bucket
-    uint lowest;  // the next frontier's bucket, inverted, since notes start at zero
-    uint follows; // the lowest of the later buckets, inverted too
+    uint later;   // entries that wait in the queue, beside those
+    uint visits;  // entries of the frontiers that have run
+    uint goes_on; // work-groups that have left work for another launch of small rounds
 } Counts;
 
 #define COUNTS ((global Counts *)(status + FIRST_NOTE))

@@ -7,7 +7,7 @@
     for (uint i = LANE; i < CLAIMS; i += GROUP_SIZE) claims[i] = NOWHERE
 
 // The number of edges that leave the frontier, and how many come before each of its vertices.
-INLINE uint count_edges(uint count, uint enough, Work work, local uint *scratch) {
+INLINE uint count_edges(uint count, Work work, local uint *scratch) {
     uint edges = 0, begun = 0;
     do {
         uint i = begun + LANE;
@@ -33,7 +33,7 @@ INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local uint *
             source = work.frontier.indices[i];
             uint k = work.a.offsets[source] + (edge - work.edges_before[i]);
             target = TARGET_OF(k);
-            has_term = !(MASKS && (MARKS(target) & PRESENT)) &&
+            has_term = is_wanted(i, k, work, closures) &&
                        TERM(k, source, target, work.frontier.values[i], &term);
         }
         begun += waiting == 0 ? GROUP_SIZE : 0;
@@ -49,9 +49,9 @@ INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local uint *
         waiting = 0;
         uint place = number_apart(opens, has_term, &opened, &waiting, scratch).x;
         if (has_turn) *claim = NOWHERE;
-        if (opens) open_candidate(place, source, target, term, work);
-        else if (has_turn)
-            add_to_candidate(work.candidates + work.candidate_of[target], source, term, closures);
+        if (has_turn)
+            add_to_candidate(opens ? place : work.candidate_of[target], !opens, source, target,
+                             term, work, closures);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     } while ((begun < edges) | (waiting > 0));
     return opened;

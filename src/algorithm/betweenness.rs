@@ -1,17 +1,15 @@
 //! Betweenness centrality by Brandes's method, with a row of a matrix for each source of a batch.
-//! A sweep outwards counts the shortest paths σ to each vertex, one masked product for each level.
-//! A sweep back gives each vertex its dependency, δ(v) = σ(v) · Σ (1 + δ(w)) / σ(w), over the w
-//! that follow it in the next level.
+//! A search gives each vertex its level. A sweep up the levels counts the shortest paths σ to it, and
+//! a sweep back down gives its dependency, δ(v) = σ(v) · Σ (1 + δ(w)) / σ(w), over the w that follow it.
 //!
-//! Levels are sparse, and the one dense matrix is only ever updated at a level's entries. Counts are
-//! plain floats until a batch's pass their range, and from that batch on they are scaled.
+//! Counts are plain floats until a batch's pass their range, and from that batch on they are scaled.
 //!
 //! Brandes, "A faster algorithm for betweenness centrality", 2001.
 
 use super::path_counts::Counting;
-use super::vertex_count;
+use super::{bfs_from_each, vertex_count};
 use crate::prelude::*;
-use crate::{Element, Float, Result};
+use crate::{Element, Float, Levels, Result};
 
 /// A batch has at most this many sources and, unless it has one, this many cells.
 const BATCH_SOURCES: usize = 64;
@@ -62,76 +60,64 @@ fn sum_over<R: Float, T: Element>(
 ) -> Result<ClVector<R>> {
     let (ctx, vertices) = (graph.context(), graph.shape().0);
     let mut centrality = ClVector::fill(ctx, vertices, R::zero())?;
-    let forward = graph.pattern().to_format(Format::Csr)?;
-    let backward = forward.t().to_format(Format::Csr)?;
+    let edges = graph.pattern().to_sparse()?;
+    let (rows, columns) = (edges.to_format(Format::Csr)?, edges.to_format(Format::Csc)?);
     let most = (BATCH_CELLS / vertices.max(1)).clamp(1, BATCH_SOURCES);
     let (plain, mut is_plain) = (Counting::<R, R>::plain(), true);
     while sources.len() > 0 {
-        let rows = sources.len().min(most);
-        let starts = (0..rows).zip(&mut sources).map(|(row, source)| (row, source, R::one()));
-        let starts = ClMatrix::from_triplets(ctx, (rows, vertices), starts)?;
-        let mut levels = Vec::new();
-        if is_plain {
-            let counts;
-            (levels, counts) = count_paths(&starts, &forward, &plain)?;
-            is_plain = counts.entries().max()? <= Some(Counting::<R, R>::most());
+        let depths = bfs_from_each(&edges, &Vec::from_iter(sources.by_ref().take(most)))?;
+        let search =
+            Search { levels: Levels::new(&depths)?, depths, rows: &rows, columns: &columns };
+        let mut paths = is_plain.then(|| search.count_paths(&plain)).transpose()?;
+        if let Some(counts) = &paths
+            && counts.entries().max()? > Some(Counting::<R, R>::most())
+        {
+            (paths, is_plain) = (None, false);
         }
-        let batch = if is_plain {
-            dependencies(levels, starts.shape(), &backward, &plain)?
-        } else {
-            drop(levels);
-            let (scaled, starts) = (Counting::scaled(), starts.map(&op!(|one| Some((one?, 0))))?);
-            let levels = count_paths(&starts, &forward, &scaled)?.0;
-            dependencies(levels, starts.shape(), &backward, &scaled)?
+        let batch = match paths {
+            Some(paths) => search.dependencies(&paths, &plain)?,
+            None => {
+                let scaled = Counting::scaled();
+                search.dependencies(&search.count_paths(&scaled)?, &scaled)?
+            }
         };
-        let batch = batch.columns().sum()?;
         centrality.map2_in_place(&batch, &op!(|sum, new| Some(sum? + new.unwrap_or(R::zero()))))?;
     }
     Ok(centrality)
 }
 
-/// σ for each source, level by level after its own, and all together.
-fn count_paths<R: Float, C: Element>(
-    starts: &ClMatrix<C>,
-    forward: &ClMatrix<bool>,
-    counting: &Counting<R, C>,
-) -> Result<(Vec<ClMatrix<C>>, ClMatrix<C>)> {
-    let (mut reached, mut levels) = (starts.to_dense()?, Vec::new());
-    loop {
-        let last = levels.last().unwrap_or(starts);
-        let paths = last.spgemm_masked(forward, &counting.sum, Mask::not(&reached))?;
-        if paths.nnz() == 0 {
-            return Ok((levels, reached));
-        }
-        reached.map2_in_place(&paths, &store())?;
-        levels.push(paths);
-    }
+/// The levels from a batch of sources, and the graph both ways.
+struct Search<'a> {
+    depths: ClMatrix<u32>,
+    levels: Levels,
+    rows: &'a ClMatrix<bool>,
+    columns: &'a ClMatrix<bool>,
 }
 
-/// δ for each source and each other vertex that it reaches.
-fn dependencies<R: Float, C: Element>(
-    mut levels: Vec<ClMatrix<C>>,
-    shape: (usize, usize),
-    backward: &ClMatrix<bool>,
-    Counting { sum, times, over }: &Counting<R, C>,
-) -> Result<ClMatrix<R>> {
-    let mut dependencies = ClMatrix::fill(backward.context(), shape, R::zero())?;
-    // (1 + δ) / σ in the level beyond.
-    let mut shares = ClMatrix::empty(backward.context(), shape)?;
-    let dependency = op!(|paths: Option<C>, owed: Option<C>| {
-        let paths = paths?;
-        Some(owed.map_or(R::zero(), |owed| times(paths, owed)))
-    });
-    let share = op!(|delta: Option<R>, paths: Option<C>| Some(over(R::one() + delta?, paths?)));
-    while let Some(paths) = levels.pop() {
-        let owed = shares.spgemm_masked(backward, sum, Mask::of(&paths))?;
-        let level = paths.map2(&owed, &dependency)?;
-        dependencies.map2_in_place(&level, &store())?;
-        shares = level.map2(&paths, &share)?;
+impl Search<'_> {
+    /// σ for each source and each vertex that it reaches.
+    fn count_paths<R: Float, C: Element>(&self, counting: &Counting<R, C>) -> Result<ClMatrix<C>> {
+        let Counting { one, add, normal, .. } = counting.clone();
+        let sum = Semiring::multiply(op!(|count: C, _: bool| count)).reduce(add);
+        let finish = op!(|_, _, count: Option<C>| normal(count.unwrap_or(one)));
+        self.levels.ascend(&self.depths, self.columns, &sum, &finish)
     }
-    Ok(dependencies)
-}
 
-fn store<T: Element>() -> Op<(Option<T>, Option<T>), Option<T>> {
-    op!(|old, new| new.or(old))
+    /// δ for each vertex, added up over the sources but itself.
+    fn dependencies<R: Float, C: Element>(
+        &self,
+        paths: &ClMatrix<C>,
+        counting: &Counting<R, C>,
+    ) -> Result<ClVector<R>> {
+        let Counting { one, add, times, over, .. } = counting.clone();
+        // Each vertex gets (1 + δ) / σ, and δ.
+        let sum = Semiring::multiply(op!(|(share, _): (C, R), _: bool| share)).reduce(add);
+        let finish = op!(|level: u32, paths: Option<C>, owed: Option<C>| {
+            let paths = paths.unwrap_or(one);
+            let dependency = owed.map_or(R::zero(), |owed| times(paths, owed));
+            (over(R::one() + dependency, paths), if level > 0 { dependency } else { R::zero() })
+        });
+        let found = self.levels.descend(paths, &self.rows.t(), &sum, &finish)?;
+        found.view().map(&op!(|found: Option<(C, R)>| Some(found?.1))).each_column().sum()
+    }
 }

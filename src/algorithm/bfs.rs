@@ -34,7 +34,7 @@ pub fn bfs<T: Element>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<u3
 pub fn bfs_from_any<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClVector<u32>> {
     let sources = std::collections::BTreeSet::from_iter(sources);
     let start = sources.into_iter().map(|&source| (source, 0));
-    search(graph, start, Semiring::multiply(op!(|level, _| level + 1)).first())
+    search(graph, start, one_level_on())
 }
 
 /// The vertex before each on a shortest path from `source`: the lowest, if there are several.
@@ -57,11 +57,11 @@ pub fn bfs_parents<T: Element>(graph: &ClMatrix<T>, source: usize) -> Result<ClV
 fn search<T: Element>(
     graph: &ClMatrix<T>,
     start: impl IntoIterator<Item = (usize, u32)>,
-    step: Semiring<u32, T, u32>,
+    step: Semiring<u32, bool, u32>,
 ) -> Result<ClVector<u32>> {
     let start = ClVector::from_pairs(graph.context(), vertex_count("bfs", graph)?, start)?;
     let mut reached = start.clone();
-    reached.propagate(&start, graph, &step, &op!(|old, new| old.xor(Some(new))))?;
+    reached.propagate(&start, &graph.pattern(), &step, &keep_first())?;
     Ok(reached)
 }
 
@@ -78,16 +78,16 @@ fn search<T: Element>(
 pub fn bfs_from_each<T: Element>(graph: &ClMatrix<T>, sources: &[usize]) -> Result<ClMatrix<u32>> {
     let shape = (sources.len(), vertex_count("bfs", graph)?);
     let start = sources.iter().enumerate().map(|(row, &source)| (row, source, 0));
-    let mut frontier = ClMatrix::from_triplets(graph.context(), shape, start)?;
-    let mut levels = frontier.clone();
-    let step = Semiring::multiply(op!(|level: u32, _| level + 1)).first();
-    while frontier.nnz() > 0 {
-        // Dense levels are updated at the frontier's cost, once they are in proportion.
-        if shape.0 * shape.1 <= (16 * levels.nnz()).min(u32::MAX as usize) {
-            levels = levels.to_dense()?;
-        }
-        frontier = frontier.spgemm_masked(graph, &step, Mask::not(&levels))?;
-        levels.map2_in_place(&frontier, &op!(|old, new| old.or(new)))?;
-    }
+    let start = ClMatrix::from_triplets(graph.context(), shape, start)?;
+    let mut levels = start.clone();
+    levels.propagate_rows(&start, &graph.pattern(), &one_level_on(), &keep_first())?;
     Ok(levels)
+}
+
+fn one_level_on() -> Semiring<u32, bool, u32> {
+    Semiring::multiply(op!(|level, _| level + 1)).first()
+}
+
+fn keep_first() -> Op<(Option<u32>, u32), Option<u32>> {
+    op!(|old, new| old.xor(Some(new)))
 }

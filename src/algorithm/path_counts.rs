@@ -4,9 +4,12 @@
 use crate::prelude::*;
 
 /// The arithmetic of Brandes's method, with counts and their reciprocals held as `C`.
+#[derive(Clone)]
 pub(super) struct Counting<R: Float, C: Element> {
-    /// Adds up what edges bring to a vertex.
-    pub sum: Semiring<C, bool, C>,
+    pub one: C,
+    pub add: Op<(C, C), C>,
+    /// A sum, in the form in which it may be a term of another.
+    pub normal: Op<(C,), C>,
     pub times: Op<(C, C), R>,
     pub over: Op<(R, C), C>,
 }
@@ -14,7 +17,8 @@ pub(super) struct Counting<R: Float, C: Element> {
 impl<R: Float> Counting<R, R> {
     /// For counts up to [`most`](Self::most).
     pub fn plain() -> Self {
-        Self { sum: Semiring::plus_first(), times: op!(|p, q| p * q), over: op!(|p, q| p / q) }
+        let (add, normal) = (op!(|p, q| p + q), op!(|count| count));
+        Self { one: R::one(), add, normal, times: op!(|p, q| p * q), over: op!(|p, q| p / q) }
     }
 
     /// Up to this, a reciprocal keeps all its digits.
@@ -49,7 +53,8 @@ impl<R: Float> Counting<R, Scaled<R>> {
             (lowered(p.0, power - p.1) + lowered(q.0, power - q.1), power)
         });
         Self {
-            sum: Semiring::multiply(op!(|count, _| normal(count))).reduce(add),
+            one: (R::one(), 0),
+            add,
             // A dependency is below 2³², so the powers add up to 0 or less.
             times: op!(|p, q| {
                 let (p, q) = (normal(p), normal(q));
@@ -58,7 +63,8 @@ impl<R: Float> Counting<R, Scaled<R>> {
                     power => lowered(p.0 * step * q.0, -1 - power),
                 }
             }),
-            over: op!(|p, q| (p / normal(q).0, -normal(q).1)),
+            over: op!(|p, q| normal((p / normal(q).0, -normal(q).1))),
+            normal,
         }
     }
 }

@@ -2,12 +2,16 @@
 //! Running near vertices first, in buckets, makes it delta-stepping.
 //!
 //! Meyer and Sanders, "Δ-stepping: a parallelizable shortest path algorithm", 2003. Here light and
-//! heavy edges are not kept apart.
+//! heavy edges are not kept apart. No one width suits every graph, so buckets are narrowed whenever
+//! the vertices have been visited too often.
 
 use super::bellman_ford::bellman_ford;
 use super::{bfs, invalid_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Number, Result};
+
+/// The visits, on average, after which buckets are taken to be too wide.
+const VISITS_FOR_A_VERTEX: usize = 3;
 
 /// The length of a shortest path from `source`, for each vertex that it reaches. No path takes
 /// an edge of infinite weight.
@@ -27,28 +31,51 @@ use crate::{Error, Number, Result};
 pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<T>> {
     let vertices = vertex_count("shortest_paths", graph)?;
     let start = ClVector::from_pairs(graph.context(), vertices, [(source, T::zero())])?;
+    if graph.nnz() == 0 {
+        return Ok(start);
+    }
+    if let Some(typical) = typical_weight(graph)? {
+        return delta_stepping(graph, &start, typical);
+    }
     let least_or_nan = op!(|p: T, q| if p < q || p != p { p } else { q });
-    let distances = match graph.entries().reduce(&least_or_nan)? {
-        None => return Ok(start),
-        Some(lightest) if lightest >= T::zero() => delta_stepping(graph, &start)?,
-        Some(lightest) if lightest >= T::min_value() => {
-            let graph = within_reach(&open_edges(graph)?, source)?;
-            match graph.entries().min()? {
-                Some(lightest) if lightest < T::zero() => {
-                    bellman_ford(&graph, &start)?.ok_or(Error::NegativeCycle { from: source })?
-                }
-                _ => delta_stepping(&graph, &start)?,
-            }
-        }
-        Some(lightest) => return Err(invalid_weights(format!("one is {lightest}"))),
+    let lightest = graph.entries().reduce(&least_or_nan)?.unwrap_or_default();
+    let graph = match lightest {
+        _ if lightest >= T::zero() => open_edges(graph)?,
+        _ if lightest >= T::min_value() => within_reach(&open_edges(graph)?, source)?,
+        _ => return Err(invalid_weights(format!("one is {lightest}"))),
     };
-    let has_saturated = op!(|d: T| d >= T::max_value() || (d < T::zero() && d <= T::min_value()));
-    match distances.map(&op!(|d| d.filter(|d| has_saturated(*d))))?.max()? {
+    if let Some(typical) = typical_weight(&graph)? {
+        return delta_stepping(&graph, &start, typical);
+    }
+    let distances = bellman_ford(&graph, &start)?.ok_or(Error::NegativeCycle { from: source })?;
+    ensure_within_limits(distances.max()?)?;
+    ensure_within_limits(distances.min()?)?;
+    Ok(distances)
+}
+
+fn ensure_within_limits<T: Number>(distance: Option<T>) -> Result<()> {
+    match distance.filter(|&d| d >= T::max_value() || (d < T::zero() && d <= T::min_value())) {
         Some(limit) => {
             Err(invalid_weights(format!("a distance reaches {limit}, the limit of their type")))
         }
-        None => Ok(distances),
+        None => Ok(()),
     }
+}
+
+/// About the geometric mean, which a few huge weights do not move. A weight of 0 counts as 1.
+/// It is `None` if a weight is negative or not finite.
+fn typical_weight<T: Number>(graph: &ClMatrix<T>) -> Result<Option<f32>> {
+    // The bits of a float are near enough its logarithm.
+    let logarithm = op!(|weight: Option<T>| {
+        let weight = weight?;
+        let size = if weight == T::zero() { 1.0 } else { weight.cast::<f32>() };
+        let is_plain = T::zero() <= weight && weight <= T::max_value();
+        Some(if is_plain { size.to_bits() as i32 as f32 } else { f32::NAN })
+    });
+    let weights = if graph.format() == Format::Csc { graph.t() } else { graph.clone() }.values()?;
+    let total = ClMatrix::from(weights).view().map(&logarithm).entries().sum()?;
+    let mean = total.unwrap_or(0.0) / graph.nnz().max(1) as f32;
+    Ok((!mean.is_nan()).then(|| f32::from_bits((mean as u32).min(f32::MAX.to_bits()))))
 }
 
 fn open_edges<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
@@ -61,23 +88,33 @@ fn within_reach<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<ClMatri
     graph.map_indexed(&op!(|from, _, w| level(from).and(Some(w))))
 }
 
-fn delta_stepping<T: Number>(graph: &ClMatrix<T>, start: &ClVector<T>) -> Result<ClVector<T>> {
-    let mean_of = |graph: &ClMatrix<T>| graph.entries().mean_as::<f32>();
-    let (mut graph, mut mean_weight) = (graph.clone(), mean_of(graph)?);
-    if mean_weight.is_some_and(|mean| !mean.is_finite()) {
-        graph = open_edges(&graph)?;
-        mean_weight = mean_of(&graph)?;
-    }
-    // The more edges a vertex has, the more is lost by leaving it too early.
-    let degree = (graph.nnz() as f32 / start.len() as f32).max(1.0);
-    let buckets_per_unit = degree * degree / (48.0 * mean_weight.unwrap_or(1.0));
-    let bucket = op!(|d: T| (d.cast::<f32>() * buckets_per_unit) as u32);
-
+fn delta_stepping<T: Number>(
+    graph: &ClMatrix<T>,
+    start: &ClVector<T>,
+    typical_weight: f32,
+) -> Result<ClVector<T>> {
     let nearer = op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new));
-    let mut distances = start.clone();
     // A path that is too long is no error while a shorter one may yet be found.
     let extend = Semiring::multiply(op!(|d: T, weight| d.saturating_add(weight)));
     let shortest = extend.reduce(op!(|p, q| p.min(q)));
-    distances.propagate_by(start, &graph, &shortest, &nearer, &bucket)?;
-    Ok(distances)
+
+    // The more edges a vertex has, the more is lost by leaving it too early.
+    let vertices = start.len().min(graph.nnz() + 1);
+    let degree = (graph.nnz() as f32 / vertices as f32).max(1.0);
+    let width = 48.0 * typical_weight / (degree * degree);
+    // Floats from this on are about a width apart, and farther as they grow, so buckets never run out.
+    let mut offset = (width / f32::EPSILON).min(f32::MAX / 4.0);
+    let (mut distances, mut frontier, mut nearest) = (start.clone(), start.clone(), T::zero());
+    loop {
+        let bucket = op!(|d: T| ((d - nearest).cast::<f32>() + offset).to_bits());
+        let search = distances.propagation(&frontier, graph, &shortest, &nearer).by(&bucket);
+        let ended = search.pruned().max_visits(VISITS_FOR_A_VERTEX * vertices).run()?;
+        frontier = ended.frontier;
+        if frontier.nnz() == 0 {
+            ensure_within_limits(distances.max()?)?;
+            return Ok(distances);
+        }
+        nearest = frontier.min()?.filter(|&d| d <= T::max_value()).unwrap_or(nearest);
+        offset /= 8.0;
+    }
 }

@@ -26,7 +26,7 @@ pub(crate) use indexing::are_below;
 pub(crate) use map::{Given, ensure_alike, map_cells};
 pub use mask::Mask;
 pub(crate) use ordering::{End, Ranking};
-pub use propagate::{Propagated, Propagation};
+pub use propagate::{Levels, Propagated, Propagation};
 pub use semiring::{Semiring, SemiringBuilder};
 pub use sort::SortOrder;
 pub use times::{ProductPlan, Times};

@@ -1,62 +1,96 @@
-//! Finding the lowest bucket with the whole device. The later ones stay set aside in a cell for
-//! each vertex, where a new value replaces an old one with no search. Kernels change those cells in
-//! place, and only [`Buckets::split`] counts them.
+//! The queue of the entries that wait for their buckets. A new value replaces an old one with no
+//! search. Small rounds take the lowest bucket by the queue's tree, and the whole device by a pass.
 
 use super::Waiting;
 use crate::Result;
 use crate::cl::propagate::buckets as cl;
 use crate::cl::propagate::counts::Counts;
-use crate::device::{Context, Status};
+use crate::cl::propagate::queue::{self, FAN};
+use crate::device::{Buffer, Context, Status};
 use crate::primitive::{Cells, Entries, Outline, Values};
 use crate::storage::Vector;
 
 pub(super) struct Buckets<'a> {
     pub ctx: &'a Context,
-    pub unit: cl::Unit<'a>,
+    pub unit: queue::Unit<'a>,
     /// A line for each vertex.
     pub rows: &'a Outline,
 }
 
-/// The entries that wait, in two parts.
+/// Kernels change it in place. Its cells are left uncounted.
+#[derive(Clone)]
+pub(super) struct Queue {
+    pub cells: Cells,
+    /// Small rounds that are held up may leave these invalid, and a split makes them anew.
+    bounds: Buffer<u32>,
+}
+
+/// The entries of a queue, in two parts.
 pub(super) struct Split {
     /// The lowest bucket.
     pub due: Vector,
     pub later: Cells,
-    /// The highest bucket that is below all of `later`.
-    pub last_bucket: u32,
+}
+
+impl Queue {
+    pub fn for_kernels(&self) -> queue::Queue<'_> {
+        let first_leaf = first_leaf(self.cells.len);
+        let height = (FAN * first_leaf - 1).ilog(FAN) + 2;
+        queue::Queue { waiting: &self.cells, first_leaf, height, bounds: Some(&self.bounds) }
+    }
+
+    /// That which waits, once `count` entries are here.
+    pub fn holding(self, ctx: &Context, count: u32) -> Waiting {
+        let entries = Vector::dense(ctx, Cells { count, ..self.cells.clone() });
+        Waiting { queue: Some(self), ..Waiting::new(entries) }
+    }
+}
+
+/// Every node but the root is a child, so there are `FAN - 1` times as many leaves as others.
+fn first_leaf(vertices: u32) -> u32 {
+    vertices.div_ceil(FAN * (FAN - 1))
 }
 
 impl Buckets<'_> {
-    /// Adds a list, in any order, to those that are set aside already, and splits them all.
-    pub fn set_aside(&self, list: &Entries, aside: Option<&Cells>) -> Result<Waiting> {
-        let (ctx, len) = (self.ctx, self.rows.lines);
-        let waiting = match aside {
-            Some(aside) => aside,
-            None => &Cells {
-                values: Values::allocate(ctx, self.unit.state, len)?,
-                ..Cells::uncounted(len, ctx.repeat(0, len)?)
-            },
-        };
-        let list = &list.with_values(list.values.stored(ctx, list.count)?);
-        self.unit.build(ctx)?.launch_over(list.count, cl::SetAside { list, waiting })?;
-        Ok(self.split(waiting, ctx.status(true)?)?.0)
+    fn padded_len(&self) -> u64 {
+        u64::from(first_leaf(self.rows.lines)) * u64::from(FAN * (FAN - 1))
     }
 
-    /// Its one wait also reads what earlier launches have left in `report`.
-    pub fn split(&self, waiting: &Cells, report: Status) -> Result<(Waiting, Counts)> {
+    fn unbounded(&self, cells: Cells) -> Result<Queue> {
+        Ok(Queue { cells, bounds: self.ctx.repeat(u8::MAX, FAN * first_leaf(self.rows.lines))? })
+    }
+
+    pub fn empty_queue(&self) -> Result<Queue> {
+        let (ctx, padded) = (self.ctx, self.padded_len());
+        let values = Values::allocate(ctx, self.unit.state, padded)?;
+        let flags = ctx.repeat(0, padded)?;
+        self.unbounded(Cells { values, ..Cells::uncounted(self.rows.lines, flags) })
+    }
+
+    /// The cells of a queue that holds a list.
+    pub fn set_aside(&self, list: &Entries) -> Result<Cells> {
+        let (ctx, waiting) = (self.ctx, self.empty_queue()?.cells);
+        let list = &list.with_values(list.values.stored(ctx, list.count)?);
+        let program = cl::Unit { queue: self.unit }.build(ctx)?;
+        program.launch_over(list.count, cl::SetAside { list, waiting: &waiting })?;
+        Ok(waiting)
+    }
+
+    /// Splits the cells of a queue. Its one wait also reads what earlier launches left in `report`.
+    pub fn split(&self, cells: Cells, report: Status) -> Result<(Waiting, Counts)> {
         let Self { ctx, unit, rows } = *self;
-        let (program, len, status) = (unit.build(ctx)?, waiting.len, &report);
-        let (due, later) = (&ctx.allocate(len)?, &ctx.allocate(len)?);
-        program.launch_over(len, cl::FindLowest { waiting, status })?;
-        program.launch_over(len, cl::SplitLowest { waiting, rows, due, later, status })?;
+        let (program, len, status) = (cl::Unit { queue: unit }.build(ctx)?, cells.len, &report);
+        let (due, later) = (&ctx.allocate(len)?, &ctx.allocate(self.padded_len())?);
+        let whole = self.unbounded(cells.clone())?;
+        let queue = whole.for_kernels();
+        program.launch_over(len, cl::FindBounds { queue, status })?;
+        program.launch_over(len, cl::SplitLowest { queue, rows, due, later, status })?;
 
         let (_, counts) = report.read_with_notes::<Counts>()?;
-        let due = Cells { count: counts.next, flags: Some(due.clone()), ..waiting.clone() };
-        let later = Cells { flags: Some(later.clone()), ..waiting.clone() };
-        let last_bucket = !counts.follows - u32::from(counts.later > 0);
-        let split = Split { due: Vector::dense(ctx, due), later, last_bucket };
-        let count = counts.next + counts.later;
-        let entries = Vector::dense(ctx, Cells { count, ..waiting.clone() });
-        Ok((Waiting { entries, edges: Some(counts.edges), split: Some(split) }, counts))
+        let due = Cells { count: counts.next, flags: Some(due.clone()), ..cells.clone() };
+        let later = Cells { flags: Some(later.clone()), ..cells };
+        let split = Some(Split { due: Vector::dense(ctx, due), later });
+        let waiting = whole.holding(ctx, counts.next + counts.later);
+        Ok((Waiting { edges: Some(counts.edges), split, ..waiting }, counts))
     }
 }

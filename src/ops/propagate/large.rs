@@ -54,7 +54,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         };
         unit.build(ctx)?.launch_over(c.len, kernel)?;
         if let Some(buckets) = buckets {
-            let (waiting, counts) = buckets.split(&changed, status)?;
+            let (waiting, counts) = buckets.split(changed, status)?;
             state.count += counts.added;
             return Ok(waiting);
         }
@@ -63,6 +63,6 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         let len = listed.filter(|_| is_list).unwrap_or(c.len);
         let next = Cells { len, count: counts.next, ..changed };
         let entries = Vector::labelled(ctx, state.cells.len, next, labels)?;
-        Ok(Waiting { entries, edges: Some(counts.edges), split: None })
+        Ok(Waiting { edges: Some(counts.edges), ..Waiting::new(entries) })
     }
 }

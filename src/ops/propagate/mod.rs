@@ -3,23 +3,29 @@
 //!
 //! [`small`] rounds run in one work-group, many to a launch. A [`large`] round is an ordinary
 //! product. Both need a dense state, so a graph that dwarfs its entries is [`renumbered`] first.
-//! Between them, [`buckets`] finds the entries whose turn it is.
+//! Entries that are not yet due wait in [`buckets`]. [`rows`] runs many loops side by side, and a
+//! [`sweep`] goes through levels that are known already.
 
 mod buckets;
 mod large;
 mod plan;
 mod renumbered;
+mod rows;
 mod small;
 mod state;
+mod sweep;
 
-use buckets::{Buckets, Split};
+use buckets::{Buckets, Queue, Split};
 use state::State;
+pub use sweep::Levels;
 
+use super::ensure_alike;
 use super::semiring::Operands;
-use crate::cl::propagate::buckets::Unit as BucketUnit;
+use super::wide::Wide;
+use crate::cl::propagate::queue;
 use crate::closure::Presence;
 use crate::primitive::{dwarfs, narrow};
-use crate::storage::{Lines, Order, Vector, span};
+use crate::storage::{Lines, Matrix, Order, Vector, span, widen_shape};
 use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring, op};
 
 type Update<S, C> = Op<(Option<S>, C), Option<S>>;
@@ -41,7 +47,9 @@ pub struct Propagation<'a, S: Element, A: Element, C: Element> {
 pub struct Propagated<S: Element> {
     /// The number of rounds that ran.
     pub rounds: usize,
-    /// What was still waiting when the limit on rounds was reached, and otherwise empty.
+    /// The number of entries in all of their frontiers.
+    pub visits: usize,
+    /// What was still waiting when a limit was reached, and otherwise empty.
     /// A propagation that starts from it carries on where this one stopped.
     pub frontier: ClVector<S>,
 }
@@ -52,7 +60,27 @@ struct Rules<'a, S: Element, A: Element, C: Element> {
     semiring: &'a Semiring<S, A, C>,
     update: &'a Update<S, C>,
     bucket: Option<&'a Op<(S,), u32>>,
-    max_rounds: usize,
+    prunes: bool,
+    allowance: Allowance,
+}
+
+/// What a loop may still do.
+#[derive(Clone, Copy, Debug)]
+struct Allowance {
+    rounds: usize,
+    /// A round that begins may overdraw this.
+    visits: usize,
+    visited: usize,
+}
+
+impl Allowance {
+    const UNLIMITED: Self = Self { rounds: usize::MAX, visits: usize::MAX, visited: 0 };
+
+    fn spend(&mut self, rounds: u32, visits: u32) {
+        self.rounds -= rounds as usize;
+        self.visits = self.visits.saturating_sub(visits as usize);
+        self.visited += visits as usize;
+    }
 }
 
 /// The entries that wait for a round.
@@ -62,6 +90,14 @@ struct Waiting {
     edges: Option<u32>,
     /// The same entries by bucket, if the lowest has been found.
     split: Option<Split>,
+    /// The queue, once the entries are in one.
+    queue: Option<Queue>,
+}
+
+impl Waiting {
+    fn new(entries: Vector) -> Self {
+        Self { entries, edges: None, split: None, queue: None }
+    }
 }
 
 impl<S: Element> ClVector<S> {
@@ -142,8 +178,7 @@ impl<S: Element> ClVector<S> {
         semiring: &'a Semiring<S, A, C>,
         update: &'a Op<(Option<S>, C), Option<S>>,
     ) -> Propagation<'a, S, A, C> {
-        let rules = Rules { a, semiring, update, bucket: None, max_rounds: usize::MAX };
-        Propagation { state: self, start, rules }
+        Propagation { state: self, start, rules: Rules::new(a, semiring, update) }
     }
 }
 
@@ -156,7 +191,45 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
 
     /// Stops after this many rounds, even if the frontier is not empty.
     pub fn max_rounds(mut self, rounds: usize) -> Self {
-        self.rules.max_rounds = rounds;
+        self.rules.allowance.rounds = rounds;
+        self
+    }
+
+    /// Stops once the frontiers of its rounds have had this many entries in all.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let ring = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 1, 2), (1, 0, 3)])?;
+    /// let start = ClVector::from_dense(&ctx, &[1, 1])?;
+    /// let (mut state, times, always) = (start.clone(), Semiring::plus_times(), op!(|_, c| Some(c)));
+    /// let end = state.propagation(&start, &ring, &times, &always).max_visits(5).run()?;
+    /// assert_eq!((end.rounds, end.visits), (3, 6));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn max_visits(mut self, entries: usize) -> Self {
+        self.rules.allowance.visits = entries;
+        self
+    }
+
+    /// Promises that a term which `update` would refuse by itself can be left out of its sum with no
+    /// change to the result, as where the sum takes the best term and `update` keeps improvements.
+    /// Such terms then cost less. If the promise is broken, the result may depend on the device.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let roads = ClMatrix::from_triplets(&ctx, (3, 3), [(0, 1, 4), (1, 2, 3), (0, 2, 5)])?;
+    /// let source = ClVector::from_pairs(&ctx, 3, [(0, 0)])?;
+    /// let nearer = op!(|old: Option<i32>, new| old.is_none_or(|old| new < old).then_some(new));
+    ///
+    /// let mut distances = source.clone();
+    /// distances.propagation(&source, &roads, &Semiring::min_plus(), &nearer).pruned().run()?;
+    /// assert_eq!(distances.to_pairs()?, [(0, 0), (1, 4), (2, 5)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn pruned(mut self) -> Self {
+        self.rules.prunes = true;
         self
     }
 
@@ -167,27 +240,64 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
         rules.ensure_fits(state, "a state as long as the matrix is tall")?;
         rules.ensure_fits(start, "a frontier as long as the matrix is tall")?;
         let ended;
-        (*state, ended) = rules.semiring.exactly(
-            Operands { left: None, right: rules.a.erased(), share: 1.0 },
-            |semiring| Rules { semiring, ..rules }.run(state, start),
+        (*state, ended) =
+            rules.exactly(|rules| rules.run(state, start), |wide| wide.run(state, start))?;
+        Ok(ended)
+    }
+}
+
+/// Refuses a graph that has no vertex for each column of `rows`.
+fn ensure_graph_fits(operation: &'static str, rows: &Matrix, a: &Matrix) -> Result<()> {
+    a.ctx().ensure_same(rows.ctx(), operation)?;
+    let (left, right) = (widen_shape(rows.shape()), widen_shape(a.shape()));
+    if right.0 != right.1 {
+        return Err(Error::NotSquare { operation, shape: right });
+    }
+    if left.1 == right.0 {
+        return Ok(());
+    }
+    Err(Error::ShapeMismatch { operation, expected: "a column for each vertex", left, right })
+}
+
+impl Matrix {
+    /// Its rows or its columns, with an offset even for one that has no entries.
+    fn every_line(&self, order: Order) -> Result<Lines> {
+        match self.lines(order)? {
+            lines if lines.outline.ids.is_none() => Ok(lines),
+            _ => self.to_compressed(order)?.lines(order),
+        }
+    }
+}
+
+impl<'a, S: Element, A: Element, C: Element> Rules<'a, S, A, C> {
+    fn new(a: &'a ClMatrix<A>, semiring: &'a Semiring<S, A, C>, update: &'a Update<S, C>) -> Self {
+        Self { a, semiring, update, bucket: None, prunes: false, allowance: Allowance::UNLIMITED }
+    }
+
+    /// [`Semiring::exactly`] for a whole loop.
+    fn exactly<V>(
+        &self,
+        run: impl FnOnce(Rules<S, A, C>) -> Result<V>,
+        rerun: impl FnOnce(Rules<S, A, Wide>) -> Result<V>,
+    ) -> Result<V> {
+        let Rules { a, update, bucket, prunes, allowance, .. } = *self;
+        self.semiring.exactly(
+            Operands { left: None, right: a.erased(), share: 1.0 },
+            |semiring| run(Rules { semiring, ..*self }),
             |(semiring, narrow)| {
                 // A sum that the state masks is not needed, so it cannot overflow.
-                let Rules { a, update, bucket, max_rounds, .. } = rules;
-                let update = &match rules.masks() {
+                let update = &match self.masks() {
                     true => op!(|old: Option<S>, sum| match old {
                         Some(_) => None,
                         None => update(None, narrow(Some(sum))?),
                     }),
                     false => op!(|old, sum| update(old, narrow(Some(sum))?)),
                 };
-                Rules { a, semiring, update, bucket, max_rounds }.run(state, start)
+                rerun(Rules { a, semiring, update, bucket, prunes, allowance })
             },
-        )?;
-        Ok(ended)
+        )
     }
-}
 
-impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
     fn run(&self, state: &ClVector<S>, start: &ClVector<S>) -> Result<Ended<S>> {
         let held = self.a.erased().store.slots().len() as u64
             + u64::from(state.erased().slots.len())
@@ -216,42 +326,46 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         when_present.presence == Presence::Never && !when_present.can_fail
     }
 
-    /// The edges from each vertex, with an offset even for one that has none.
-    fn every_row(&self) -> Result<Lines> {
-        let a = self.a.erased();
-        match a.lines(Order::Rows)? {
-            rows if rows.outline.ids.is_none() => Ok(rows),
-            _ => a.to_compressed(Order::Rows)?.lines(Order::Rows),
-        }
-    }
-
     fn run_dense(&self, state: &ClVector<S>, start: &ClVector<S>) -> Result<Ended<S>> {
         let mut state = State::copy_of(&state.erased())?;
-        let rows = self.every_row()?;
+        let ended = self.run_on(&mut state, start, None)?;
+        Ok((state.vector().typed(), ended))
+    }
+
+    /// `edges` is the number that leave `start`, if that is known.
+    fn run_on(
+        &self,
+        state: &mut State,
+        start: &ClVector<S>,
+        edges: Option<u32>,
+    ) -> Result<Propagated<S>> {
+        let (ctx, rows) = (self.a.context(), self.a.erased().every_line(Order::Rows)?);
         let buckets = self.bucket.map(|bucket| Buckets {
-            ctx: self.a.context(),
-            unit: BucketUnit { state: S::TYPE, bucket: bucket.closure() },
+            ctx,
+            unit: queue::Unit { state: S::TYPE, bucket: Some(bucket.closure()) },
             rows: &rows.outline,
         });
         let buckets = buckets.as_ref();
-        let small = self.small_rounds(&rows, buckets);
-        let mut waiting = Waiting { entries: start.erased(), edges: None, split: None };
-        let mut rounds = 0;
-        while waiting.entries.count() > 0 && rounds < self.max_rounds {
-            let ran = match &small {
-                Some(small) => small.run(&mut state, &mut waiting, self.max_rounds - rounds)?,
-                None => 0,
-            };
-            if ran > 0 {
-                rounds += ran;
+        let small = self.small_rounds(&rows, buckets, 1)?;
+        let mut waiting = Waiting { edges, ..Waiting::new(start.erased()) };
+        let (mut left, mut is_held) = (self.allowance, false);
+        while waiting.entries.count() > 0 && left.rounds > 0 && left.visits > 0 {
+            if let Some(small) = small.as_ref().filter(|small| !is_held && small.suit(&waiting)) {
+                (waiting, is_held) = (small.run(state, waiting, &mut left)?, true);
             } else if let (Some(buckets), None) = (buckets, &waiting.split) {
-                waiting = buckets.set_aside(&waiting.entries.to_entries()?, None)?;
+                let cells = match waiting.queue {
+                    Some(queue) => queue.cells,
+                    None => buckets.set_aside(&waiting.entries.to_entries()?)?,
+                };
+                waiting = buckets.split(cells, ctx.status(true)?)?.0;
             } else {
-                waiting = self.large_round(&mut state, &rows.outline, buckets, waiting)?;
-                rounds += 1;
+                let due = waiting.split.as_ref().map_or(&waiting.entries, |split| &split.due);
+                left.spend(1, due.count());
+                waiting = self.large_round(state, &rows.outline, buckets, waiting)?;
+                is_held = false;
             }
         }
-        let frontier = waiting.entries.typed();
-        Ok((state.vector().typed(), Propagated { rounds, frontier }))
+        let (rounds, visits) = (self.allowance.rounds - left.rounds, left.visited);
+        Ok(Propagated { rounds, visits, frontier: waiting.entries.typed() })
     }
 }

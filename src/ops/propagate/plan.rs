@@ -1,35 +1,119 @@
-//! Which rounds are small enough for one work-group.
+//! Which rounds one work-group runs by itself, and how many rows run side by side.
 
+use crate::cl::propagate::pull::PULLED_BLOCK;
 use crate::device::{Machine, Schedule};
 use crate::primitive::Sum;
 use crate::storage::Sizes;
 
 /// The work of one launch, in grains. It keeps a launch well below a display driver's watchdog.
 const GRAINS_FOR_A_LAUNCH: u64 = 512;
+/// The scratch of a batch of rows that have little each.
+const BYTES_FOR_A_BATCH: u64 = 16 << 20;
+/// How many unexplored edges one core pulls past in the time that it pushes one.
+const PULLED_FOR_A_PUSH: u32 = 12;
+/// A pull that is shared takes a launch, and a launch with nothing to do costs far less than a wait.
+const LAUNCHES_FOR_A_WAIT: u32 = 6;
+
+fn budget(machine: &Machine) -> u64 {
+    GRAINS_FOR_A_LAUNCH.saturating_mul(machine.grain).min((u32::MAX / 2).into())
+}
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
-    /// The most edges of a small round, and the most vertices that may wait for one.
+pub(super) struct Planner<'a> {
+    pub machine: &'a Machine,
+    pub a: Sizes<'a>,
+    pub sum: Sum<'a>,
+    /// Whether the state is a mask, and whether terms are left out that would change nothing.
+    pub masks: bool,
+    pub prunes: bool,
+    /// Whether the columns are at hand, and no buckets decide what is in a frontier.
+    pub may_pull: bool,
+    /// The scratch for an entry of a frontier.
+    pub entry_bytes: u64,
+    pub rows: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// The most edges of a round that is not worth a product.
+    pub small_edges: u32,
+    /// The most edges that one work-group takes on once it has begun, and the most entries.
     pub most_edges: u32,
     pub room: u32,
+    pub pull: Option<Pull>,
+    /// How many rows share a launch.
+    pub batch: u32,
     /// The work after which a launch ends, in edges.
     pub budget: u64,
 }
 
-impl Limits {
-    /// Each edge needs `scratch_bytes`, and the state may act as a mask.
-    pub fn plan(machine: &Machine, a: Sizes, sum: Sum, masks: bool, scratch_bytes: u64) -> Self {
-        let vertices = u64::from(a.shape.0);
+#[derive(Clone, Copy)]
+pub(super) struct Pull {
+    /// The work-groups of each row.
+    pub parts: u32,
+    /// How many launches are queued before each wait.
+    pub launches: u32,
+    /// A round pulls if it has more than `fewest` edges, and one in `eagerness` of those unexplored.
+    pub fewest: u32,
+    pub eagerness: u32,
+}
+
+impl Planner<'_> {
+    pub fn plan(&self) -> Plan {
+        let (machine, vertices) = (self.machine, u64::from(self.a.shape.0));
+        let allowance = machine.scratch_allowance(self.a.bytes);
+        let fitting = allowance / self.entry_bytes;
         // On a CPU, a product passes over all vertices for each core. A mask lets it pull.
+        let cores = self.sum.sharing(machine).compute_units;
         let worthwhile = match machine.schedule {
             Schedule::Gpu => machine.grain.saturating_mul(8),
-            Schedule::Cpu if masks => vertices / 16,
-            Schedule::Cpu => vertices / 2 / sum.sharing(machine).compute_units,
+            Schedule::Cpu if self.masks => vertices / 16,
+            Schedule::Cpu if self.prunes => 2 * vertices / cores,
+            Schedule::Cpu => vertices / 2 / cores,
         };
-        let fitting = machine.scratch_allowance(a.bytes) / scratch_bytes;
-        let most_edges =
+        let small_edges =
             worthwhile.max(machine.grain).min(fitting).min((u32::MAX / 2).into()) as u32;
-        let budget = GRAINS_FOR_A_LAUNCH.saturating_mul(machine.grain);
-        Self { most_edges, room: most_edges.min(a.shape.0), budget }
+        let pull = self.pull().filter(|_| vertices <= fitting);
+        let most_edges = if pull.is_some() { u32::MAX } else { small_edges };
+        let room = most_edges.min(self.a.shape.0);
+
+        let row_bytes = (u64::from(room) + 1) * self.entry_bytes + 5 * vertices;
+        let wanted = (BYTES_FOR_A_BATCH / row_bytes).max(4 * machine.compute_units);
+        let batch = wanted.min(allowance / row_bytes).clamp(1, self.rows.max(1).into()) as u32;
+        Plan { small_edges, most_edges, room, pull, batch, budget: budget(machine) }
+    }
+
+    /// Whether columns are at hand must not show in a result, so the sum's grouping must not.
+    fn pull(&self) -> Option<Pull> {
+        let (machine, vertices) = (self.machine, self.a.shape.0);
+        let suits = self.masks && self.sum.settled.is_some() && !self.sum.shows_grouping;
+        let spare_cores = machine.compute_units / u64::from(self.rows.max(1));
+        let parts = (spare_cores as u32)
+            .min(machine.groups(vertices))
+            .clamp(1, vertices.div_ceil(PULLED_BLOCK).max(1));
+        let eagerness = PULLED_FOR_A_PUSH * parts;
+        let launches = if parts > 1 { LAUNCHES_FOR_A_WAIT } else { 1 };
+        (machine.schedule == Schedule::Cpu && suits && self.may_pull && !self.a.is_dense)
+            .then_some(Pull { parts, launches, fewest: vertices / 4, eagerness })
+    }
+}
+
+/// How a sweep shares out its levels.
+pub(super) struct SweepPlan {
+    /// The work-groups of each row, which share a level of more than `narrow` vertices.
+    pub parts: u32,
+    pub narrow: u32,
+    /// The vertices after which a launch ends.
+    pub budget: u64,
+}
+
+impl SweepPlan {
+    pub fn new(machine: &Machine, rows: u32, vertices: u32, edges: u32) -> Self {
+        let work = u64::from(vertices) + u64::from(edges);
+        let parts = (machine.groups(work * u64::from(rows)) / rows).max(1);
+        let for_a_vertex = work.div_ceil(vertices.into());
+        let narrow = if parts > 1 { machine.grain / for_a_vertex } else { u64::MAX };
+        let narrow = narrow.saturating_mul(4).min(u32::MAX.into()) as u32;
+        Self { parts, narrow, budget: budget(machine) / for_a_vertex }
     }
 }

@@ -74,6 +74,18 @@ checks! { on:
     "propagate_by" => propagation(on, &on.y, &*bucket(), usize::MAX, |state, start, a| {
         state.propagate_by(start, a, &Semiring::min_plus(), &nearer(), &bucket())
     });
+    "propagate pruned" => propagation(on, &on.few, |_| 0, usize::MAX, |state, start, a| {
+        state.propagation(start, a, &Semiring::min_plus(), &nearer()).pruned().run()
+    });
+    "propagate_rows" => {
+        let start = Matrix::new((3, on.n), [(0, 0, 0), (1, HUB, 2), (2, 9, 1), (2, 4, 0)]);
+        leaves!(on, state: Csr = start, start: Csr = start, a: Csr = on.a;
+            state.propagate_rows(&start, &a, &Semiring::min_plus(), &nearer())
+            => state.propagate_rows(start, (a, &min_plus()), &*nearer()))
+        .map(|trial| trial.taking_rounds(12))
+    };
+    "levels ascend" => sweep(on, false);
+    "levels descend" => sweep(on, true);
 }
 
 type Stored<'a, M> = (&'a M, Format);
@@ -128,6 +140,22 @@ fn nearer() -> Op<(Option<i32>, i32), Option<i32>> {
     op!(|old: Option<i32>, new: i32| old.is_none_or(|old| new < old).then_some(new))
 }
 
+fn min_plus() -> Arithmetic<i32, i32, i32> {
+    Arithmetic::new(|_, d, w| Some(d? + w?), |p: i32, q| Some(p.min(q)))
+}
+
+/// Shortest paths from the entries of `x`, over the edges that go on to a later level.
+fn sweep(on: &Setup, descends: bool) -> Result<Trial> {
+    let levels = Matrix::from_fn((2, on.n), |s, j| (j % 11 != s).then_some((j % 4) as u32));
+    let x = Matrix::from_fn((2, on.n), |s, j| (j % 3 == s).then_some(j as i32 % 7));
+    let finish = op!(|level: u32, x: Option<i32>, sum| x.or(sum).unwrap_or(level as i32));
+    let sweep = if descends { sparsecl::Levels::descend } else { sparsecl::Levels::ascend };
+    gives!(on, levels: Dense = levels, x: Dense = x, a: Csc = on.a;
+        sweep(&sparsecl::Levels::new(&levels)?, &x, &a, &Semiring::min_plus(), &finish)
+        => levels.sweep(descends, x, (a, &min_plus()), &*finish))
+    .map(|trial| trial.taking_rounds(4))
+}
+
 fn bucket() -> Op<(i32,), u32> {
     op!(|distance: i32| (distance + 4) as u32 / 4)
 }
@@ -142,8 +170,7 @@ fn propagation<R: 'static>(
     limit: usize,
     call: Propagate<R>,
 ) -> Result<Trial> {
-    let min_plus = Arithmetic::<i32, i32, i32>::new(|_, d, w| Some(d? + w?), |p, q| Some(p.min(q)));
-    let (end, _, rounds) = start.propagate(start, (&on.a, &min_plus), &*nearer(), bucket, limit);
+    let (end, _, rounds) = start.propagate(start, (&on.a, &min_plus()), &*nearer(), bucket, limit);
     leaves!(on, state: Dense = *start, a: Csr = on.a, start: Sparse = *start;
         call(state, &start, &a).map(drop) => end)
     .map(|trial| trial.taking_rounds(rounds as u64))

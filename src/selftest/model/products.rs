@@ -1,6 +1,6 @@
 //! Products, and the frontier loop.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sparsecl::Element;
 
@@ -61,6 +61,45 @@ impl<A: Element> Matrix<A> {
         let factors = (self.entries.iter())
             .flat_map(|(&(i, k), &l)| b.row(k).map(move |(j, r)| ([i, k, j], Some(l), Some(r))));
         arithmetic.sum((self.shape.0, b.shape.1), factors)
+    }
+}
+
+impl<X: Element> Matrix<X> {
+    pub fn propagate_rows<A: Element, Y: Element>(
+        &self,
+        start: &Self,
+        (a, arithmetic): (&Matrix<A>, &Arithmetic<X, A, Y>),
+        update: impl Fn(Option<X>, Y) -> Option<X>,
+    ) -> Self {
+        let (mut state, mut frontier) = (self.clone(), start.clone());
+        while !frontier.entries.is_empty() {
+            frontier = state.map2(&frontier.spgemm(a, arithmetic), |old, sum| update(old, sum?));
+            state.entries.extend(&frontier.entries);
+        }
+        state
+    }
+}
+
+impl Matrix<u32> {
+    /// `Levels::ascend` or `descend`, with these as the levels.
+    pub fn sweep<X: Element, Y: Element, A: Element, C: Element>(
+        &self,
+        descends: bool,
+        x: &Matrix<X>,
+        (a, arithmetic): (&Matrix<A>, &Arithmetic<Y, A, C>),
+        finish: impl Fn(u32, Option<X>, Option<C>) -> Y,
+    ) -> Matrix<Y> {
+        let mut levels = Vec::from_iter(BTreeSet::from_iter(self.values()));
+        if descends {
+            levels.reverse();
+        }
+        let mut y = Matrix::new(self.shape, []);
+        for level in levels {
+            let sums = y.spgemm(a, arithmetic);
+            let due = self.entries.iter().filter(|(_, own)| **own == level);
+            y.entries.extend(due.map(|(&at, _)| (at, finish(level, x.get(at), sums.get(at)))));
+        }
+        y
     }
 }
 

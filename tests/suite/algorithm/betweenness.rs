@@ -1,11 +1,11 @@
-use sparsecl::Error;
 use sparsecl::algorithm::{betweenness, betweenness_from};
 use sparsecl::prelude::*;
+use sparsecl::{Error, Schedule};
 
 use super::graphs;
 use crate::model::strategy::{check, small_axis};
 use crate::model::*;
-use crate::support::{assert_error, contexts, fresh_contexts};
+use crate::support::{assert_error, builder, contexts, fresh_contexts, open};
 
 /// The distance to each vertex that `source` reaches, and the number of shortest paths.
 fn shortest_paths(graph: &Matrix<i32>, source: usize) -> Vec<Option<(usize, f64)>> {
@@ -94,6 +94,19 @@ fn a_deep_graph_reads_back_a_few_scalars_for_each_level() {
         let centrality = betweenness_from(&ours, &sources);
         assert!(ctx.stats().bytes_downloaded < 40 * 400, "{:?}", ctx.stats());
         assert_centrality(centrality, &graph, &sources);
+    }
+}
+
+#[test]
+fn a_long_path_takes_few_launches() {
+    const LEN: usize = 10_000;
+    let path = Matrix::new((LEN, LEN), (1..LEN).map(|to| (to - 1, to, 0)));
+    for schedule in [Schedule::Cpu, Schedule::Gpu] {
+        let ctx = open(builder(schedule).work_group_size(16).grain(2048));
+        let found = betweenness_from::<f64>(&path.upload(&ctx, Layout::BY_ROWS), &[0]);
+        assert!(ctx.stats().launches < 60, "{:?}", ctx.stats());
+        let beyond = |v| Some(if v == 0 { 0.0 } else { (LEN - 1 - v) as f64 });
+        Vector::from_fn(LEN, beyond).assert_is(found, schedule);
     }
 }
 

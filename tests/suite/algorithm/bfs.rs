@@ -6,7 +6,7 @@ use sparsecl::{Error, Schedule};
 use super::graphs;
 use crate::model::strategy::{any_axis, check, skewed_square, small_axis, small_integer};
 use crate::model::*;
-use crate::support::{assert_error, builder, contexts, open};
+use crate::support::{assert_error, builder, contexts, fresh_contexts, open};
 
 #[test]
 fn bfs_gives_the_levels() {
@@ -37,7 +37,9 @@ fn bfs_follows_the_edges_direction_whether_it_pushes_or_pulls() {
         assert_eq!(launches(push), rounds);
         _ = graph.to_format(Format::Csc).unwrap();
         model.bfs(&[1]).assert_is(bfs(&graph, 1), "both orientations");
-        assert!((1..rounds).contains(&(launches(push) - rounds)));
+        // On a CPU, rounds that pull need no product.
+        let pushes = if schedule == Schedule::Cpu { 0..1 } else { 1..rounds };
+        assert!(pushes.contains(&(launches(push) - rounds)));
     }
 }
 
@@ -67,6 +69,22 @@ fn many_sources_give_the_nearest_or_a_row_each() {
             each.assert_is(bfs_from_each(&graph, &sources), &sources);
         }
     });
+}
+
+#[test]
+fn searches_of_a_long_thin_graph_share_their_launches() {
+    let ladder = (2..600).flat_map(|to| [(to - 2, to, 0), (to, to - 2, 0), (to, to ^ 1, 0)]);
+    let (model, sources) =
+        (Matrix::new((600, 600), ladder), Vec::from_iter((0..16).map(|s| 37 * s)));
+    for ctx in fresh_contexts() {
+        let (graph, before) = (model.upload(&ctx, Layout::BY_ROWS), ctx.stats());
+        let each = bfs_from_each(&graph, &sources);
+        let (together, before) = ((ctx.stats() - before).launches, ctx.stats());
+        sources.iter().for_each(|&source| _ = bfs(&graph, source).unwrap());
+        let apart = (ctx.stats() - before).launches;
+        assert!(2 * together < apart, "{together} launches, and {apart} apart");
+        model.bfs_from_each(&sources).assert_is(each, "the ladder");
+    }
 }
 
 #[test]

@@ -109,6 +109,36 @@ fn a_million_unit_edges_beat_a_slightly_longer_one() {
     }
 }
 
+/// The distances, and the launches that they take. A launch of small rounds does bounded work.
+fn with_launches(schedule: Schedule, edges: &[(usize, usize, f32)]) -> (Vec<f32>, u64) {
+    let ctx = open(builder(schedule).work_group_size(16).grain(1024));
+    (distances(&ctx, edges).unwrap(), ctx.stats().launches)
+}
+
+#[test]
+fn shortcuts_that_are_too_long_cost_no_more_than_their_edges() {
+    for (schedule, len) in [(Schedule::Cpu, 30_000), (Schedule::Gpu, 10_000)] {
+        let shortcuts = (2..len).map(|to| (0, to, 2.0 * to as f32));
+        let edges = Vec::from_iter((1..len).map(|to| (to - 1, to, 1.0)).chain(shortcuts));
+        let (found, launches) = with_launches(schedule, &edges);
+        assert!(found.into_iter().eq((0..len).map(|vertex| vertex as f32)));
+        assert!(launches < 100, "{launches} launches on {schedule}");
+    }
+}
+
+#[test]
+fn one_huge_weight_adds_no_work() {
+    const SIDE: usize = 300;
+    let weight = |v: usize, turn: usize| (1 + ((v * 2_654_435_761) >> turn) % 255) as f32;
+    let pairs = (0..SIDE * SIDE).flat_map(|v| [(v, v + 1), (v, v + SIDE)]);
+    let pairs = pairs.filter(|&(v, to)| to < SIDE * SIDE && (to > v + 1 || to % SIDE > 0));
+    let both_ways = |(v, to)| [(v, to, weight(v, (to - v) % 8)), (to, v, weight(v, (to - v) % 8))];
+    let mut edges = Vec::from_iter(pairs.flat_map(both_ways));
+    let (plain, launches) = with_launches(Schedule::Cpu, &edges);
+    edges.push((0, SIDE * SIDE - 1, 1e15));
+    assert_eq!(with_launches(Schedule::Cpu, &edges), (plain, launches));
+}
+
 #[test]
 fn a_cycle_is_negative_however_far_away_it_is() {
     for ctx in without_f64() {

@@ -1,4 +1,4 @@
-//! More entries wait than small rounds have room for, so the later buckets stay parked.
+//! More entries wait than small rounds have room for, and some buckets hold more too.
 
 use super::{Operands, Rules};
 use crate::model::strategy::{skewed_square, small_integer};
@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::spgemm::frugal_contexts;
 
 #[test]
-fn small_and_large_rounds_replace_parked_entries() {
+fn small_and_large_rounds_replace_waiting_entries() {
     // The first round follows few edges. The hubs make later ones large.
     let value = |vertex: usize| {
         if vertex % 80 == 1 { 0 } else { 2 + vertex as i32 % 7 }

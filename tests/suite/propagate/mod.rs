@@ -4,6 +4,8 @@ mod bucket_kernels;
 mod errors;
 mod kernels;
 mod properties;
+mod rows;
+mod sweeps;
 mod waits;
 
 use sparsecl::Schedule;

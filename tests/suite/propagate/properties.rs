@@ -65,6 +65,34 @@ fn the_lowest_bucket_runs_first() {
 }
 
 #[test]
+fn pruning_and_a_limit_on_visits_change_no_round() {
+    let rules = Rules {
+        algebra: Algebra::plain(op!(|d: i32, w: i32| d + w.abs()), op!(|p: i32, q| p.min(q))),
+        update: op!(|old: Option<i32>, new| old.is_none_or(|old| new < old).then_some(new)),
+        bucket: Some(op!(|d: i32| (d + 100) as u32 / 3)),
+    };
+    check(24, (operands(small_axis()), 1..90_usize), |(operands, limit)| {
+        for ctx in contexts() {
+            let (start, a) =
+                (operands.start.sparse(&ctx), operands.a.upload(&ctx, Layout::BY_ROWS));
+            let run = |rounds| {
+                let mut state = operands.state.sparse(&ctx);
+                let pruned = state.propagation(&start, &a, &rules.algebra.semiring, &rules.update);
+                let pruned = pruned.by(rules.bucket.as_ref().unwrap()).pruned();
+                let ended = pruned.max_visits(limit).max_rounds(rounds).run().unwrap();
+                (state, ended)
+            };
+            let (state, ended) = run(usize::MAX);
+            assert!(ended.visits >= limit || ended.frontier.nnz() == 0);
+            assert!(run(ended.rounds.saturating_sub(1)).1.visits < limit);
+            let expected = rules.on_host(&operands, ended.rounds);
+            expected.0.assert_is(Ok(state), "the state");
+            expected.1.assert_is(Ok(ended.frontier), "the frontier");
+        }
+    });
+}
+
+#[test]
 fn a_dense_matrix_is_a_graph_too() {
     check(12, operands(small_axis()), |operands| {
         let dense = [Layout::Plain(Storage::Dense), Layout::Transposed(Storage::Dense)];

@@ -26,9 +26,6 @@ type Exception = (&'static str, &'static str, &'static str, Groups);
 const EXCEPTIONS: &[Exception] = &[
     // A CPU pushes into its accumulators.
     ("product/push_expand.cl", "mark_products", "cpu", Groups::None),
-    // Its whole point is to need no other work-group.
-    ("propagate/small.cl", "small_rounds", "cpu", Groups::One),
-    ("propagate/small.cl", "small_rounds", "gpu", Groups::One),
     // It is for a matrix that is not worth sharing out.
     ("storage/cross.cpu.cl", "cross_alone", "cpu", Groups::One),
     // There are only two pieces for each work-group of the kernel before.
