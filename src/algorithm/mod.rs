@@ -10,6 +10,7 @@ mod components;
 mod label_propagation;
 mod pagerank;
 mod path_counts;
+mod peeling;
 mod shortest_paths;
 mod spanning_forest;
 mod triangles;

@@ -3,13 +3,22 @@
 //!
 //! An edge can lose a triangle only if one of its ends loses an edge. So after the first round,
 //! the mask holds those edges alone, and the many rounds that drop little also multiply little.
+//! Each still passes over the graph, so a long chain of them is left to [`peeling`](super::peeling).
 //!
 //! Cohen, "Trusses: cohesive subgraphs for social network analysis", 2008.
 
+use super::peeling::Edges;
 use super::triangles::undirected;
 use super::vertex_count;
 use crate::prelude::*;
 use crate::{Element, Result};
+
+/// Listing the triangles is first considered after this many rounds, and costs about one round for
+/// each edge's worth of entries that it holds.
+const ROUNDS_BEFORE_LISTING: u64 = 16;
+/// It may hold this many entries for each edge, or else this many in all.
+const LISTED_FOR_AN_EDGE: u64 = 16;
+const LISTED_ANYHOW: u64 = 1 << 24;
 
 /// The largest subgraph in which every edge is in at least `k - 2` triangles, ignoring direction
 /// and self-loops. It holds each edge both ways, with the number of its triangles in the subgraph.
@@ -30,6 +39,7 @@ pub fn k_truss<T: Element>(graph: &ClMatrix<T>, k: usize) -> Result<ClMatrix<u32
     // The edges to count at, and the counts that stand where that finds no triangle.
     let (mut stale, mut standing) = (edges.clone(), edges.clone());
     let (mut edges, mut degrees) = (edges.pattern(), edges.rows().count()?);
+    let mut rounds = 0_u64;
     loop {
         let counted = edges.spgemm_masked(&edges, &Semiring::plus_pair(), Mask::of(&stale))?;
         let strong = op!(|new: Option<u32>, old| new.or(old).filter(|n| *n as u64 >= needed));
@@ -39,6 +49,15 @@ pub fn k_truss<T: Element>(graph: &ClMatrix<T>, k: usize) -> Result<ClMatrix<u32
         }
 
         let before = std::mem::replace(&mut degrees, truss.rows().count()?).lookup();
+        rounds += 1;
+        if rounds >= ROUNDS_BEFORE_LISTING && rounds.is_power_of_two() && truss.nnz() > 0 {
+            let (numbered, size) = (Edges::new(&truss.pattern())?, truss.nnz() as u64);
+            let affordable = (rounds * size).min((LISTED_FOR_AN_EDGE * size).max(LISTED_ANYHOW));
+            if numbered.listed_entries()? <= affordable.min(u64::from(u32::MAX / 8)) {
+                return numbered.peel(needed as u32);
+            }
+        }
+
         let after = degrees.lookup();
         let part = |is_stale: bool| {
             truss.map_indexed(&op!(|i, j, count| {

@@ -72,19 +72,26 @@ fn trusses_agree_with_sequential_peeling() {
 
 /// A tube of triangles unravels from its ends, a few edges a round, and leaves the clique beside it.
 #[test]
-fn a_truss_follows_a_long_chain_of_losses() {
-    let at = |ring: usize, step: usize| 4 + 5 * ring + step % 5;
-    let tube = (0..12).flat_map(|ring| (0..5).map(move |step| (ring, step)));
-    let tube = tube.flat_map(|(ring, step)| {
-        [(0, 1), (1, 0), (1, 1)].map(|(on, round)| (at(ring, step), at(ring + on, step + round), 0))
-    });
-    let clique = Matrix::from_fn((4, 4), |i, j| (i != j).then_some(0)).triplets();
-    let graph = Matrix::new((69, 69), tube.chain(clique.clone()).chain([(3, 4, 0)]));
-    let expected = Matrix::new(graph.shape, clique).map_values(|_| 2);
-    for ctx in contexts() {
-        let graph = graph.upload(&ctx, COO);
-        expected.assert_is(k_truss(&graph, 4), "the clique");
-        assert_eq!(k_truss(&graph, usize::MAX).unwrap().nnz(), 0);
+fn a_truss_follows_a_long_chain_of_losses_in_few_launches() {
+    let at = |ring: usize, step: usize| 5 + 5 * ring + step % 5;
+    let clique = Matrix::from_fn((5, 5), |i, j| (i != j).then_some(0)).triplets();
+    for schedule in [Schedule::Cpu, Schedule::Gpu] {
+        let ctx = open(builder(schedule).work_group_size(16).grain(1024));
+        let launches = [3, 100, 1000].map(|rings| {
+            let tube = (0..rings).flat_map(|ring| (0..5).map(move |step| (ring, step)));
+            let tube = tube.flat_map(|(ring, step)| {
+                let to = |(on, round)| (at(ring, step), at(ring + on, step + round), 0);
+                [(0, 1), (1, 0), (1, 1)].map(to)
+            });
+            let side = at(rings + 1, 0);
+            let graph = Matrix::new((side, side), tube.chain(clique.clone()).chain([(3, 5, 0)]));
+            let expected = Matrix::new(graph.shape, clique.clone()).map_values(|_| 3);
+            let (graph, before) = (graph.upload(&ctx, COO), ctx.stats());
+            expected.assert_is(k_truss(&graph, 4), rings);
+            assert_eq!(k_truss(&graph, usize::MAX).unwrap().nnz(), 0);
+            (ctx.stats() - before).launches
+        });
+        assert!(launches[2] < 2 * launches[1], "{launches:?} on {schedule}");
     }
 }
 
