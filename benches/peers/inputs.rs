@@ -126,8 +126,8 @@ impl Input {
     }
 
     /// A few random vertices, each of which reaches at least half of the graph.
-    pub fn sources(&self) -> Result<[usize; 3]> {
-        let (mut random, mut sources) = (Pcg64::seed_from_u64(5), [0; 3]);
+    pub fn sources<const N: usize>(&self) -> Result<[usize; N]> {
+        let (mut random, mut sources) = (Pcg64::seed_from_u64(5), [0; N]);
         for source in &mut sources {
             *source = random.random_range(0..self.size);
             while 2 * bfs(&self.ours, *source)?.nnz() < self.size {

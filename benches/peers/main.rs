@@ -11,6 +11,7 @@ mod foreign;
 #[expect(dead_code, reason = "the other benchmarks use more of it")]
 mod generated;
 mod graphblas;
+mod hand_written;
 mod inputs;
 mod kept_plan;
 mod own_semiring;

@@ -25,6 +25,10 @@ pub enum Peer {
     Mkl,
     /// Our own sparse × dense product, where no peer has the operation.
     OwnSpmm,
+    /// Plain parallel code of our own, by the methods of the GAP suite.
+    HandWritten,
+    /// A call of our own `bfs` for each source.
+    OwnBfs,
 }
 
 /// Times in milliseconds.
@@ -51,6 +55,8 @@ impl Peer {
             Self::Aocl => "AOCL-Sparse",
             Self::Mkl => "MKL",
             Self::OwnSpmm => "our spmm",
+            Self::HandWritten => "by hand",
+            Self::OwnBfs => "our bfs",
         }
     }
 }

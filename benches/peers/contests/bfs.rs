@@ -1,17 +1,26 @@
 //! Breadth-first search of the undirected graph. SuiteSparse runs LAGraph's method, which pushes
 //! or pulls at each level, and is told those choices beforehand so that they cost it nothing.
 
-use sparsecl::algorithm::bfs;
+use sparsecl::algorithm::{bfs, bfs_from_each};
 use sparsecl::{ClVector, Result};
 
 use crate::graphblas::{NONE, Object, Storage, builtin, call};
+use crate::hand_written::{self, Graph, UNREACHED};
 use crate::inputs::Input;
 use crate::timing::{Contest, Peer, Times};
 
+pub fn against_all(input: &Input) -> Result<Times> {
+    levels(input, true)
+}
+
+pub fn against_suitesparse(input: &Input) -> Result<Times> {
+    levels(input, false)
+}
+
 /// The mean over a few sources.
-pub fn levels(input: &Input) -> Result<Times> {
+fn levels(input: &Input, has_hand_written: bool) -> Result<Times> {
     let input = input.symmetrised()?;
-    let sources = input.sources()?;
+    let sources = input.sources::<3>()?;
     let ours = || Result::<Vec<_>>::from_iter(sources.map(|source| bfs(&input.ours, source)));
     let found = ours()?;
     let mut plans = Vec::new();
@@ -21,6 +30,7 @@ pub fn levels(input: &Input) -> Result<Times> {
     }
     plans.dedup();
 
+    let graph = &Graph::new(&input.sprs);
     let mut contest = Contest::of(&input.ours, ours);
     for plan in plans {
         let theirs = move || [0, 1, 2].map(|s| suitesparse(input, sources[s], &plan[s]));
@@ -32,6 +42,31 @@ pub fn levels(input: &Input) -> Result<Times> {
             }
         });
     }
+    for cores in hand_written::core_counts().filter(|_| has_hand_written) {
+        let theirs = move || sources.map(|source| hand_written::bfs(graph, source, cores));
+        contest = contest.peer(Peer::HandWritten, theirs, |ours, theirs| {
+            for (ours, theirs) in ours.iter().zip(theirs) {
+                let theirs = theirs.into_iter().map(|level| level.into_inner()).enumerate();
+                let reached = theirs.filter(|&(_, level)| level != UNREACHED);
+                assert!(reached.eq(ours.to_pairs().expect("it can be read")), "the levels differ");
+            }
+        });
+    }
+    Ok(contest.run()?.per(sources.len()))
+}
+
+/// One call for all sources, against a call for each.
+pub fn from_each(input: &Input) -> Result<Times> {
+    let input = input.symmetrised()?;
+    let (graph, sources) = (&input.ours, input.sources::<8>()?);
+    let apart = || Result::<Vec<_>>::from_iter(sources.map(|source| bfs(graph, source)));
+    let contest = Contest::of(graph, || bfs_from_each(graph, &sources));
+    let contest = contest.own_call(Peer::OwnBfs, apart, |together| {
+        for (row, levels) in apart().expect("it runs").iter().enumerate() {
+            let agrees = together.row(row).and_then(|row| row.equals(levels));
+            assert!(agrees.expect("it can be read"), "the levels differ");
+        }
+    });
     Ok(contest.run()?.per(sources.len()))
 }
 

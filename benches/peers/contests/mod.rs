@@ -1,6 +1,7 @@
 //! Each benchmarked operation, as each side would best write it.
 
 mod aggregates;
+mod betweenness;
 mod bfs;
 mod components;
 mod element_wise;
@@ -47,11 +48,6 @@ impl Operation {
         self
     }
 
-    const fn on_low_diameters(mut self) -> Self {
-        self.suits = |input| !input.is_road_or_grid();
-        self
-    }
-
     const fn on_roads_and_grids(mut self) -> Self {
         self.suits = Input::is_road_or_grid;
         self
@@ -79,9 +75,11 @@ pub const OPERATIONS: &[Operation] = &[
     operation("masked spgemm", 2.0, spgemm::masked_square),
     operation("spmm", 1.2, graph_learning::spmm).on_large_too().given_a_vendor(),
     operation("sddmm", 0.67, graph_learning::sddmm).on_large_too(),
-    operation("bfs, low diameter", 1.2, bfs::levels).on_low_diameters(),
-    operation("bfs, roads and grids", 3.0, bfs::levels).on_roads_and_grids(),
-    operation("shortest paths", 0.6, shortest_paths::from_one_source),
+    operation("bfs", 1.2, bfs::against_all),
+    operation("bfs, roads and grids", 3.0, bfs::against_suitesparse).on_roads_and_grids(),
+    operation("bfs from each of 8", 1.0, bfs::from_each),
+    operation("shortest paths", 1.0, shortest_paths::from_one_source),
+    operation("betweenness, a source", 1.0, betweenness::from_some_sources),
     operation("components", 1.0, components::weak),
     operation("pagerank, an iteration", 2.5, pagerank::iteration),
     operation("triangle count", 1.5, triangles::count),

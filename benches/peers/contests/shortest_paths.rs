@@ -15,7 +15,7 @@ const WIDTHS: [f32; 7] = [1.0, 4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0];
 
 pub fn from_one_source(input: &Input) -> Result<Times> {
     let input = input.symmetrised()?;
-    let [source, ..] = input.sources()?;
+    let [source] = input.sources()?;
     let whole = op!(|weight: f32| ((weight - 0.5) * 255.0).floor() + 1.0);
     let ours = input.ours.map(&op!(|weight| Some(whole(weight?))))?;
     let graph = input.directed_graph(&*whole);
