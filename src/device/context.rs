@@ -10,7 +10,8 @@ use super::program::Programs;
 use super::queue::Queue;
 use super::status::SpareStatuses;
 use super::{
-    Call, ContextBuilder, DeviceInfo, KernelTime, Machine, MemoryUsage, Schedule, Stats, exit, fork,
+    Call, ContextBuilder, DeviceInfo, KernelTime, Machine, MemoryUsage, Schedule, Stats, exit,
+    fork, lock,
 };
 use crate::element::{Scalar, Type};
 use crate::{Error, Result};
@@ -110,6 +111,9 @@ impl Context {
 
     /// Gives pooled buffers back to the driver.
     pub fn clear_pool(&self) {
+        if !fork::is_child() {
+            lock(&self.0.statuses).clear();
+        }
         self.0.pool.clear();
     }
 

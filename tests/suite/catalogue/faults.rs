@@ -81,6 +81,7 @@ impl Baseline {
             // All that may be pooled now is what the call itself held when it gave up.
             let memory = ctx.memory();
             ensure(memory.in_use + memory.pooled <= memory.peak, "the pool was kept")?;
+            ctx.clear_pool(); // A spare status is the context's, whichever call left it.
             ensure(held(ctx) <= before + self.kept, "the failed call holds memory")?;
             ending = Ending::RanOut;
             ensure(call.read()? == target, "the target changed")?;
