@@ -65,6 +65,10 @@ enum { COUNT_WORD = 1, FIRST_NOTE = 2, STATUS_WORDS = 8 };
 // The scalar of type T that has these bits.
 #define FROM_BITS(T, bits) (((union { ulong word; T value; }){bits}).value)
 
+// Sixteen words at any address, to read or write at once. PoCL's `vstore16` takes four stores.
+typedef struct __attribute__((packed, may_alias)) { uint16 words; } Sixteen;
+#define SIXTEEN(space, address) (((space Sixteen *)(address))->words)
+
 // No dimension exceeds UINT_MAX, so no index or position equals it.
 #define NOWHERE UINT_MAX
 

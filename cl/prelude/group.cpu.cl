@@ -24,15 +24,26 @@
 #define PICK(T, condition, yes, no) ((condition) ? (yes) : (no))
 #endif
 
-// Sixteen words at any address, to read or write at once. PoCL's `vstore16` takes four stores.
-typedef struct __attribute__((packed, may_alias)) { uint16 words; } Sixteen;
-#define SIXTEEN(space, address) (((space Sixteen *)(address))->words)
+// Writes an aligned cache line without reading it first. A kernel that does so must end streaming.
+#if defined(__clang__) && defined(__x86_64__)
+#define STREAM(line, address) __builtin_nontemporal_store(line, address)
+#define END_STREAMING() __builtin_ia32_sfence()
+#else
+#define STREAM(line, address) (*(address) = (line))
+#define END_STREAMING()
+#endif
 
-// For a loop that would be vectorised with scatters, which are slower than single stores.
+// The first is for a loop that would be vectorised with scatters, which are slower than single
+// stores. The second asks that all `count` turns of a loop be one, if its body can be vectorised.
 #ifdef __clang__
-#define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define PRAGMA(text) _Pragma(#text)
+#define SCALAR_LOOP PRAGMA(clang loop vectorize(disable))
+#define AS_VECTORS(count) \
+    PRAGMA(clang loop vectorize_width(count < 16 ? count : 16) interleave_count((count + 15) / 16))
 #else
 #define SCALAR_LOOP
+#define AS_VECTORS(count)
 #endif
 
 INLINE uint group_scan(uint value, uint *running, local uint *scratch) {

@@ -5,8 +5,28 @@ extern uint BLOCK_COLUMNS;
 #define BLOCK_ROWS (A_FORM == SPARSE ? 1 : 4)
 // The rows of B that a sparse A meets lie anywhere, so they are fetched this many entries early.
 #define AHEAD 16
+// A result of this many bytes would leave the cache before anything read it.
+#define STREAMED_BYTES (16 << 20)
 
-// Adds the products of entry `position` of each row. With no DROPS, neither flag is read.
+// A whole block takes no loop, or its sums would be kept in memory.
+#define FOR_EACH_COLUMN(c, statement)                                                         \
+    if (columns == BLOCK_COLUMNS) {                                                           \
+        AS_VECTORS(BLOCK_COLUMNS) for (ulong c = 0; c < BLOCK_COLUMNS; c++) statement;        \
+    } else                                                                                    \
+        for (ulong c = 0; c < columns; c++) statement
+
+// Adds `left` times B's cell q. With no DROPS, neither flag is read.
+INLINE void add_cell(Sum *sum, uchar *found, const uchar *wanted, bool begun, A left, ulong q,
+                     uint row, uint inner, uint column, Slots_B b, Closures closures) {
+    Sum term;
+    bool has_b = (B_FORM != BITMAP || b.present[q]) & (!DROPS || *wanted);
+    bool has_term = multiply(true, left, has_b, read_B(b, q), row, inner, column, &term);
+    has_term = add(DROPS ? *found : begun, *sum, has_term, term, &term);
+    *sum = term;
+    if (DROPS) *found = has_term;
+}
+
+// Adds the products of entry `position` of each row.
 INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong position, bool begun,
                      Sum sums[][BLOCK_COLUMNS], uchar found[][BLOCK_COLUMNS],
                      uchar wanted[][BLOCK_COLUMNS], uint width, Lines_A a, Slots_B b,
@@ -18,18 +38,24 @@ INLINE void add_step(ulong row, uint rows, ulong column, uint columns, ulong pos
         if (A_FORM == BITMAP && !a.present[k]) continue;
         if (A_FORM == SPARSE && B_IS_READ) {
             ulong ahead = (ulong)a.indices[min(k + AHEAD, a.count - 1ul)] * width + column;
-            for (uint c = 0; c < columns; c += PER_CACHE_LINE(B)) PREFETCH(b.values + ahead + c);
+#pragma unroll
+            for (uint c = 0; c < BLOCK_COLUMNS; c += PER_CACHE_LINE(B))
+                if (c < columns) PREFETCH(b.values + ahead + c);
         }
         A left = read_A(a, k);
-        for (uint c = 0; c < columns; c++) {
-            Sum sum;
-            bool has_b = (B_FORM != BITMAP || b.present[q + c]) & (!DROPS || wanted[r][c]);
-            bool has_term =
-                multiply(true, left, has_b, read_B(b, q + c), id, inner, column + c, &sum);
-            has_term = add(DROPS ? found[r][c] : begun, sums[r][c], has_term, sum, &sum);
-            sums[r][c] = sum;
-            if (DROPS) found[r][c] = has_term;
-        }
+        FOR_EACH_COLUMN(c, add_cell(sums[r] + c, found[r] + c, wanted[r] + c, begun, left, q + c,
+                                    id, inner, column + c, b, closures));
+    }
+}
+
+INLINE void store_row(const Sum *sums, uint columns, bool streams, global Sum *to) {
+    const ulong bytes = BLOCK_COLUMNS * sizeof(Sum);
+    if (streams && columns == BLOCK_COLUMNS && ((size_t)to | bytes) % 64 == 0) {
+#pragma unroll
+        for (ulong i = 0; i < bytes / 64; i++)
+            STREAM(SIXTEEN(const private, (const uchar *)sums + 64 * i), (global uint16 *)to + i);
+    } else {
+        FOR_EACH_COLUMN(c, to[c] = sums[c]);
     }
 }
 
@@ -55,7 +81,8 @@ INLINE uint multiply_block(ulong row, uint rows, ulong column, uint columns, Lin
         for (uint c = 0; c < columns; c++)
             count += store_sum(cell + c, FOUND(r, c), sums[r][c], out, onto, closures);
 #else
-        for (uint c = 0; c < columns; c++) out.values[cell + c] = sums[r][c];
+        bool streams = (ulong)a.lines * width * sizeof(Sum) >= STREAMED_BYTES;
+        store_row(sums[r], columns, streams, out.values + cell);
         for (uint c = 0; c < columns; c++) count += FOUND(r, c);
         // Tested outside the loop, as a masked vector store to null is very slow.
         if (!out.present) continue;
@@ -76,7 +103,7 @@ KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, C
     for (ulong block = blocks * strip / strips; block < blocks * (strip + 1) / strips; block++) {
         ulong column = block * BLOCK_COLUMNS;
         for (ulong row = top; row < bottom; row += BLOCK_ROWS) {
-            uint rows = min(bottom - row, (ulong)BLOCK_ROWS);
+            uint rows = BLOCK_ROWS == 1 ? 1 : min(bottom - row, (ulong)BLOCK_ROWS);
             uint columns = min(width - column, (ulong)BLOCK_COLUMNS);
 #define MULTIPLY_BLOCK(rows, columns) \
     multiply_block(row, rows, column, columns, a, b, mask, width, out, onto, closures)
@@ -85,5 +112,6 @@ KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, C
                          : MULTIPLY_BLOCK(rows, columns);
         }
     }
+    END_STREAMING();
     report_count(status, count, 0);
 }

@@ -56,6 +56,23 @@ fn a_sum_that_cancels_is_stored_and_sums_that_round_repeat_their_bits() {
     }
 }
 
+/// Rows of 80 values all begin a cache line, and few rows of 67 do.
+#[test]
+fn a_dense_result_too_large_for_the_cache_has_every_cell() {
+    const ROWS: usize = 1 << 16;
+    let [ctx, _] = contexts();
+    let a = (0..ROWS).flat_map(|i| [(i, 0, i as i32), (i, 1, 1)]);
+    let a = ClMatrix::from_triplets(&ctx, (ROWS, 2), a).unwrap();
+    for width in [80, 67] {
+        let b: Vec<_> = (0..width as i32).map(|_| 100).chain(0..width as i32).collect();
+        let b = ClMatrix::from_dense(&ctx, (2, width), &b).unwrap();
+        let product = a.spgemm(&b, &Semiring::plus_times()).unwrap();
+        let right = op!(|i, j, sum| (sum == 100 * i as i32 + j as i32).then_some(true));
+        assert_eq!(product.format(), Format::Dense);
+        assert_eq!(product.map_indexed(&right).unwrap().nnz(), ROWS * width);
+    }
+}
+
 #[test]
 fn a_closure_fails_only_at_positions_that_are_wanted() {
     let dividing = Semiring::multiply(op!(|l: i32, r: i32| l / r)).reduce(op!(|p, q| p + q));
