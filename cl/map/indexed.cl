@@ -32,6 +32,7 @@ KERNEL map_indexed(Outline outline, Slots_Input a, Bool by_rows, Cells_Out out, 
         for (major = line_of(offsets, 0, outline.lines, begin); begin < end; begin += BATCH) {
             uint majors[BATCH + RUN_OF_LINES];
             ulong size = min(end - begin, (ulong)BATCH);
+            for (ulong i = 0; i < BATCH; i += 16) PREFETCH(a.indices + begin + BATCH + i);
             list_lines(majors, begin, size, offsets, &major);
             for (ulong i = 0; i < size; i++)
                 count += map_slot(begin + i, majors[i], outline.width, a, by_rows, out, closures);

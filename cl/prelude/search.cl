@@ -39,14 +39,13 @@ INLINE uint line_of(global const uint *offsets, uint from, uint lines, uint k) {
 // Lists the line of each of `size` entries from `begin` on, and moves `*line` on to the last of them.
 // The ends of short lines cannot be predicted, so each writes RUN_OF_LINES copies regardless, for
 // which `lines` needs room to spare.
-#define RUN_OF_LINES 8
+#define RUN_OF_LINES 16
 INLINE void list_lines(uint lines[], ulong begin, ulong size, global const uint *offsets, uint *line) {
     for (ulong at = 0;; ++*line) {
         ulong end = min(offsets[*line + 1] - begin, size);
-        do {
-#pragma unroll
-            for (uint i = 0; i < RUN_OF_LINES; i++) lines[at + i] = *line;
-        } while ((at += RUN_OF_LINES) < end);
+        PREFETCH(offsets + *line + 256);
+        do SIXTEEN(private, lines + at) = *line;
+        while ((at += RUN_OF_LINES) < end);
         if ((at = end) == size) return;
     }
 }

@@ -22,9 +22,10 @@ KERNEL count_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators
 
     Merged merged;
     merged.end = merged.resume = 0;
+    // A list that stays in the cache counts faster, unless most rows' keys fit one vector.
+    const bool merges = all.are_far || (ulong)a.count * b.count / 16 <= (ulong)a.lines * b.lines;
     FOR_EACH_CLAIMED(row, a) {
-        // Merging counts no faster than a list that stays in the cache.
-        if (MAY_BE_LIGHT && all.are_far && is_merged(row, chunk.y, false, &merged, light, a, b)) {
+        if (MAY_BE_LIGHT && merges && is_merged(row, chunk.y, false, &merged, light, a, b)) {
             out.offsets[row] = count_merged(row, &merged, light, a);
             continue;
         }
@@ -141,8 +142,11 @@ KERNEL fill_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators 
         global uint *indices = fills ? out.indices + out.offsets[row] : 0;
         global Sum *values = fills ? out.values + out.offsets[row] : 0;
         if (MAY_BE_LIGHT && is_merged(row, chunk.y, true, &merged, light, a, b)) {
-            uint count = add_up_merged(row, fills, indices, values, &merged, light, a, b, closures);
+            ulong last = fills ? merged.end - 1 : row;
+            uint count =
+                add_up_merged(row, last, fills, indices, values, &merged, light, a, b, closures);
             if (!fills) out.offsets[row] = count;
+            row = last;
             continue;
         }
         if (MASKED) flip_blocked(blocked, ID_OF(a, row), mask);

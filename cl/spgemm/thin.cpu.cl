@@ -24,6 +24,12 @@ INLINE bool may_meet(ulong row, ulong inner, Lines_A a, Lines_B b, Filter mask) 
     return (halves.x | halves.y) != 0;
 }
 
+// False only if all of B's row lies before the mask's, as it often does in a triangle.
+INLINE bool may_reach(ulong row, ulong inner, Lines_A a, Lines_B b, Filter mask) {
+    uint first = min(mask.offsets[row], mask.count - 1), last = max(b.offsets[inner + 1], 1u) - 1;
+    return b.indices[last] >= mask.indices[first];
+}
+
 // Adds the products of A's entry k straight into the result, going through the shorter row.
 INLINE void add_matches(uint row, ulong k, Lines_A a, Lines_B b, Filter mask, Cells_Sum out,
                         Closures closures) {
@@ -51,9 +57,17 @@ KERNEL sum_thin_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Cells_Sum
         for (ulong base = a.offsets[rows.x], end = a.offsets[rows.y]; base < end; base += BLOCK) {
             uint lines[BLOCK + RUN_OF_LINES], sifted[BLOCK];
             ulong size = min(end - base, (ulong)BLOCK), kept = 0;
+            for (ulong i = 0; i < BLOCK; i += 16) PREFETCH(a.indices + base + BLOCK + i);
             list_lines(lines, base, size, a.offsets, &row);
-            for (ulong i = 0; i < size; i++)
-                if (may_meet(lines[i], a.indices[base + i], a, b, mask)) sifted[kept++] = i;
+            ulong near = 0;
+            for (ulong i = 0; i < size; i++) {
+                sifted[near] = i;
+                near += may_reach(lines[i], a.indices[base + i], a, b, mask);
+            }
+            for (ulong n = 0; n < near; n++) {
+                ulong i = sifted[kept] = sifted[n];
+                kept += may_meet(lines[i], a.indices[base + i], a, b, mask);
+            }
             for (ulong i = 0; i < kept; i++)
                 add_matches(lines[sifted[i]], base + sifted[i], a, b, mask, out, closures);
         }

@@ -85,18 +85,6 @@ KERNEL place_keys(Counters restrict counters) {
     if (GROUP == GROUPS - 1) counters.offsets[counters.keys] = place;
 }
 
-// Lists the major indices of the entries [begin, end), which are in `line` or later, and returns
-// the last one's line. It writes 16 at a time, so that a short line takes no branch.
-INLINE uint list_majors(ulong begin, ulong end, uint line, uint *majors, Lines_Value a) {
-    for (ulong k = begin;; line++) {
-        ulong line_end = min(end, (ulong)a.offsets[line + 1]);
-        do SIXTEEN(private, majors + (k - begin)) = ID_OF(a, line);
-        while ((k += 16) < line_end);
-        if (line_end == end) return line;
-        k = line_end;
-    }
-}
-
 INLINE void put(Moving entry, uint to, Entries_Value out) {
     out.indices[to] = entry.major;
 #if Value_STORED
@@ -126,10 +114,12 @@ INLINE void move_share(Lines_Value a, Counters counters, global Moving *moving, 
     global uint *next = PLACES_OF(GROUP);
     const uint shift = moving ? counters.shift : 0;
     ulong k = share_begin(a.count, GROUP), end = share_begin(a.count, GROUP + 1);
-    uint line = line_of(a.offsets, 0, a.lines, k), majors[BLOCK + 16], keys[AT_ONCE], to[AT_ONCE];
+    uint line = line_of(a.offsets, 0, a.lines, k), majors[BLOCK + RUN_OF_LINES];
+    uint keys[AT_ONCE], to[AT_ONCE];
     while (k < end) {
         const ulong begin = k, stop = min(k + BLOCK, end);
-        line = list_majors(begin, stop, line, majors, a);
+        list_lines(majors, begin, stop - begin, a.offsets, &line);
+        SCALAR_LOOP for (ulong i = 0; a.ids && i < stop - begin; i++) majors[i] = a.ids[majors[i]];
         for (; k + AT_ONCE <= stop; k += AT_ONCE) {
             PREFETCH(a.indices + k + BLOCK);
             if (Value_STORED) PREFETCH(a.values + k + BLOCK);

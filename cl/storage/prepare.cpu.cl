@@ -68,6 +68,8 @@ KERNEL count_pieces(Lines_Value restrict a, uint row_weight, Tiles restrict tile
     report_count(status, band.word_count, 0);
 }
 
+#define AT_ONCE 6
+
 // Where a run's slice begins, how many of its pieces are placed, and how many the run has from there on.
 typedef struct {
     uint word, value, lane, left;
@@ -106,10 +108,14 @@ KERNEL place_pieces(Lines_Value restrict a, Tiles restrict tiles, global Cursor 
             ulong lanes = min(at.left, (uint)LANES), steps = LENGTH_IN(run);
             global ushort *own = words + at.word + at.lane;
             *own = row - top;
-#pragma nounroll
-            for (ulong step = 0; step < steps; step++) {
-                own[(1 + step) * lanes] = a.indices[k + step] & ((1 << tiles.panel_bits) - 1);
-                if (Value_STORED) values[at.value + step * lanes + at.lane] = a.values[k + step];
+            // The length cannot be predicted, so a short piece repeats its last entry.
+            SCALAR_LOOP for (ulong begun = 0; begun < steps; begun += AT_ONCE) {
+#pragma unroll
+                for (ulong i = 0; i < AT_ONCE; i++) {
+                    ulong step = min(begun + i, steps - 1), to = step * lanes;
+                    own[lanes + to] = a.indices[k + step] & ((1 << tiles.panel_bits) - 1);
+                    if (Value_STORED) values[at.value + at.lane + to] = a.values[k + step];
+                }
             }
             uint done = ++at.lane & LANES;
             cursors[run] = (Cursor){at.word + done * (1 + steps), at.value + done * steps,

@@ -31,7 +31,8 @@ impl Factors<'_> {
         let list_len = all.words * 65 + u64::from(LIST_PADDING);
         let lists = &ctx.allocate(u64::from(workers) * list_len)?;
         let (keys, faults) = (&ctx.allocate(workers * KEYS)?, program.status(false)?);
-        let light = Light { entry_bits: product.shape().1.leading_zeros().min(ENTRY_BITS), keys };
+        let entry_bits = product.shape().1.leading_zeros().saturating_sub(1).min(ENTRY_BITS);
+        let light = Light { entry_bits, keys };
         let pass = |out: Rows| {
             let (claimed, status) = (ctx.repeat(0, 1_u32)?, &faults);
             let claims = claims(&claimed, workers, a.outline.lines);
