@@ -145,18 +145,22 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         let positive = op!(|out: Option<W>| out.filter(|out| *out > W::zero()));
         let dangling = totals.map(&op!(|out| positive(out).is_none().then_some(true)))?;
         let dangling = dangling.to_sparse()?;
-        let totals = totals.map(&op!(|out| Some(positive(out).unwrap_or(W::one()).cast::<R>())))?;
+        let divisor = op!(|out| positive(out).unwrap_or(W::one()).cast::<R>());
 
         let pays = iterations >= PREPARED_ITERATIONS && graph.nnz() >= PREPARED_EDGES;
         let incoming = if pays { graph.t().prepare()? } else { graph.t() };
 
         let mut base = even_share;
-        let mut received = ClVector::fill(graph.context(), vertices, R::zero())?;
+        let mut received = ClVector::<R>::empty(graph.context(), vertices)?.to_dense()?;
         let mut shares = received.clone();
         let rank = |base: R| op!(|sum: Option<R>| base + damping * sum.unwrap_or(R::zero()));
         for _ in 0..iterations {
             let old = rank(base);
-            received.map2_into(&totals, &op!(|sum, out| Some(old(sum) / out?)), &mut shares)?;
+            received.map2_into(
+                totals,
+                &op!(|sum, out| Some(old(sum) / divisor(out))),
+                &mut shares,
+            )?;
             let stranded = dangling.map2(&shares, &op!(|is, share| is.and(share)))?;
             let stranded = stranded.sum()?.unwrap_or_else(R::zero);
             base = (R::one() - damping + damping * stranded) * even_share;

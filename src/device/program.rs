@@ -15,8 +15,8 @@ use super::recipe::Part;
 use super::{Arguments, Call, Context, Kernel, Recipe, Status, exit, fork, lock};
 use crate::{Error, Result};
 
-/// An array is tiny if it has a byte for every so many entries of the grain: 1 KiB by default.
-const ENTRIES_FOR_A_BYTE: u64 = 16;
+/// An array is tiny if it has a byte for every so many entries of the grain: 2 KiB by default.
+const ENTRIES_FOR_A_BYTE: u64 = 8;
 
 /// A context's built programs, by recipe.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Graphs from any kind of file, in the caller's type.
 
 use super::file::{Facts, GraphFile, Opened};
-use super::merge::{merge, mirror, pair_off, with_reverses};
+use super::merge::{merge, mirror, pair_off, sort, with_reverses};
 use super::text::{Fault, Text};
 use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::{ClMatrix, Context, Element, Error, Op, Result};
@@ -40,7 +40,7 @@ impl GraphReader {
         let blame = |fault: Fault| fault.in_file(&name);
         let GraphFile { mut edges, facts } =
             self.open(input, |opened, text| opened.read::<T>(self, text))?;
-        let (mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
+        let (mut mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
         match self.adds_entries(&facts) {
             true if mirrors => {
                 merge(&mut edges.entries, Some(Merge::Sum), &facts.vertices).map_err(blame)?
@@ -51,6 +51,11 @@ impl GraphReader {
         // No other rule minds an edge that is listed both ways, so those are spared the sort.
         if mirrors && matches!(rule, None | Some(Merge::Sum)) {
             pair_off(&mut edges.entries).map_err(blame)?;
+        }
+        // A few edges are put in order here, far sooner than a sort could be compiled.
+        if edges.entries.len() as u64 <= ctx.machine().grain {
+            edges.entries = with_reverses(&edges.entries, std::mem::take(&mut mirrors)).collect();
+            sort(&mut edges.entries).map_err(blame)?;
         }
         let (shape, listed) = (edges.shape, with_reverses(&edges.entries, mirrors));
         let adjacency = match rule {
