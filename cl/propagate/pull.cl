@@ -38,20 +38,23 @@ INLINE uint open_among(ulong first, uint count, Lines_A columns, Work work) {
     return bits;
 }
 
-// Lists such vertices of [begin, end), and fetches their columns. Returns how many there are.
+// Lists such vertices of [begin, end). Returns how many there are.
 INLINE ulong list_open(ulong begin, ulong end, uint *open, Lines_A columns, Work work) {
     ulong listed = 0;
     for (ulong first = begin; first < end; first += 32) {
         // A constant count is vectorised.
         uint bits = first + 32 <= end ? open_among(first, 32, columns, work)
                                       : open_among(first, end - first, columns, work);
-        for (; bits; bits &= bits - 1) {
-            open[listed] = first + lowest_bit(bits);
-            PREFETCH(columns.indices + columns.offsets[open[listed]]);
-            listed++;
-        }
+        for (; bits; bits &= bits - 1) open[listed++] = first + lowest_bit(bits);
     }
     return listed;
+}
+
+// A column is fetched this many turns early. Few are read beyond their first sixteen entries.
+#define COLUMNS_AHEAD 24
+INLINE void fetch_column(ulong j, Lines_A columns) {
+    PREFETCH(columns.indices + columns.offsets[j]);
+    PREFETCH(columns.indices + columns.offsets[j] + 15);
 }
 
 // Runs one of the `parts` of a round. Gives the size of the next frontier there, and its edges.
@@ -62,7 +65,10 @@ INLINE uint2 pull(uint part, uint parts, global const ulong *from, global ulong 
         ulong end = min(begin + PULLED_BLOCK, (ulong)VERTICES);
         for (ulong word = begin / 64; word * 64 < end; word++) to[word] = 0;
         uint open[PULLED_BLOCK];
-        for (ulong n = 0, listed = list_open(begin, end, open, columns, work); n < listed; n++) {
+        const ulong listed = list_open(begin, end, open, columns, work);
+        for (ulong n = 0; n < min(listed, (ulong)COLUMNS_AHEAD); n++) fetch_column(open[n], columns);
+        for (ulong n = 0; n < listed; n++) {
+            fetch_column(open[min(n + COLUMNS_AHEAD, listed - 1)], columns);
             ulong j = open[n];
             Sum sum = {0}, term = {0};
             bool has_sum = false;

@@ -9,7 +9,7 @@ enum { DOTS = 16, WIDEST_SPAN = 64 };
 // Only a common operation has a known identity. It commutes, so that terms a vector's width apart
 // can be added as they come.
 #ifdef IDENTITY_BITS
-#define STRANDS 8
+#define STRANDS 16
 #else
 #define STRANDS WIDEST_SPAN
 #endif
@@ -29,7 +29,7 @@ INLINE void add_span(uint span, ulong from, uint inner, uint rows[], uint column
             if (B_IS_READ && i < whole) PREFETCH(b.values + ahead + i);
 #define TERM(i, out) \
     multiply(true, read_A(a, k + (i)), true, read_B(b, q + (i)), rows[dot], from + (i), columns[dot], out)
-        for (ulong i = 0; i < span; i++) {
+        AS_VECTORS(16) for (ulong i = 0; i < span; i++) {
             Sum sum, term;
             TERM(i, &sum);
 #pragma unroll
@@ -39,7 +39,8 @@ INLINE void add_span(uint span, ulong from, uint inner, uint rows[], uint column
         }
     }
 #define HALVE(in, out, count) \
-    for (ulong i = 0; i < (count); i++) add(true, in[2 * i], true, in[2 * i + 1], out + i)
+    AS_VECTORS(16) for (ulong i = 0; i < (count); i++) \
+        add(true, in[2 * i], true, in[2 * i + 1], out + i)
 #pragma unroll
     for (uint most = STRANDS; most >= 4; most /= 4) {
         if (span < 4) break;
@@ -58,19 +59,20 @@ KERNEL sample_products(Lines_uchar mask, uint inner, Slots_A a, Slots_B b, globa
     ulong first = share_begin(mask.count, GROUP), end = share_begin(mask.count, GROUP + 1);
     for (uint line = line_of(mask.offsets, 0, mask.lines, first); first < end; first += DOTS) {
         // The last dot product fills a batch up.
-        uint rows[DOTS], columns[2 * DOTS];
+        uint rows[DOTS + RUN_OF_LINES], columns[2 * DOTS];
+        const ulong size = min(end - first, (ulong)DOTS);
         if (first + 2 * DOTS <= end)
             for (uint dot = 0; dot < 2 * DOTS; dot++) columns[dot] = mask.indices[first + dot];
         else
             for (uint dot = 0; dot < 2 * DOTS; dot++) columns[dot] = mask.indices[min(first + dot, end - 1)];
-        for (uint dot = 0; dot < DOTS; dot++) {
-            while (mask.offsets[line + 1] <= min(first + dot, end - 1)) line++;
-            rows[dot] = ID_OF(mask, line);
-        }
+        list_lines(rows, first, size, mask.offsets, &line);
+        for (ulong dot = size; dot < DOTS; dot++) rows[dot] = line;
+        SCALAR_LOOP for (ulong dot = 0; mask.ids && dot < DOTS; dot++)
+            rows[dot] = mask.ids[rows[dot]];
         Sum totals[DOTS] = {0};
         ulong from = 0;
         for (; from + WIDEST_SPAN <= inner; from += WIDEST_SPAN) ADD_SPAN(WIDEST_SPAN);
         for (uint span; from < inner; from += span) ADD_SPAN(span = 1 << (31 - clz((uint)(inner - from))));
-        for (uint dot = 0; dot < min(end - first, (ulong)DOTS); dot++) out[first + dot] = totals[dot];
+        for (ulong dot = 0; dot < size; dot++) out[first + dot] = totals[dot];
     }
 }
