@@ -56,7 +56,7 @@ impl Matrix {
 
     pub fn to_coo(&self, order: Order) -> Result<Self> {
         let coordinates = self.coordinates(order)?;
-        Ok(coordinates.into_matrix(self.ctx(), order, self.shape()).as_symmetric_as(self))
+        Ok(coordinates.into_matrix(self.ctx(), order, self.shape()).with_symmetry_of(self))
     }
 
     pub fn to_compressed(&self, order: Order) -> Result<Self> {
@@ -71,7 +71,7 @@ impl Matrix {
             let outline = Outline::of_every_line(ctx, &majors, entries.count, height)?;
             lines = Lines { outline, slots: Slots::Sparse(entries) };
         }
-        Ok(Self::of_lines(ctx, order, shape, lines)?.as_symmetric_as(self))
+        Ok(Self::of_lines(ctx, order, shape, lines)?.with_symmetry_of(self))
     }
 
     /// A matrix over these lines: COO if only those in use are held.
@@ -97,12 +97,12 @@ impl Matrix {
         let lines = self.lines(order)?;
         let outline = Some(lines.outline.clone());
         let turned = Self::of_lines(self.ctx(), order, self.shape(), lines)?;
-        Ok(turned.with_outline(outline).as_symmetric_as(self))
+        Ok(turned.with_outline(outline).with_symmetry_of(self))
     }
 
     pub fn to_dense(&self) -> Result<Self> {
         let body = Body::Dense(self.flatten()?.to_cells()?);
-        Ok(Self::new(self.ctx(), self.order, self.shape(), body).as_symmetric_as(self))
+        Ok(Self::new(self.ctx(), self.order, self.shape(), body).with_symmetry_of(self))
     }
 
     /// All positions as one vector, line after line.

@@ -44,7 +44,7 @@ impl Matrix {
     }
 
     /// For the same entries as `original` has.
-    pub(super) fn as_symmetric_as(self, original: &Self) -> Self {
+    pub(super) fn with_symmetry_of(self, original: &Self) -> Self {
         self.remember(original.store.symmetry());
         self
     }

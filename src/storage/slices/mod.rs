@@ -85,7 +85,7 @@ impl<T: Element> ClMatrix<T> {
         let slices = Some(Slices::of(csr.ctx(), &rows, tiling)?);
         let store =
             Arc::new(Store { slices, ..csr.store.with_values(rows.slots.values().clone()) });
-        Ok(Matrix { store, order: Order::Rows }.as_symmetric_as(&csr).typed())
+        Ok(Matrix { store, order: Order::Rows }.with_symmetry_of(&csr).typed())
     }
 
     /// The memory that [`prepare`](Self::prepare) has added: at most 1.25 times the CSR arrays', and

@@ -124,7 +124,7 @@ fn a_step_of_conjugate_gradients_is_one_launch_for_each_of_its_six_operations() 
         let (a, semiring) = (a.prepare()?, Semiring::plus_times());
         let [mut x, mut r, mut p] = [0.0, 1.0, 1.0].map(|v| ClVector::fill(&ctx, 999, v).unwrap());
         let dot = |u: &ClVector<f32>, v: &ClVector<f32>| {
-            u.view().map2(&v.view(), &op!(|u, v| Some(u? * v?))).entries().sum()
+            u.view().map2(v.view(), &op!(|u, v| Some(u? * v?))).entries().sum()
         };
         let plus = |scale: f32| op!(|u: Option<f32>, v: Option<f32>| Some(u? + scale * v?));
         let mut q = a.spmv(&p, &semiring)?;

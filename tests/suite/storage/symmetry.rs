@@ -34,7 +34,7 @@ fn every_layout_agrees_with_the_model_before_and_after_it_knows() {
                 model.t().assert_is(Ok(a.t()), layout);
                 let minus = op!(|l: Option<i32>, r: Option<i32>| Some(l? - r.unwrap_or(9)));
                 let difference = a.map2(&a.t(), &minus);
-                let expected = model.map2(&model.t(), |l, r| minus(l, r));
+                let expected = model.map2(&model.t(), &*minus);
                 expected.t().assert_is(difference.map(|it| it.t()), layout);
             }
         }
