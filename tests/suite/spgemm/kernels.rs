@@ -1,6 +1,6 @@
 //! Each kernel of the matrix products, on inputs that are small enough for a simulator.
 
-use sparsecl::{Mask, Schedule};
+use sparsecl::{Mask, Op, Schedule, op};
 
 use super::{Operands, frugal_contexts};
 use crate::model::strategy::{skewed_square, small_integer};
@@ -84,6 +84,22 @@ fn dot_products() {
             let product = left.spgemm_masked(&left.t(), &algebra.semiring, Mask::of(&ours));
             (a.spgemm(&a.t(), &algebra).masked(&mask, false)).assert_is(product, step);
         }
+    }
+}
+
+/// 127 terms take a span of every width. Of the sums, only the first has a known identity, and the
+/// last shows the order of the terms. The mask is selective, yet has more entries than terms.
+#[test]
+fn full_operands_are_sampled_at_a_mask() {
+    let a = Matrix::from_fn((48, 127), |i, k| Some(((i + 3) * k % 11) as i32));
+    let mask = Matrix::from_fn((48, 48), |i, j| ((48 * i + j) % 17 == 0).then_some(0));
+    let [ctx, _] = contexts();
+    let (left, wanted) = (a.upload(&ctx, DENSE), mask.upload(&ctx, Layout::BY_ROWS));
+    let sums: [Op<(i32, i32), i32>; 3] = [op!(|p, q| p + q), op!(|p, q| p + q + 1), op!(|_, q| q)];
+    for (case, add) in sums.into_iter().enumerate() {
+        let algebra = Algebra::plain(op!(|l: i32, r: i32| l - 3 * r), add);
+        let product = left.spgemm_masked(&left.t(), &algebra.semiring, Mask::of(&wanted));
+        (a.spgemm(&a.t(), &algebra).masked(&mask, false)).assert_is(product, case);
     }
 }
 
