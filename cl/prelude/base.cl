@@ -65,6 +65,12 @@ enum { COUNT_WORD = 1, FIRST_NOTE = 2, STATUS_WORDS = 8 };
 // The scalar of type T that has these bits.
 #define FROM_BITS(T, bits) (((union { ulong word; T value; }){bits}).value)
 
+// For sets of bits, 64 to a word.
+#define BIT(index) (1ul << (index) % 64)
+#define IS_SET(bits, index) ((bits)[(index) / 64] >> (index) % 64 & 1)
+
+INLINE uint lowest_bit(ulong bits) { return popcount(~bits & (bits - 1)); }
+
 // Sixteen words at any address, to read or write at once. PoCL's `vstore16` takes four stores.
 typedef struct __attribute__((packed, may_alias)) { uint16 words; } Sixteen;
 #define SIXTEEN(space, address) (((space Sixteen *)(address))->words)

@@ -65,5 +65,3 @@ INLINE uint sum_of_earlier_groups(global const uint *by_group, local uint *scrat
     for (uint group = 0; group < GROUP; group++) sum += by_group[group];
     return sum;
 }
-
-INLINE uint lowest_bit(ulong bits) { return popcount(~bits & (bits - 1)); }

@@ -35,9 +35,6 @@ INLINE bool add_to(global Sum *sums, ulong index, bool had, bool has_term, Sum t
     return found;
 }
 
-#define BIT(index) (1ul << (index) % 64)
-#define IS_SET(bits, index) ((bits)[(index) / 64] >> (index) % 64 & 1)
-
 // The same for a sum whose mark is in the word `bits`. Returns the new word.
 INLINE ulong add_at_bit(global Sum *sums, ulong index, ulong bits, bool has_term, Sum term,
                         Closures closures) {

@@ -11,12 +11,11 @@ enum { PULLED_BLOCK = 512 };
 
 #ifdef settled
 #define WORDS ((VERTICES + 63ul) / 64)
-#define HOLDS(bits, vertex) ((bits)[(vertex) / 64] >> (vertex) % 64 & 1)
 
 INLINE void mark_frontier(global ulong *bits, uint count, Work work) {
     for (ulong word = 0; word < WORDS; word++) bits[word] = 0;
     for (ulong i = 0; i < count; i++)
-        bits[work.frontier.indices[i] / 64] |= 1ul << work.frontier.indices[i] % 64;
+        bits[work.frontier.indices[i] / 64] |= BIT(work.frontier.indices[i]);
 }
 
 INLINE void list_frontier(global const ulong *bits, Work work) {
@@ -74,7 +73,7 @@ INLINE uint2 pull(uint part, uint parts, global const ulong *from, global ulong 
             bool has_sum = false;
             for (ulong k = columns.offsets[j], last = columns.offsets[j + 1]; k < last; k++) {
                 ulong i = columns.indices[k];
-                if (!HOLDS(from, i)) continue;
+                if (!IS_SET(from, i)) continue;
                 State x = work.state.values[i];
                 bool has_term = multiply(work.row, i, j, x, read_A(columns, k), &term);
                 has_sum = add(has_sum, sum, has_term, term, &sum);
@@ -84,7 +83,7 @@ INLINE uint2 pull(uint part, uint parts, global const ulong *from, global ulong 
             if (!has_sum || !update(false, value, sum, &value)) continue;
             MARKS(j) = PRESENT;
             work.state.values[j] = value;
-            to[j / 64] |= 1ul << j % 64;
+            to[j / 64] |= BIT(j);
             count++;
             edges += work.a.offsets[j + 1] - work.a.offsets[j];
         }

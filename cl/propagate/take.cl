@@ -26,7 +26,7 @@ INLINE bool take(bool takes, uint due, uint *count, Work work, ulong *spent, loc
         fits = taken <= work.room && listed <= 2ul * work.room + FAN;
         *count = fits ? taken : *count;
         for (bits = fits ? bits : 0; bits; bits &= bits - 1) {
-            uint child = popcount(~bits & (bits - 1));
+            uint child = lowest_bit(bits);
             if (is_leaf) {
                 ulong vertex = FIRST_CELL(node) + child;
                 queue.waiting.present[vertex] = 0;

@@ -30,7 +30,8 @@ pub fn triangle_count<T: Element>(graph: &ClMatrix<T>) -> Result<u64> {
 
 /// [`triangle_count`] of a graph that stores each edge both ways, which saves a transposition.
 ///
-/// That is checked, unless the graph [knows it](ClMatrix::is_symmetric). Any other graph is counted as by [`triangle_count`].
+/// That is checked, unless the graph [knows it](ClMatrix::is_symmetric). Any other graph is counted
+/// as by [`triangle_count`].
 ///
 /// ```
 /// # use sparsecl::prelude::*;

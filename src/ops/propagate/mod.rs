@@ -98,6 +98,11 @@ impl Waiting {
     fn new(entries: Vector) -> Self {
         Self { entries, edges: None, split: None, queue: None }
     }
+
+    /// How many entries the next round takes, as far as is known.
+    fn due(&self) -> u32 {
+        self.split.as_ref().map_or(&self.entries, |split| &split.due).count()
+    }
 }
 
 impl<S: Element> ClVector<S> {
@@ -359,8 +364,7 @@ impl<'a, S: Element, A: Element, C: Element> Rules<'a, S, A, C> {
                 };
                 waiting = buckets.split(cells, ctx.status(true)?)?.0;
             } else {
-                let due = waiting.split.as_ref().map_or(&waiting.entries, |split| &split.due);
-                left.spend(1, due.count());
+                left.spend(1, waiting.due());
                 waiting = self.large_round(state, &rows.outline, buckets, waiting)?;
                 is_held = false;
             }

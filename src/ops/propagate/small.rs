@@ -91,9 +91,8 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
 impl SmallRounds<'_> {
     /// Whether the next round is small, as far as is known.
     pub fn suit(&self, waiting: &Waiting) -> bool {
-        let due = waiting.split.as_ref().map_or(&waiting.entries, |split| &split.due);
         let Plan { small_edges, room, .. } = self.plan;
-        due.count() <= room.min(small_edges) && waiting.edges <= Some(small_edges)
+        waiting.due() <= room.min(small_edges) && waiting.edges <= Some(small_edges)
     }
 
     /// Runs a state of one row until nothing waits, the next round is large, or the allowance is used.
