@@ -33,7 +33,7 @@ pub use element::{AtLeastOne, Element, Float, Integer, Number, Value};
 pub use error::{Error, Result};
 pub use ops::{
     Aggregate, Container, EachLine, Levels, Mask, MatrixEntries, ProductPlan, Propagated,
-    Propagation, Scope, Semiring, SemiringBuilder, SortOrder, Times, VectorEntries,
+    Propagation, Scope, Semiring, SemiringBuilder, SortOrder, Times, VectorEntries, random,
 };
 /// Makes a struct an [`Element`](trait@Element), which containers can hold and closures can use.
 ///

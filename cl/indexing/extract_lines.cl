@@ -1,11 +1,10 @@
-// The `chosen` lines of a sparse matrix, end to end, in any order and with repeats.
+// Where the `chosen` lines of a sparse matrix go, end to end, in any order and with repeats.
 
 #include "primitive/lines"
-extern Values Value;
 
-// Offsets count from the beginning of each work-group's share. `totals` gets the number of entries
-// in each share, or ULONG_MAX if an index is out of range.
-KERNEL measure_lines(Outline all, uint count, global const uint *chosen, Selection out,
+// No line has room for more than `most`. Offsets count from the beginning of each work-group's share.
+// `totals` gets the number of entries in each share, or ULONG_MAX if an index is out of range.
+KERNEL measure_lines(Outline all, uint count, global const uint *chosen, uint most, Selection out,
                      global ulong *totals) {
     GROUP_SCRATCH;
     uint running = 0, wraps = 0, strays = 0;
@@ -16,7 +15,8 @@ KERNEL measure_lines(Outline all, uint count, global const uint *chosen, Selecti
             if (major < all.lines) extent = find_line(major, 0, count, all);
             strays += major >= all.lines;
         }
-        uint length = extent.y - extent.x, before = group_scan(length, &running, group_scratch);
+        uint length = min(extent.y - extent.x, most);
+        uint before = group_scan(length, &running, group_scratch);
         wraps += before + length < before;
         if (IN_SHARE(line)) {
             out.starts[line] = extent.x;
@@ -36,20 +36,4 @@ KERNEL join_shares(Selection chosen, global const ulong *totals) {
     for (uint group = LANE; group < GROUP; group += GROUP_SIZE) before += totals[group];
     before = group_sum(before, group_scratch);
     FOR_EACH(line, chosen.lines) chosen.offsets[line + 1] += before;
-}
-
-// The entries fill `out` exactly, unless their `total` is given. Then they are copied if they fit.
-KERNEL copy_lines(Entries_Value restrict all, Selection restrict chosen,
-                  global const ulong *optional total, Entries_Value restrict out) {
-    const Outline outline = {.lines = chosen.lines, .offsets = chosen.offsets};
-    uint line = 0, count = !total ? out.count : *total <= out.count ? *total : 0;
-    FOR_EACH_LINE(k, count, line, outline) {
-        PREFETCH(all.indices + chosen.starts[min(line + 8ul, chosen.lines - 1ul)]);
-        if (Value_STORED) PREFETCH(all.values + chosen.starts[min(line + 8ul, chosen.lines - 1ul)]);
-        ulong shift = (ulong)chosen.starts[line] - chosen.offsets[line];
-        FOR_EACH_IN_LINE(k) {
-            out.indices[k] = all.indices[k + shift];
-            if (Value_STORED) out.values[k] = all.values[k + shift];
-        }
-    }
 }

@@ -7,6 +7,8 @@ extern Type State;
 extern Values Sum;
 extern bool LABELLED, HAS_GAPS, SETS_ASIDE;
 extern Closure update;
+// Whether a value that is stored joins the frontier. Without it, all do.
+extern optional Closure joins;
 
 // A CPU goes through absent cells too, which lets the loop be vectorised. Their labels may repeat.
 #define SKIPS_ABSENT (!MAY_SPECULATE || LABELLED || GROUP_SIZE > 1)
@@ -29,13 +31,18 @@ KERNEL update_state(Cells_Sum c, global const uint *optional labels, Bool is_lis
         State old = state.values[j], value = old;
         bool changes = update(had, old, read_Sum(c, k), &value) & has_c;
         State earlier = SETS_ASIDE ? changed.values[to] : value;
-        changed.present[to] = changes | (SETS_ASIDE ? changed.present[to] : 0);
+#ifdef joins
+        bool is_next = changes && joins(value), stays = SETS_ASIDE && !changes && changed.present[to];
+#else
+        bool is_next = changes, stays = SETS_ASIDE ? changed.present[to] : 0;
+#endif
+        changed.present[to] = is_next | stays;
         changed.values[to] = changes ? value : earlier;
         state.values[j] = changes ? value : old;
         state.present[j] = had | changes;
-        next += changes;
+        next += is_next;
         added += changes & !had;
-        edges += (rows.offsets[j + 1] - rows.offsets[j]) & -(uint)changes;
+        edges += (rows.offsets[j + 1] - rows.offsets[j]) & -(uint)is_next;
     }
     ADD_TO_COUNT(added, added);
 #if !SETS_ASIDE

@@ -46,13 +46,17 @@ INLINE uint settle(uint opened, uint current, uint *added, uint *queued, Work wo
         bool changes = is_open && (!SUM_DROPS || candidate.source != NOWHERE) &&
                        update(has_state, work.state.values[vertex], candidate.sum, &value);
         bool is_next = changes;
+#ifdef joins
+        is_next = changes && joins(value);
+#endif
 #ifdef bucket
         if (changes) {
-            uint in_bucket = bucket(value);
-            is_next = in_bucket == current;
-            *queued += !is_next - work.queue.waiting.present[vertex];
-            if (is_next) work.queue.waiting.present[vertex] = 0;
-            else enqueue(vertex, value, in_bucket, work.queue);
+            uint in_bucket = is_next ? bucket(value) : current;
+            bool is_later = in_bucket != current;
+            is_next &= !is_later;
+            *queued += is_later - work.queue.waiting.present[vertex];
+            if (is_later) enqueue(vertex, value, in_bucket, work.queue);
+            else work.queue.waiting.present[vertex] = 0;
         }
 #endif
         uint place = group_scan(is_next, &count, scratch);

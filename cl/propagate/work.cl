@@ -10,6 +10,8 @@ extern bool A_IS_READ;
 // by itself is left out, and whether a sum is its first term.
 extern bool MASKS, PRUNES, TAKES_FIRST;
 extern Closure multiply, update;
+// Whether a value that is stored joins the frontier. Without it, all do.
+extern optional Closure joins;
 // Whether a sum needs no more terms. It is given only if rounds may pull.
 extern optional Closure settled;
 

@@ -20,10 +20,8 @@ impl Edges {
     pub fn new(symmetric: &ClMatrix<bool>) -> Result<Self> {
         let forward = oriented(symmetric)?;
         let numbers = forward.with_values(&ClVector::iota(forward.context(), forward.nnz())?)?;
-        let end = |is_first: bool| {
-            numbers.map_indexed(&op!(|i, j, _| Some(if is_first { i } else { j })))?.values()
-        };
-        Ok(Self { ends: [end(true)?, end(false)?], numbers })
+        let (first, second, _) = numbers.to_vectors()?;
+        Ok(Self { ends: [first, second], numbers })
     }
 
     /// The entries that [`peel`](Self::peel) must hold to find the triangles.
@@ -45,12 +43,13 @@ impl Edges {
         let mut lives = ClVector::iota(graph.context(), graph.shape().0)?.map(&lives_of)?;
         let dead = lives.map(&op!(|lives| lives.filter(|lives| *lives == 0)))?;
 
-        let dying = Semiring::multiply_partial(op!(|lives: u32, _| (lives == 0).then_some(1_u32)));
+        let dying = Semiring::multiply(op!(|_, _| 1_u32)).reduce(op!(|p, q| p + q));
         let lose =
             op!(|lives: Option<u32>, lost| (lives? > 0).then_some(lives?.saturating_sub(lost)));
-        // The living wait in a later bucket, so that each is visited once, however much it loses.
-        let dead_first = op!(|lives: u32| lives.min(1));
-        lives.propagate_by(&dead, &graph, &dying.reduce(op!(|p, q| p + q)), &lose, &dead_first)?;
+        lives
+            .propagation(&dead, &graph, &dying, &lose)
+            .frontier_if(&op!(|lives| lives == 0))
+            .run()?;
 
         let lives = lives.lookup();
         let count = op!(|edge: Option<u32>| Some(lives(edge?).filter(|n| *n > 0)? - 1 + needed));
@@ -60,28 +59,17 @@ impl Edges {
 
     /// The symmetric graph that joins each triangle to its three edges, which come first.
     fn beside_triangles(&self) -> Result<ClMatrix<bool>> {
-        let (ctx, edges) = (self.numbers.context(), self.numbers.nnz() as u32);
+        let edges = self.numbers.nnz() as u32;
         let [first, second] = self.ends.each_ref().map(|end| self.numbers.extract_rows(end));
         let pairs = first?.map2(&second?, &op!(|first, second| first.zip(second)))?;
-        let sides =
-            pairs.map_indexed(&op!(|edge, _, (first, second)| Some((edge, first, second))))?;
-        let nodes = ClVector::iota(ctx, edges as usize + sides.nnz())?;
-        let (sides, identity) =
-            (sides.values()?.lookup(), ClMatrix::from_diagonal(&nodes.pattern())?);
-        let to_side = |which: u32| {
-            identity.extract_rows(&nodes.map(&op!(|node: Option<u32>| {
-                let sides = sides(node?.checked_sub(edges)?)?;
-                Some(if which == 0 {
-                    sides.0
-                } else if which == 1 {
-                    sides.1
-                } else {
-                    sides.2
-                })
-            }))?)
-        };
-        let either = op!(|p: Option<bool>, q| p.or(q));
-        let to_sides = to_side(0)?.map2(&to_side(1)?, &either)?.map2(&to_side(2)?, &either)?;
-        to_sides.map2(&to_sides.t(), &either)
+        let (edge, _, others) = pairs.to_vectors()?;
+        let other = |is_first| others.map(&op!(|two| Some(if is_first { two?.0 } else { two?.1 })));
+        let sides = ClVector::hstack(&[&edge, &other(true)?, &other(false)?])?;
+
+        let (triangles, nodes) = (edge.len() as u32, edges as usize + edge.len());
+        let triangle = sides.map_indexed(&op!(|k, _| Some(edges + k % triangles.max(1))))?;
+        let (shape, either) = ((nodes, nodes), op!(|p: bool, _| p));
+        let to_sides = ClMatrix::from_vectors(shape, &triangle, &sides, &sides.pattern(), &either)?;
+        to_sides.map2(&to_sides.t(), &op!(|p, q| p.or(q)))
     }
 }

@@ -2,8 +2,8 @@
 
 mod aggregate;
 mod container;
+mod distinct;
 mod equals;
-
 mod indexing;
 mod kronecker;
 mod map;
@@ -12,6 +12,7 @@ mod ordering;
 mod presence;
 mod product;
 mod propagate;
+mod random;
 mod semiring;
 mod sort;
 mod spgemm;
@@ -27,6 +28,7 @@ pub(crate) use map::{Given, ensure_alike, map_cells};
 pub use mask::Mask;
 pub(crate) use ordering::{End, Ranking};
 pub use propagate::{Levels, Propagated, Propagation};
+pub use random::random;
 pub use semiring::{Semiring, SemiringBuilder};
 pub use sort::SortOrder;
 pub use times::{ProductPlan, Times};

@@ -4,7 +4,7 @@
 use super::ordering::{End, Ranking};
 use crate::device::Buffer;
 use crate::element::methods::NumberMethods;
-use crate::primitive::{Cells, Entries, Values, gather_indices, sort};
+use crate::primitive::{Cells, Entries, Outline, Values, gather_indices, sort};
 use crate::storage::{Vector, span};
 use crate::{ClVector, Context, Number, Result, op};
 
@@ -15,6 +15,15 @@ pub enum SortOrder {
     Ascending,
     /// The greatest value first.
     Descending,
+}
+
+impl SortOrder {
+    pub(super) fn first(self) -> End {
+        match self {
+            Self::Ascending => End::Least,
+            Self::Descending => End::Greatest,
+        }
+    }
 }
 
 impl<T: Number> ClVector<T> {
@@ -71,11 +80,7 @@ pub(super) fn sorted_positions<T: Number>(
 ) -> Result<Buffer<u32>> {
     let count = entries.count;
     let values = Vector::dense(ctx, Cells::full(count, entries.values.clone())).typed::<T>();
-    let first = match order {
-        SortOrder::Ascending => End::Least,
-        SortOrder::Descending => End::Greatest,
-    };
-    let rank = Ranking::<T>::new(first, true).rank_with_ties;
+    let rank = Ranking::<T>::new(order.first(), true).rank_with_ties;
     let Some((lowest, highest)) = values.entries().bounds(&rank)? else {
         return ctx.allocate(count);
     };
@@ -92,4 +97,19 @@ pub(super) fn sorted_positions<T: Number>(
     let by_low = sort(ctx, keys(0)?, None, count, u32::MAX)?.order;
     let high = gather_indices(ctx, &keys(32)?, &by_low, count)?;
     Ok(sort(ctx, high, Some(by_low), count, (spread >> 32) as u32)?.order)
+}
+
+/// The positions of `count` entries line by line, and within each line as they are in `order`.
+pub(super) fn by_line(
+    ctx: &Context,
+    order: Buffer<u32>,
+    outline: &Outline,
+    count: u32,
+) -> Result<Buffer<u32>> {
+    if outline.lines <= 1 {
+        return Ok(order);
+    }
+    let numbered = Outline::new(outline.lines, None, outline.to_offsets(ctx, count)?);
+    let lines = gather_indices(ctx, &numbered.expand(ctx, count)?, &order, count)?;
+    Ok(sort(ctx, lines, Some(order), count, outline.lines - 1)?.order)
 }

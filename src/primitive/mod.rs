@@ -7,6 +7,7 @@ mod gather;
 mod outline;
 mod output;
 mod plan;
+mod ranges;
 mod reduce_lines;
 mod runs;
 mod scan;

@@ -3,7 +3,7 @@
 use super::{Entries, Filter, Outline, scan};
 use crate::Result;
 use crate::cl::prelude::operand;
-use crate::cl::primitive::select_lines as cl;
+use crate::cl::primitive::{copy_lines, select_lines as cl};
 use crate::device::{Argument, Arguments, Buffer, Context, Status};
 
 /// Entry `p` of the selection, in its line `i`, is entry `starts[i] + p - offsets[i]` of the matrix.
@@ -40,6 +40,23 @@ impl Selection {
     /// Turns lengths into offsets, and tells `status` the number of entries.
     pub fn lay_out(&self, status: &Status) -> Result<()> {
         scan(&self.offsets, self.lines, status)
+    }
+
+    /// Its entries among `all`, once it is laid out. They fill the `room` exactly, unless their
+    /// `total` is given. Then they are copied if they fit.
+    pub fn copy(
+        &self,
+        ctx: &Context,
+        all: &Entries,
+        room: u32,
+        total: Option<&Buffer<u64>>,
+    ) -> Result<Entries> {
+        let out = Entries::allocate(ctx, all.values.stored_type(), room)?;
+        let kernel = copy_lines::CopyLines { all, chosen: self, total, out: &out };
+        copy_lines::Unit { value: all.values.moved_type() }
+            .build(ctx)?
+            .launch_over(room, kernel)?;
+        Ok(out)
     }
 }
 

@@ -34,7 +34,8 @@ pub(super) fn assemble<T: Element>(
     if is_ascending { Ok(given) } else { sort_and_combine(ctx, given, shape, add) }
 }
 
-fn sort_and_combine(
+/// Sorts entries by row and then column, and combines repeats in their given order.
+pub(crate) fn sort_and_combine(
     ctx: &Context,
     Coordinates { majors, entries }: Coordinates,
     shape: (u32, u32),

@@ -5,7 +5,7 @@ use super::{Lines, Matrix, Order, Vector};
 use crate::Result;
 use crate::cl::storage::convert as cl;
 use crate::device::{Buffer, Context};
-use crate::primitive::{Entries, Outline, Slots, narrow};
+use crate::primitive::{Entries, Outline, Slots, Values, narrow};
 
 /// Entries whose indices are the minor ones, beside their major indices.
 pub(crate) struct Coordinates {
@@ -28,6 +28,18 @@ impl Coordinates {
         let kernel = cl::Unflatten { positions, count, width, majors: &majors, minors: &indices };
         cl::Unit.build(ctx)?.launch_over(count, kernel)?;
         Ok(Self { majors, entries: Entries { indices, ..flat } })
+    }
+
+    /// The parts, of which there must be some, end to end.
+    pub fn joined(ctx: &Context, parts: &[Self]) -> Result<Self> {
+        let join = |array: fn(&Self) -> Values| {
+            let arrays = parts.iter().map(|part| (array(part), part.entries.count));
+            Values::joined(ctx, &Vec::from_iter(arrays))
+        };
+        let (values, count) = join(|part| part.entries.values.clone())?;
+        let indices = join(|part| Values::of(&part.entries.indices))?.0.to_array(ctx, count)?;
+        let majors = join(|part| Values::of(&part.majors))?.0.to_array(ctx, count)?;
+        Ok(Self { majors, entries: Entries { count, indices, values } })
     }
 
     pub fn into_matrix(self, ctx: &Context, order: Order, shape: (u32, u32)) -> Matrix {

@@ -23,6 +23,7 @@ mod vector;
 pub use matrix::{ClMatrix, Compressed, Coo, DenseMatrix, Format};
 pub use vector::{ClVector, DenseVector, SparseVector};
 
+pub(crate) use assemble::sort_and_combine;
 pub(crate) use build::{narrow_position, narrow_shape, widen_shape};
 pub(crate) use convert::{Coordinates, cell_count};
 

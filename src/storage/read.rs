@@ -5,7 +5,7 @@ use super::{ClMatrix, ClVector, Order, span};
 use crate::device::Context;
 use crate::device::host_memory::ensure_host_room;
 use crate::primitive::{Cells, Entries};
-use crate::{Element, Result};
+use crate::{Element, Error, Result};
 
 fn download_entries<T: Element>(ctx: &Context, entries: &Entries) -> Result<(Vec<u32>, Vec<T>)> {
     let values = entries.values.to_array(ctx, entries.count)?;
@@ -78,6 +78,28 @@ impl<T: Element> ClVector<T> {
         let (indices, values) = download_entries(ctx, &entries)?;
         let indices = indices.into_iter().map(|index| index as usize);
         Ok(indices.zip(values).collect())
+    }
+
+    /// The values of a full vector. An absent entry is an error.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// assert_eq!(ClVector::iota(&ctx, 3)?.to_vec()?, [0, 1, 2]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let _span = span("to_vec", &[self]);
+        let (vector, len) = (self.erased(), self.len());
+        if !vector.is_full() {
+            let reason = format!(
+                "only {} of its {len} entries are present; `to_options` and `to_pairs` allow for that",
+                self.nnz()
+            );
+            return Err(Error::invalid("vector", reason));
+        }
+        ensure_host_room::<T>(len)?;
+        vector.slots.values().download(self.context(), vector.len)
     }
 
     /// Every position, in order.

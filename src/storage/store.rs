@@ -340,7 +340,7 @@ impl Matrix {
     }
 
     /// Keeps an outline of the stored lines that is known already, since finding it may wait.
-    pub(super) fn with_outline(self, outline: Option<Outline>) -> Self {
+    pub fn with_outline(self, outline: Option<Outline>) -> Self {
         if let Some(outline) = outline {
             self.store.structure.outline.get_or_init(|| outline);
         }

@@ -2,8 +2,9 @@
 //!
 //! Each is a [`fold`] made of `op!` closures, in [`totals`], [`sum`], [`product`], [`extremes`],
 //! [`moments`], [`logic`] or [`mode`]. Absent entries that count as zeros are never visited: the
-//! fold's last step accounts for them.
+//! fold's last step accounts for them. [`best`] keeps several entries of each line instead.
 
+mod best;
 mod by_line;
 mod computed;
 mod extremes;
@@ -15,12 +16,14 @@ mod parts;
 mod plan;
 mod product;
 mod running;
+mod scan;
 mod scope;
 mod sum;
 mod totals;
 mod vector;
 mod whole;
 
+pub(super) use best::Best;
 pub(crate) use computed::{Computed, Operand, Prepared};
 pub use scope::{EachLine, MatrixEntries, Scope, VectorEntries};
 pub(super) use totals::greatest_magnitude;

@@ -7,8 +7,8 @@ use super::plan::hash_tables;
 use super::{Aggregate, Fold, Scope};
 use crate::cl::aggregate::{tally, tally_hashed, tally_sorted};
 use crate::ops::ordering::{End, Ranking};
-use crate::ops::sort::sorted_positions;
-use crate::primitive::{Outline, Values, gather_indices, sort};
+use crate::ops::sort::{by_line, sorted_positions};
+use crate::primitive::{Outline, Values};
 use crate::storage::{Matrix, Order, span};
 use crate::{Number, Op, Result, SortOrder, Value, op};
 
@@ -87,12 +87,8 @@ fn tallies<T: Number>(a: &Matrix, lines: Option<Order>, key: &Op<(T,), T::Rank>)
         tally_hashed::Unit { tally }.build(ctx)?.launch(workers, kernel)?;
         return Ok(a.with_values(out.clone()));
     }
-    let mut order = sorted_positions::<T>(ctx, &entries, SortOrder::Ascending)?;
-    if outline.lines > 1 {
-        let numbered = Outline::new(outline.lines, None, outline.to_offsets(ctx, count)?);
-        let lines = gather_indices(ctx, &numbered.expand(ctx, count)?, &order, count)?;
-        order = sort(ctx, lines, Some(order), count, outline.lines - 1)?.order;
-    }
+    let order = sorted_positions::<T>(ctx, &entries, SortOrder::Ascending)?;
+    let order = by_line(ctx, order, outline, count)?;
     let values = &entries.values.gather(ctx, &order, count)?;
     let kernel = tally_sorted::TallySorted { outline, count, values, out, status };
     tally_sorted::Unit { tally }.build(ctx)?.launch_over(count, kernel)?;

@@ -22,6 +22,8 @@ const CHEAP_PART_TERMS: u64 = 8;
 /// A GPU work-group takes up to this many tasks in turn, if each has this many grains.
 const MOST_TURNS: u64 = 8;
 const TURN_GRAINS: u64 = 4;
+/// A heap of more than so many grains misses the cache at each step, and sorting is faster.
+const HEAP_GRAINS: u64 = 4;
 
 /// How each row, or each column, is folded.
 #[derive(Debug, PartialEq)]
@@ -119,6 +121,19 @@ pub(super) fn hash_tables(
     let capacity = 2 * u64::from(longest()?).next_power_of_two();
     let workers = machine.workers(a.count.into(), 4 * capacity, a.bytes);
     Ok((workers > 0).then_some((workers, capacity)))
+}
+
+/// How many workers keep the `k` best of a line in a heap. `None` is to sort the entries.
+pub(super) fn heaps(machine: &Machine, a: Sizes, k: u32) -> Option<u32> {
+    let suits = machine.schedule == Schedule::Cpu && u64::from(k) / HEAP_GRAINS < machine.grain;
+    let workers = machine.workers(a.held.into(), 16 * u64::from(k), a.bytes);
+    (suits && workers > 0 && workers.checked_mul(k).is_some()).then_some(workers)
+}
+
+/// How many values one work-item scans. That groups a sum, so it follows from the grain alone.
+pub(super) fn scanned_run(machine: &Machine) -> u32 {
+    let runs_in_a_grain = if machine.schedule == Schedule::Cpu { 32 } else { 128 };
+    (machine.grain / runs_in_a_grain).clamp(4, 1 << 16) as u32
 }
 
 /// Whether `f32`s are best combined in `f64`, where there is that. Most GPUs are too slow at it.

@@ -1,6 +1,9 @@
 //! The aggregates of a vector that need no options.
 
-use crate::{ClVector, Element, Number, Op, Result};
+use num_traits::{One, Zero};
+
+use crate::element::methods::{FloatConstants, FloatMethods};
+use crate::{ClVector, Element, Number, Op, Result, op};
 
 impl<T: Element> ClVector<T> {
     /// Combines the present entries, in their order, with an associative closure.
@@ -51,6 +54,36 @@ impl<T: Number> ClVector<T> {
         mean -> T::Real = "3.0";
         variance -> T::Real = "4.0";
         std_dev -> T::Real = "2.0";
+    }
+
+    /// The Euclidean length, which for no entries is 0. Squares beyond the type's range do no harm.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// assert_eq!(ClVector::from_pairs(&ctx, 9, [(2, 3e30_f32), (7, -4e30)])?.norm()?, 5e30);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn norm(&self) -> Result<T::Real> {
+        let (values, zero, one) = (self.values()?.view(), T::Real::zero(), T::Real::one());
+        let in_units = |unit: T::Real| {
+            let scaled = op!(|value: T| value.cast::<T::Real>() / unit);
+            let squares = values.map(&op!(|value| Some(scaled(value?) * scaled(value?))));
+            Result::Ok(squares.entries().sum()?.unwrap_or(zero).sqrt())
+        };
+        let length = in_units(one)?;
+        // From here on, the squares that vanish are beyond the last digit of their sum.
+        let least = T::Real::epsilon() * T::Real::epsilon().sqrt();
+        if length.is_nan() || (length.is_finite() && length >= least) {
+            return Ok(length);
+        }
+        let sizes = values.map(&op!(|value: Option<T>| Some(value?.cast::<T::Real>().abs())));
+        match sizes.entries().max()?.unwrap_or(zero) {
+            greatest if greatest > zero && greatest.is_finite() => {
+                Ok(greatest * in_units(greatest)?)
+            }
+            greatest => Ok(greatest),
+        }
     }
 }
 

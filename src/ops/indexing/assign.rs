@@ -10,7 +10,7 @@ use crate::ops::container::Erased;
 use crate::ops::map::ensure_alike;
 use crate::primitive::{Cells, Entries, Filter, Slots, Spare, Values};
 use crate::storage::{Body, Matrix, cell_count, span};
-use crate::{ClMatrix, ClVector, Element, Mask, Result, op};
+use crate::{ClMatrix, ClVector, Element, Mask, Op, Result, op};
 
 impl<T: Element> ClVector<T> {
     /// `x[i] = source[i]` wherever the mask keeps `i`. If the source is absent there, the entry
@@ -228,7 +228,6 @@ impl Writing<'_> {
 /// A sparse `target` with what is `given` at the entries of `mask`.
 fn merged<T: Element>(target: &Matrix, given: &Given<T>, mask: &Matrix) -> Result<Matrix> {
     let (mask, blank) = (mask.pattern().to_sparse()?, T::BLANK);
-    // A change says whether there is to be an entry, and with what value.
     let change = op!(|kept: Option<bool>, value: Option<T>| {
         kept.map(|_| (value.is_some(), value.unwrap_or(blank)))
     });
@@ -236,9 +235,16 @@ fn merged<T: Element>(target: &Matrix, given: &Given<T>, mask: &Matrix) -> Resul
         Given::Entries(ref source) => mask.map2(&source.clone().typed(), &change)?,
         Given::Scalar(value) => mask.map(&op!(|kept| change(kept, Some(value))))?,
     };
-    let apply = op!(|old: Option<T>, change: Option<(bool, T)>| match change {
+    Ok(target.clone().typed().map2(&changes, &changed::<T>())?.erased())
+}
+
+/// Whether there is to be an entry, and with what value.
+pub(super) type Change<T> = (bool, T);
+type Changed<T> = Op<(Option<T>, Option<Change<T>>), Option<T>>;
+
+pub(super) fn changed<T: Element>() -> Changed<T> {
+    op!(|old: Option<T>, change: Option<Change<T>>| match change {
         Some((is_present, value)) => is_present.then_some(value),
         None => old,
-    });
-    Ok(target.clone().typed().map2(&changes, &apply)?.erased())
+    })
 }

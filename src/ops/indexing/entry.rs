@@ -1,11 +1,11 @@
-//! Reading and setting one entry.
+//! Reading and setting single entries.
 
-use super::assign::{Given, assign_to};
+use super::assign::{Change, Given, assign_to, changed};
 use super::fill::filled;
 use crate::cl::indexing::read_entry as cl;
 use crate::primitive::{Entries, Values};
 use crate::storage::{Body, Matrix, narrow_position, span};
-use crate::{ClMatrix, ClVector, Element, Result};
+use crate::{ClMatrix, ClVector, Element, Op, Result, op};
 
 impl<T: Element> ClVector<T> {
     /// The entry at `index`. It waits for the device, and reads only that entry back.
@@ -38,6 +38,22 @@ impl<T: Element> ClVector<T> {
         let (given, mask) = setting(&Matrix::column(self.erased()), (index, 0), value)?;
         assign_to(self, given, (mask, false))
     }
+
+    /// [`set`](Self::set) for each of a batch of changes, on the terms of [`ClMatrix::update`].
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut x = ClVector::from_pairs(&ctx, 3, [(0, 5)])?;
+    /// x.update([(0, None), (2, Some(7))])?;
+    /// assert_eq!(x.to_pairs()?, [(2, 7)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn update(&mut self, changes: impl IntoIterator<Item = (usize, Option<T>)>) -> Result<()> {
+        let changes = changes.into_iter().map(|(index, entry)| (index, as_change(entry)));
+        let changes = ClVector::from_pairs_with(self.context(), self.len(), changes, &later())?;
+        self.map2_in_place(&changes, &changed())
+    }
 }
 
 impl<T: Element> ClMatrix<T> {
@@ -69,6 +85,36 @@ impl<T: Element> ClMatrix<T> {
         let (given, mask) = setting(&self.erased(), (row, column), value)?;
         self.assign_at(given, (mask, false))
     }
+
+    /// [`set`](Self::set) for each of a batch of changes, in one merge: `Some` inserts or replaces
+    /// an entry, and `None` removes it. The last change to a position counts. One out of range is
+    /// an error, and on any error this matrix is unchanged.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let mut a = ClMatrix::from_triplets(&ctx, (2, 2), [(0, 0, 1), (1, 1, 2)])?;
+    /// a.update([(0, 0, None), (0, 1, Some(5)), (1, 1, Some(6))])?;
+    /// assert_eq!(a.to_triplets()?, [(0, 1, 5), (1, 1, 6)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn update(
+        &mut self,
+        changes: impl IntoIterator<Item = (usize, usize, Option<T>)>,
+    ) -> Result<()> {
+        let changes = changes.into_iter().map(|(i, j, entry)| (i, j, as_change(entry)));
+        let changes =
+            ClMatrix::from_triplets_with(self.context(), self.shape(), changes, &later())?;
+        self.map2_in_place(&changes, &changed())
+    }
+}
+
+fn as_change<T: Element>(entry: Option<T>) -> Change<T> {
+    (entry.is_some(), entry.unwrap_or(T::BLANK))
+}
+
+fn later<T: Element>() -> Op<(T, T), T> {
+    op!(|_, later| later)
 }
 
 fn read<T: Element>(a: &Matrix, position: (usize, usize)) -> Result<Option<T>> {

@@ -79,6 +79,31 @@ impl<T: Element> ClMatrix<T> {
     }
 }
 
+/// Some stored lines of a matrix, end to end, whose entries each of so many groups has counted.
+pub(super) struct Measured {
+    pub selection: Selection,
+    totals: Buffer<u64>,
+    groups: u32,
+}
+
+impl Measured {
+    /// Waits for the number of entries, and fails if an index was out of range.
+    pub fn count(&self, a: &Matrix, chosen: &Chosen) -> Result<u32> {
+        let totals = a.ctx().download(&self.totals, self.groups as usize)?;
+        if totals.contains(&u64::MAX) {
+            chosen.ensure_within(a, a.order)?;
+        }
+        narrow("the number of entries", totals.into_iter().map(u128::from).sum::<u128>())
+    }
+
+    /// The lines of `a`, with these entries.
+    pub fn holding(self, a: &Matrix, entries: Entries) -> Matrix {
+        let Selection { lines, offsets, .. } = self.selection;
+        let body = Body::Compressed { outline: Outline::new(lines, None, offsets), entries };
+        Matrix::new(a.ctx(), a.order, a.shape_with(a.order, lines), body)
+    }
+}
+
 impl Matrix {
     /// One row or one column.
     pub fn line(&self, order: Order, index: usize) -> Result<Vector> {
@@ -93,9 +118,23 @@ impl Matrix {
     /// The rows or the columns at `indices`, a vector of `u32`. A sparse result is stored in that
     /// order, whatever is cached.
     pub fn extract(&self, order: Order, indices: &Vector) -> Result<Self> {
-        let (ctx, shape) = (self.ctx(), self.shape_with(order, indices.len));
         let operation = order.arrange(("extract_rows", "extract_columns")).0;
         let _span = span(operation, &[self, indices]);
+        self.choose(operation, order, indices, |chosen| match self.store.slots() {
+            Slots::Dense(cells) => self.extract_cells(&cells, order, chosen),
+            Slots::Sparse(_) => self.narrowed_to(order, chosen)?.extract_lines(chosen, None),
+        })
+    }
+
+    /// A line for each of `indices`. `pack` gives those of the present ones, if there are any.
+    pub(super) fn choose(
+        &self,
+        operation: &'static str,
+        order: Order,
+        indices: &Vector,
+        pack: impl FnOnce(&Chosen) -> Result<Self>,
+    ) -> Result<Self> {
+        let (ctx, shape) = (self.ctx(), self.shape_with(order, indices.len));
         ctx.ensure_same(&indices.ctx, operation)?;
         let present = (!indices.is_full()).then(|| indices.to_entries()).transpose()?;
         let values = (present.as_ref()).map_or(indices.slots.values(), |present| &present.values);
@@ -104,10 +143,7 @@ impl Matrix {
             chosen.ensure_within(self, order)?;
             return Self::empty(ctx, order, shape, self.element());
         }
-        let packed = match self.store.slots() {
-            Slots::Dense(cells) => self.extract_cells(&cells, order, &chosen)?,
-            Slots::Sparse(_) => self.narrowed_to(order, &chosen)?.extract_lines(&chosen, None)?,
-        };
+        let packed = pack(&chosen)?;
         let Some(present) = present else {
             return Ok(packed);
         };
@@ -144,51 +180,42 @@ impl Matrix {
     /// Some stored lines of a sparse matrix. It waits once, unless the caller knows that the
     /// indices, of which there must be some, are in range and give `count` entries.
     pub(super) fn extract_lines(&self, chosen: &Chosen, count: Option<u32>) -> Result<Self> {
-        let (ctx, lines) = (self.ctx(), chosen.count);
+        let (ctx, measured) = (self.ctx(), self.measure_lines(chosen, u32::MAX)?);
         let all = self.store.slots().to_entries(ctx)?;
-        let program = extract_lines::Unit { value: all.values.moved_type() }.build(ctx)?;
-        let (groups, selection) = (ctx.groups(lines), Selection::allocate(ctx, lines)?);
-        let totals = &ctx.allocate(groups)?;
-        let kernel = extract_lines::MeasureLines {
-            all: &self.quick_outline(lines)?,
-            count: all.count,
-            chosen: &chosen.indices,
-            out: &selection,
-            totals,
-        };
-        program.launch(groups, kernel)?;
-        if groups > 1 {
-            program.launch(groups, extract_lines::JoinShares { chosen: &selection, totals })?;
-        }
-        let copy = |room: u32, total: Option<&Buffer<u64>>| -> Result<Entries> {
-            let out = Entries::allocate(ctx, all.values.stored_type(), room)?;
-            let kernel =
-                extract_lines::CopyLines { all: &all, chosen: &selection, total, out: &out };
-            program.launch_over(room, kernel)?;
-            Ok(out)
-        };
+        let copy = |room, total| measured.selection.copy(ctx, &all, room, total);
         // A small result is copied into twice its likely room before its size is known, since the
         // device would take longer to wake again than to copy it.
-        let likely = u64::from(lines) * u64::from(all.count) / u64::from(self.store.height);
-        let guesses = count.is_none() && groups == 1 && likely <= MOST_GUESSED;
-        let guess = guesses.then(|| copy(2 * likely as u32 + 16, Some(totals)));
+        let likely = u64::from(chosen.count) * u64::from(all.count) / u64::from(self.store.height);
+        let guesses = count.is_none() && measured.groups == 1 && likely <= MOST_GUESSED;
+        let guess = guesses.then(|| copy(2 * likely as u32 + 16, Some(&measured.totals)));
         let guess = guess.transpose()?;
-        let read_count = || {
-            let totals = ctx.download(totals, groups as usize)?;
-            if totals.contains(&u64::MAX) {
-                chosen.ensure_within(self, self.order)?;
-            }
-            let total: u128 = totals.into_iter().map(u128::from).sum();
-            narrow("the number of entries", total)
-        };
-        let count = count.map_or_else(read_count, Ok)?;
+        let count = count.map_or_else(|| measured.count(self, chosen), Ok)?;
         let entries = match guess {
             Some(guess) if count <= guess.count => Entries { count, ..guess },
             _ => copy(count, None)?,
         };
-        let outline = Outline::new(lines, None, selection.offsets);
-        let shape = self.shape_with(self.order, lines);
-        Ok(Self::new(ctx, self.order, shape, Body::Compressed { outline, entries }))
+        Ok(measured.holding(self, entries))
+    }
+
+    /// Lays some stored lines out, with room for at `most` so many entries each.
+    pub(super) fn measure_lines(&self, chosen: &Chosen, most: u32) -> Result<Measured> {
+        let (ctx, lines) = (self.ctx(), chosen.count);
+        let (program, groups) = (extract_lines::Unit.build(ctx)?, ctx.groups(lines));
+        let (selection, totals) = (Selection::allocate(ctx, lines)?, ctx.allocate(groups)?);
+        let kernel = extract_lines::MeasureLines {
+            all: &self.quick_outline(lines)?,
+            count: self.count(),
+            chosen: &chosen.indices,
+            most,
+            out: &selection,
+            totals: &totals,
+        };
+        program.launch(groups, kernel)?;
+        if groups > 1 {
+            let kernel = extract_lines::JoinShares { chosen: &selection, totals: &totals };
+            program.launch(groups, kernel)?;
+        }
+        Ok(Measured { selection, totals, groups })
     }
 
     fn extract_cells(&self, cells: &Cells, order: Order, chosen: &Chosen) -> Result<Self> {

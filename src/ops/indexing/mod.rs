@@ -2,6 +2,7 @@
 
 mod assign;
 mod chosen;
+mod coordinates;
 mod entry;
 mod extract;
 mod fill;
@@ -9,7 +10,9 @@ mod gather;
 mod permute;
 mod plan;
 mod roots;
+mod sample;
 mod scatter;
+mod stack;
 mod unite;
 mod values;
 

@@ -9,7 +9,7 @@ use crate::ops::product::{Product, Sums};
 use crate::ops::times::Call;
 use crate::primitive::{Cells, Outline, Output, Spare};
 use crate::storage::{Matrix, Vector};
-use crate::{Element, Result};
+use crate::{Element, Op, Result};
 
 impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
     /// With `buckets`, those that wait must have been split.
@@ -38,6 +38,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
             has_gaps: c.present().is_some(),
             sets_aside: later.is_some(),
             update: self.update.closure(),
+            joins: self.joins.map(Op::closure),
         };
         let changed =
             later.map_or_else(|| Spare::default().cells(ctx, Some(S::TYPE), c.len, None), Ok)?;

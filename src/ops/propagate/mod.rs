@@ -60,6 +60,7 @@ struct Rules<'a, S: Element, A: Element, C: Element> {
     semiring: &'a Semiring<S, A, C>,
     update: &'a Update<S, C>,
     bucket: Option<&'a Op<(S,), u32>>,
+    joins: Option<&'a Op<(S,), bool>>,
     prunes: bool,
     allowance: Allowance,
 }
@@ -194,6 +195,27 @@ impl<'a, S: Element, A: Element, C: Element> Propagation<'a, S, A, C> {
         self
     }
 
+    /// Lets only those new values into the frontier for which `joins` holds. The others are stored
+    /// all the same, and one that replaces a waiting entry ends its wait.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// // A task is ready once it waits for no other. Tasks 3 and 4 wait for each other.
+    /// let before = [(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 3)].map(|(i, j)| (i, j, true));
+    /// let before = ClMatrix::from_triplets(&ctx, (5, 5), before)?;
+    /// let (first, mut waits) = (ClVector::from_pairs(&ctx, 5, [(0, 0)])?, before.columns().count()?);
+    ///
+    /// let (done, fewer) = (Semiring::plus_pair(), op!(|waits: Option<u32>, done: u32| Some(waits? - done)));
+    /// waits.propagation(&first, &before, &done, &fewer).frontier_if(&op!(|waits| waits == 0)).run()?;
+    /// assert_eq!(waits.to_pairs()?, [(1, 0), (2, 0), (3, 1), (4, 1)]);
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn frontier_if(mut self, joins: &'a Op<(S,), bool>) -> Self {
+        self.rules.joins = Some(joins);
+        self
+    }
+
     /// Stops after this many rounds, even if the frontier is not empty.
     pub fn max_rounds(mut self, rounds: usize) -> Self {
         self.rules.allowance.rounds = rounds;
@@ -276,7 +298,15 @@ impl Matrix {
 
 impl<'a, S: Element, A: Element, C: Element> Rules<'a, S, A, C> {
     fn new(a: &'a ClMatrix<A>, semiring: &'a Semiring<S, A, C>, update: &'a Update<S, C>) -> Self {
-        Self { a, semiring, update, bucket: None, prunes: false, allowance: Allowance::UNLIMITED }
+        Self {
+            a,
+            semiring,
+            update,
+            bucket: None,
+            joins: None,
+            prunes: false,
+            allowance: Allowance::UNLIMITED,
+        }
     }
 
     /// [`Semiring::exactly`] for a whole loop.
@@ -285,7 +315,7 @@ impl<'a, S: Element, A: Element, C: Element> Rules<'a, S, A, C> {
         run: impl FnOnce(Rules<S, A, C>) -> Result<V>,
         rerun: impl FnOnce(Rules<S, A, Wide>) -> Result<V>,
     ) -> Result<V> {
-        let Rules { a, update, bucket, prunes, allowance, .. } = *self;
+        let Rules { a, update, bucket, joins, prunes, allowance, .. } = *self;
         self.semiring.exactly(
             Operands { left: None, right: a.erased(), share: 1.0 },
             |semiring| run(Rules { semiring, ..*self }),
@@ -298,7 +328,7 @@ impl<'a, S: Element, A: Element, C: Element> Rules<'a, S, A, C> {
                     }),
                     false => op!(|old, sum| update(old, narrow(Some(sum))?)),
                 };
-                rerun(Rules { a, semiring, update, bucket, prunes, allowance })
+                rerun(Rules { a, semiring, update, bucket, joins, prunes, allowance })
             },
         )
     }

@@ -26,7 +26,7 @@ pub(super) struct Planner<'a> {
     /// Whether the state is a mask, and whether terms are left out that would change nothing.
     pub masks: bool,
     pub prunes: bool,
-    /// Whether the columns are at hand, and no buckets decide what is in a frontier.
+    /// Whether the columns are at hand, and every vertex that changes is in the next frontier.
     pub may_pull: bool,
     /// The scratch for an entry of a frontier.
     pub entry_bytes: u64,

@@ -5,10 +5,8 @@
 
 use super::small::{Batch, Stopped, sorted};
 use super::{Allowance, Rules, State};
-use crate::cl::propagate::counts::Counts;
-use crate::cl::propagate::rows::{self as cl, CopyBytes};
-use crate::device::{Context, Status};
-use crate::primitive::{Cells, Entries, Values, dwarfs};
+use crate::device::Context;
+use crate::primitive::{Cells, Entries, Values, count_present, dwarfs};
 use crate::storage::{Body, Matrix, Order, span};
 use crate::{ClMatrix, ClVector, Element, Error, Mask, Op, Result, Semiring, op};
 
@@ -127,46 +125,24 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         edges: Option<u32>,
     ) -> Result<()> {
         let (ctx, len) = (self.a.context(), frontier.erased().len);
-        let (first, status) = (u64::from(row) * u64::from(len), ctx.status(true)?);
-        let values = Values::allocate(ctx, S::TYPE, len)?;
-        let cells = Cells { values, ..Cells::uncounted(len, ctx.allocate(len)?) };
-        copy_cells((&all.cells, first), (&cells, 0), len, &status)?;
-        let count = status.read_with_notes::<Counts>()?.1.added;
+        let first = u64::from(row) * u64::from(len);
+        let flags_of = |cells: &Cells| cells.flags.as_ref().map_or(Values::PATTERN, Values::of);
+        let flags = flags_of(&all.cells).part(ctx, first, len)?.to_array(ctx, len)?;
+        let values = all.cells.values.part(ctx, first, len)?;
+        let count = count_present(&flags, len, ctx.status(true)?)?;
 
+        let cells = Cells { values, ..Cells::uncounted(len, flags) };
         let mut own = State { ctx: ctx.clone(), count, cells };
         let rules = Rules { semiring: &self.numbering_from(row), ..*self };
         rules.run_on(&mut own, frontier, edges)?;
         all.count += own.count - count;
-        copy_cells((&own.cells, 0), (&all.cells, first), len, &ctx.no_status())
+        flags_of(&own.cells).copy_range(ctx, 0, (&flags_of(&all.cells), first), len)?;
+        own.cells.values.copy_range(ctx, 0, (&all.cells.values, first), len)
     }
 }
 
 /// `count` entries from `first` on.
 fn part_of(ctx: &Context, all: &Entries, first: u64, count: u32) -> Result<Entries> {
-    let part = Entries::allocate(ctx, Some(all.values.ty), count)?;
-    let status = &ctx.no_status();
-    copy((&Values::of(&all.indices), first), (&Values::of(&part.indices), 0), count, status)?;
-    copy((&all.values, first), (&part.values, 0), count, status)?;
-    Ok(part)
-}
-
-/// `status` counts those that are present.
-fn copy_cells(from: (&Cells, u64), to: (&Cells, u64), count: u32, status: &Status) -> Result<()> {
-    let flags = |cells: &Cells| cells.flags.as_ref().map_or(Values::PATTERN, Values::of);
-    copy((&flags(from.0), from.1), (&flags(to.0), to.1), count, status)?;
-    copy((&from.0.values, from.1), (&to.0.values, to.1), count, &status.ctx().no_status())
-}
-
-/// Each side is an array, and the position to begin at.
-fn copy(from: (&Values, u64), to: (&Values, u64), count: u32, status: &Status) -> Result<()> {
-    let (ctx, size) = (status.ctx(), from.0.ty.size() as u64);
-    let kernel = CopyBytes {
-        from: &from.0.to_array(ctx, count)?,
-        from_first: from.1 * size,
-        to: &to.0.to_array(ctx, count)?,
-        to_first: to.1 * size,
-        count: u64::from(count) * size,
-        status,
-    };
-    cl::Unit.build(ctx)?.launch_over(count, kernel)
+    let indices = Values::of(&all.indices).part(ctx, first, count)?.to_array(ctx, count)?;
+    Ok(Entries { count, indices, values: all.values.part(ctx, first, count)? })
 }

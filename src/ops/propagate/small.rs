@@ -13,7 +13,7 @@ use crate::device::{Buffer, Context, Program, Record};
 use crate::element::Type;
 use crate::primitive::{Cells, Entries, Sorted, Sum, Values, sort};
 use crate::storage::{Lines, Order, Vector};
-use crate::{Element, Result, Value, op};
+use crate::{Element, Op, Result, Value, op};
 
 pub(super) struct SmallRounds<'a> {
     ctx: &'a Context,
@@ -24,6 +24,7 @@ pub(super) struct SmallRounds<'a> {
     multiply: Closure,
     sum: Sum<'a>,
     update: &'a Closure,
+    joins: Option<&'a Closure>,
     buckets: Option<&'a Buckets<'a>>,
     masks: bool,
     prunes: bool,
@@ -69,21 +70,32 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
         });
         let (ctx, a, update) = (self.a.context(), self.a.erased(), self.update.closure());
         let (sum, masks) = (self.semiring.untyped_sum(), self.masks());
-        let prunes = self.prunes && !update.can_fail();
+        let (prunes, joins) = (self.prunes && !update.can_fail(), self.joins.map(Op::closure));
         let planner = Planner {
             machine: ctx.machine(),
             a: a.sizes(),
             sum,
             masks,
             prunes,
-            may_pull: buckets.is_none() && a.has_lines(Order::Columns),
+            may_pull: buckets.is_none() && joins.is_none() && a.has_lines(Order::Columns),
             entry_bytes: Candidate::bytes(Some(C::TYPE)) + S::TYPE.size() as u64 + 16,
             rows: state_rows,
         };
         let (plan, multiply) = (planner.plan(), along.closure().clone());
         let columns = plan.pull.map(|_| a.every_line(Order::Columns)).transpose()?;
-        let small =
-            SmallRounds { ctx, rows, columns, multiply, sum, update, buckets, masks, prunes, plan };
+        let small = SmallRounds {
+            ctx,
+            rows,
+            columns,
+            multiply,
+            sum,
+            update,
+            joins,
+            buckets,
+            masks,
+            prunes,
+            plan,
+        };
         Ok(Some(small))
     }
 }
@@ -223,6 +235,7 @@ impl SmallRounds<'_> {
             takes_first: self.sum.add.outcome(&[true, true]).passes_through == Some(0),
             multiply,
             update: self.update,
+            joins: self.joins,
             settled: self.plan.pull.and(self.sum.settled),
         };
         cl::Unit { work }.build(self.ctx)

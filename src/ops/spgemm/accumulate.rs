@@ -24,12 +24,9 @@ impl Factors<'_> {
             return self.accumulate_at(wanted, workers, false);
         }
         let Self { product, ctx, a, b, mask, .. } = self;
-        let (masked, cells_masked) = (mask.rows.is_some(), mask.stored.present().is_some());
-        let program = accumulate::Unit { factors: self.unit(), masked, cells_masked }.build(ctx)?;
-        let accumulators = self.accumulators(workers, BIT_SETS)?;
+        let program = self.accumulating_unit().build(ctx)?;
+        let (accumulators, lists) = &self.accumulators_and_lists(workers)?;
         let all = accumulators.all();
-        let list_len = all.words * 65 + u64::from(LIST_PADDING);
-        let lists = &ctx.allocate(u64::from(workers) * list_len)?;
         let (keys, faults) = (&ctx.allocate(workers * KEYS)?, program.status(false)?);
         let entry_bits = product.shape().1.leading_zeros().saturating_sub(1).min(ENTRY_BITS);
         let light = Light { entry_bits, keys };
@@ -76,6 +73,19 @@ impl Factors<'_> {
             program.launch(workers, at_mask::SumAtMask { a, b, mask, claims, all, out, status })?;
         }
         wanted.with_cells(output.wait()?)
+    }
+
+    pub fn accumulating_unit(&self) -> accumulate::Unit<'_> {
+        let (masked, cells_masked) =
+            (self.mask.rows.is_some(), self.mask.stored.present().is_some());
+        accumulate::Unit { factors: self.unit(), masked, cells_masked }
+    }
+
+    /// What the workers of that unit add up rows in.
+    pub fn accumulators_and_lists(&self, workers: u32) -> Result<(Accumulators, Buffer<u32>)> {
+        let accumulators = self.accumulators(workers, BIT_SETS)?;
+        let list_len = accumulators.all().words * 65 + u64::from(LIST_PADDING);
+        Ok((accumulators, self.ctx.allocate(u64::from(workers) * list_len)?))
     }
 
     fn accumulators(&self, workers: u32, bit_sets: u32) -> Result<Accumulators> {

@@ -62,7 +62,7 @@ impl Product<'_> {
     }
 
     /// A's rows: only those with entries, if most have none.
-    fn rows_in_use(&self) -> Result<Lines> {
+    pub(super) fn rows_in_use(&self) -> Result<Lines> {
         if is_worth_dense(self.a.sizes()) {
             return self.a.lines(Order::Rows);
         }

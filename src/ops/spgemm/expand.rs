@@ -26,7 +26,7 @@ pub(super) struct Survey {
 }
 
 /// The rows that fit a tile. Bin `b`, from 1 on, has those of up to 2ᵇ products.
-struct Bins {
+pub(super) struct Bins {
     /// The steps of each entry of A.
     met: Selection,
     rows: Buffer<u32>,
@@ -84,7 +84,7 @@ impl Factors<'_> {
         self.product.multiply.can_fail() || self.product.sum.add.can_fail()
     }
 
-    fn survey(&self, tile: u32, batch: u32) -> Result<(Survey, Option<Bins>)> {
+    pub fn survey(&self, tile: u32, batch: u32) -> Result<(Survey, Option<Bins>)> {
         let (Self { ctx, a, b, mask, .. }, rows) = (self, &self.a.outline);
         let (program, met) = (sizes::Unit.build(ctx)?, Selection::allocate(ctx, a.slots.len())?);
         let (first, low, high) = (0, 0, u32::MAX);

@@ -46,6 +46,11 @@ pub(super) fn total(ctx: &Context, counts: &Buffer<u32>, rows: u32) -> Result<u6
 impl<'a> Factors<'a> {
     /// Refuses a product that is sure to have too many entries, since counting them would take long.
     pub fn of(product: &'a Product<'a>) -> Result<Self> {
+        let factors = Self::of_any_size(product)?;
+        factors.ensure_may_fit().map(|()| factors)
+    }
+
+    pub fn of_any_size(product: &'a Product<'a>) -> Result<Self> {
         let rows = |matrix: &Matrix| by_sparse_rows(matrix)?.lines(Order::Rows);
         let (mask, wanted) = match &product.mask {
             None => (Filter::EVERYWHERE, None),
@@ -56,9 +61,7 @@ impl<'a> Factors<'a> {
             }
         };
         let (ctx, a, b) = (product.ctx(), rows(&product.a)?, rows(&product.b)?);
-        let factors = Self { product, ctx, a, b, mask, wanted };
-        factors.ensure_may_fit()?;
-        Ok(factors)
+        Ok(Self { product, ctx, a, b, mask, wanted })
     }
 
     pub fn unit(&self) -> cl::Unit<'a> {

@@ -11,6 +11,7 @@ mod factors;
 mod hashed;
 mod plan;
 mod product;
+mod staged;
 mod symbolic;
 
 pub(super) use product::Product;
@@ -22,6 +23,9 @@ use crate::{Result, op};
 
 /// The order in which a checked call is computed, and its result is stored.
 pub(super) fn order(call: &Call) -> Order {
+    if !call.stages.is_empty() {
+        return Order::Rows;
+    }
     let mask = call.mask.as_ref().map(|mask| mask.0.sizes());
     plan::best_order(call.left.sizes(), call.right.sizes(), mask)
 }

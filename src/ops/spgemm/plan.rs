@@ -3,6 +3,7 @@
 
 use crate::Result;
 use crate::device::{Machine, Schedule};
+use crate::element::Type;
 use crate::primitive::{Profile, Sum, dwarfs};
 use crate::storage::{Order, Sizes};
 
@@ -19,6 +20,9 @@ const SORT_LAUNCHES: f64 = 200_000.0;
 const BYTES_FOR_A_SLOT: usize = 9;
 /// Scratch for each product in a batch, beside three values: positions, and copies while sorting.
 const BYTES_FOR_A_PRODUCT: u64 = 44;
+
+/// The scratch of a batch of rows that goes through stages, unless the operands are larger.
+const STAGED_BYTES: u64 = 32 << 20;
 
 /// Scratch for hashing: where the row is that an entry of A meets; and, beside a slot's value, its
 /// column, its mark and a place in the list.
@@ -162,11 +166,32 @@ impl Planner<'_> {
             .then(|| machine.groups(terms))
     }
 
+    /// How many workers pick the best `k` of so many `rows` from their accumulators, as values of
+    /// type `kept`. `None` if there are no accumulators, or no room for that many in every row.
+    pub fn selectors(&self, rows: u32, k: u32, kept: Type) -> Result<Option<u32>> {
+        let places = u64::from(rows) * u64::from(k.min(self.b.shape.1));
+        let fits = places <= (self.allowance() / (4 + kept.size() as u64)).min(u32::MAX.into());
+        if self.machine.schedule != Schedule::Cpu || k == 0 || !fits {
+            return Ok(None);
+        }
+        let workers = self.accumulators(self.expected_products()?).min(rows);
+        Ok((workers > 0).then_some(workers))
+    }
+
+    /// The products, or the cells, of a batch of rows that goes through stages.
+    pub fn staged_batch(&self) -> u32 {
+        self.products_within(self.allowance().min(STAGED_BYTES.max(2 * self.operand_bytes)))
+    }
+
+    /// How many products can be sorted in so much scratch.
+    fn products_within(&self, bytes: u64) -> u32 {
+        let each = BYTES_FOR_A_PRODUCT + 3 * self.sum.ty.size() as u64;
+        (bytes / each).clamp(1, (u32::MAX / 2).into()) as u32
+    }
+
     pub fn plan(&self) -> Result<Plan> {
         let size = self.sum.ty.size();
-        let batch = self.allowance() / (BYTES_FOR_A_PRODUCT + 3 * size as u64);
-        let expand =
-            |tile| ByRows::Expand { tile, batch: batch.clamp(1, (u32::MAX / 2).into()) as u32 };
+        let expand = |tile| ByRows::Expand { tile, batch: self.products_within(self.allowance()) };
         let by_rows = match self.machine.schedule {
             Schedule::Gpu => expand(self.machine.tile(BYTES_FOR_A_SLOT + size)),
             Schedule::Cpu => match self.accumulators(self.expected_products()?) {

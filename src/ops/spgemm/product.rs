@@ -15,6 +15,7 @@ use crate::storage::{Matrix, Order};
 use crate::{Element, Result, Semiring, op};
 
 /// `C = A·B`, with no entry where the mask rules one out.
+#[derive(Clone)]
 pub(crate) struct Product<'a> {
     pub a: Matrix,
     pub b: Matrix,

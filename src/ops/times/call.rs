@@ -4,13 +4,14 @@ use std::fmt;
 
 use tracing::span::EnteredSpan;
 
+use super::stages::{Stage, apply};
 use crate::ops::mask::AnyMask;
 use crate::ops::product::Product;
 use crate::ops::semiring::Operands;
 use crate::ops::spgemm::{self, Symbolic};
 use crate::primitive::Target;
-use crate::storage::{Matrix, Traced, span};
-use crate::{Container, Element, Error, Result, Semiring};
+use crate::storage::{Matrix, Order, Traced, span};
+use crate::{Container, Element, Error, Result, Semiring, op};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -28,6 +29,7 @@ pub(crate) struct Call {
     pub right: Matrix,
     /// Stored positions, and whether it is the others that are kept.
     pub mask: Option<(Matrix, bool)>,
+    pub stages: Vec<Stage>,
 }
 
 impl Call {
@@ -37,7 +39,7 @@ impl Call {
             (false, true) => (Form::MatrixVector, left.as_matrix()),
             (false, false) => (Form::MatrixMatrix, left.as_matrix()),
         };
-        Self { operation, form, left, right: right.as_matrix(), mask: None }
+        Self { operation, form, left, right: right.as_matrix(), mask: None, stages: Vec::new() }
     }
 
     /// The span of A·B. A vector product opens its own, for each run.
@@ -88,35 +90,23 @@ impl Call {
         Ok(self)
     }
 
-    /// The result of a checked call. A dense one may be written to `target`.
-    pub fn run<L: Element, R: Element, O: Element>(
-        &self,
-        semiring: &Semiring<L, R, O>,
-        symbolic: Option<&Symbolic>,
-        target: &mut Target,
-    ) -> Result<Matrix> {
-        let (left, right) = (Some(self.left.clone()), self.right.clone());
-        semiring.exactly(
-            Operands { left, right, share: self.share() },
-            |semiring| {
-                self.run_once(semiring, symbolic, target).inspect_err(|_| target.is_taken = false)
-            },
-            |(wide, narrow)| {
-                let sums = self.run_once(wide, symbolic, &mut Target::default())?;
-                Ok(sums.typed().map(narrow)?.erased())
-            },
-        )
-    }
-
+    /// One run, whose sums go through the `stages`.
     fn run_once<L: Element, R: Element, O: Element>(
         &self,
-        semiring: &Semiring<L, R, O>,
+        (semiring, stages): (&Semiring<L, R, O>, &[Stage]),
         symbolic: Option<&Symbolic>,
         target: &mut Target,
     ) -> Result<Matrix> {
-        match self.form {
-            Form::MatrixMatrix => spgemm::Product::new(self, semiring).run(symbolic, target),
-            _ => Product::new(self, semiring)?.run(target).map(Matrix::column),
+        match (self.form, &self.stages[..]) {
+            (Form::MatrixMatrix, []) => {
+                let sums = spgemm::Product::new(self, semiring).run(symbolic, target)?;
+                apply(stages, sums, Order::Rows, None)
+            }
+            (Form::MatrixMatrix, _) => spgemm::Product::new(self, semiring).staged(stages),
+            _ => {
+                let sums = Product::new(self, semiring)?.run(target)?;
+                apply(stages, Matrix::column(sums), Order::Columns, None)
+            }
         }
     }
 
@@ -142,5 +132,40 @@ impl Call {
         fields.field("shapes", &[self.left.shape(), self.right.shape()]);
         fields.field("entries", &[self.left.count(), self.right.count()]);
         fields
+    }
+}
+
+/// A [`Semiring`] without its types.
+pub(super) trait AnySemiring: Send + Sync {
+    /// The result of a checked call. A dense one may be written to `target`.
+    fn run(&self, call: &Call, symbolic: Option<&Symbolic>, target: &mut Target) -> Result<Matrix>;
+    fn symbolic(&self, call: &Call) -> Result<Symbolic>;
+    fn boxed(&self) -> Box<dyn AnySemiring>;
+}
+
+impl<L: Element, R: Element, O: Element> AnySemiring for Semiring<L, R, O> {
+    fn run(&self, call: &Call, symbolic: Option<&Symbolic>, target: &mut Target) -> Result<Matrix> {
+        let (left, right, stages) = (Some(call.left.clone()), call.right.clone(), &call.stages[..]);
+        let target = if stages.is_empty() { target } else { &mut Target::default() };
+        self.exactly(
+            Operands { left, right, share: call.share() },
+            |semiring| {
+                let sums = call.run_once((semiring, stages), symbolic, target);
+                sums.inspect_err(|_| target.is_taken = false)
+            },
+            |(wide, narrow)| {
+                let narrow = Stage::map(&op!(|_, _, sum| narrow(Some(sum))));
+                let stages = [&[narrow], stages].concat();
+                call.run_once((wide, &stages), symbolic, &mut Target::default())
+            },
+        )
+    }
+
+    fn symbolic(&self, call: &Call) -> Result<Symbolic> {
+        Symbolic::of(&spgemm::Product::new(call, self))
+    }
+
+    fn boxed(&self) -> Box<dyn AnySemiring> {
+        Box::new(self.clone())
     }
 }

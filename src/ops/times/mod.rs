@@ -5,12 +5,14 @@
 mod call;
 mod plan;
 mod short_forms;
+pub(super) mod stages;
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use tracing::span::EnteredSpan;
 
+use call::AnySemiring;
 pub(super) use call::{Call, Form};
 pub use plan::ProductPlan;
 
@@ -40,7 +42,7 @@ use crate::{ClMatrix, ClVector, Container, Element, Mask, Op, Result, Semiring};
 #[must_use = "nothing runs until `eval`, `eval_into`, `accumulate` or `plan`"]
 pub struct Times<'a, L: Container, R: Container, P: Container> {
     call: Call,
-    semiring: &'a Semiring<L::Element, R::Element, P::Element>,
+    semiring: &'a dyn AnySemiring,
     mask: Option<AnyMask>,
     containers: PhantomData<fn(&L, &R) -> P>,
 }
@@ -137,7 +139,7 @@ impl<'a, L: Container, R: Container, P: Container> Times<'a, L, R, P> {
     pub fn eval(self) -> Result<P> {
         let _span = self.span();
         let call = self.call.checked(self.mask, None)?;
-        P::of_matrix(call.run(self.semiring, None, &mut Target::default())?)
+        P::of_matrix(self.semiring.run(&call, None, &mut Target::default())?)
     }
 
     /// Runs the product, replacing all entries of `target`, whatever the mask. A dense target stays
@@ -159,7 +161,7 @@ impl<'a, L: Container, R: Container, P: Container> Times<'a, L, R, P> {
         let call = self.call.checked(self.mask, Some(target.as_matrix()))?;
         let is_dense = target.as_matrix().is_dense();
         let mut place = Target::from(target.spare().unless(!is_dense));
-        let mut result = call.run(self.semiring, None, &mut place)?;
+        let mut result = self.semiring.run(&call, None, &mut place)?;
         if is_dense {
             result = to_dense_in(result, place.spare)?;
         }
@@ -199,7 +201,7 @@ impl<'a, L: Container, R: Container, P: Container> Times<'a, L, R, P> {
         // The target's arrays are spare only for a kernel that adds to what they hold.
         let adds = place.onto.is_some();
         place.spare = place.spare.unless(!adds);
-        let product = P::of_matrix(call.run(self.semiring, None, &mut place)?)?;
+        let product = P::of_matrix(self.semiring.run(&call, None, &mut place)?)?;
         if adds && place.is_taken {
             *target = product;
             return Ok(());

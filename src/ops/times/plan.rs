@@ -3,15 +3,16 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::call::AnySemiring;
 use super::{Call, Form, Times};
-use crate::ops::spgemm::{Product, Symbolic};
+use crate::ops::spgemm::Symbolic;
 use crate::primitive::Target;
 use crate::storage::{Matrix, Traced};
-use crate::{Container, Error, Result, Semiring};
+use crate::{Container, Error, Result};
 
 /// A product of an `L` and an `R` with given patterns, made by [`Times::plan`].
 ///
-/// It keeps the semiring, the mask's positions and the operands' patterns, but none of their
+/// It keeps the semiring, the stages, the mask's positions and the operands' patterns, but none of their
 /// values. Threads may share it.
 ///
 /// ```
@@ -29,15 +30,15 @@ use crate::{Container, Error, Result, Semiring};
 pub struct ProductPlan<L: Container, R: Container, P: Container> {
     /// Its operands and its mask are patterns.
     call: Call,
-    semiring: Semiring<L::Element, R::Element, P::Element>,
-    /// Only A·B has symbolic work.
+    semiring: Box<dyn AnySemiring>,
+    /// Only A·B has symbolic work, and only if all of its entries are kept.
     symbolic: Option<Symbolic>,
     containers: PhantomData<fn(&L, &R) -> P>,
 }
 
 impl<L: Container, R: Container, P: Container> Times<'_, L, R, P> {
     /// Does the work that follows from the patterns alone, for many products that differ only in
-    /// their values. A product with a vector has next to none.
+    /// their values. A product with a vector, or with stages, has next to none.
     ///
     /// ```
     /// # use sparsecl::prelude::*;
@@ -51,12 +52,10 @@ impl<L: Container, R: Container, P: Container> Times<'_, L, R, P> {
         let _span = self.span();
         let mut call = self.call.checked(self.mask, None)?;
         call.mask = (call.mask).map(|(mask, negated)| (mask.pattern().erased(), negated));
-        let symbolic = match call.form {
-            Form::MatrixMatrix => Some(Symbolic::of(&Product::new(&call, self.semiring))?),
-            _ => None,
-        };
+        let is_symbolic = call.form == Form::MatrixMatrix && call.stages.is_empty();
+        let symbolic = is_symbolic.then(|| self.semiring.symbolic(&call)).transpose()?;
         (call.left, call.right) = (call.left.pattern().erased(), call.right.pattern().erased());
-        let semiring = self.semiring.clone();
+        let semiring = self.semiring.boxed();
         Ok(ProductPlan { call, semiring, symbolic, containers: PhantomData })
     }
 }
@@ -81,7 +80,7 @@ impl<L: Container, R: Container, P: Container> ProductPlan<L, R, P> {
     pub fn eval(&self, left: &L, right: &R) -> Result<P> {
         let planned = &self.call;
         let mut call = Call::new("ProductPlan::eval", left, right);
-        call.mask = planned.mask.clone();
+        (call.mask, call.stages) = (planned.mask.clone(), planned.stages.clone());
         let _span = call.span(call.mask.as_ref().map(|mask| &mask.0));
         for (name, planned, given) in [
             ("left operand", &planned.left, &mut call.left),
@@ -95,7 +94,7 @@ impl<L: Container, R: Container, P: Container> ProductPlan<L, R, P> {
             }
         }
         let symbolic = self.symbolic.as_ref();
-        P::of_matrix(call.run(&self.semiring, symbolic, &mut Target::default())?)
+        P::of_matrix(self.semiring.run(&call, symbolic, &mut Target::default())?)
     }
 }
 

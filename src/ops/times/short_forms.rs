@@ -1,6 +1,8 @@
 //! The usual products, each in one call. Errors and spans give its own name.
 
 use super::Times;
+use crate::ops::container::Erased;
+use crate::ops::ensure_alike;
 use crate::{ClMatrix, ClVector, Element, Mask, Op, Result, Semiring};
 
 impl<A: Element> ClMatrix<A> {
@@ -105,6 +107,29 @@ impl<A: Element> ClMatrix<A> {
 }
 
 impl<X: Element> ClVector<X> {
+    /// `Σᵢ multiply(x[i], y[i])`, with this vector as a matrix of one row. It is `None` if there is
+    /// nothing to add up.
+    ///
+    /// ```
+    /// # use sparsecl::prelude::*;
+    /// # let ctx = Context::new()?;
+    /// let x = ClVector::from_pairs(&ctx, 3, [(0, 2), (2, 3)])?;
+    /// let y = ClVector::from_dense(&ctx, &[10, 20, 30])?;
+    /// assert_eq!(x.dot(&y, &Semiring::plus_times())?, Some(110));
+    /// # Ok::<(), sparsecl::Error>(())
+    /// ```
+    pub fn dot<Y: Element, S: Element>(
+        &self,
+        y: &ClVector<Y>,
+        semiring: &Semiring<X, Y, S>,
+    ) -> Result<Option<S>> {
+        ensure_alike("dot", &self.as_matrix(), &y.as_matrix())?;
+        let row = self.as_matrix().t().typed::<X>();
+        let sum: ClVector<S> = Times::new("dot", &row, y, semiring).eval()?;
+        let sum = sum.erased().slots;
+        Ok(sum.values().download(self.context(), sum.count())?.pop())
+    }
+
     /// **x·A**, short for [`times`](Self::times) and [`eval`](Times::eval).
     ///
     /// ```
