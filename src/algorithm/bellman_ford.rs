@@ -22,11 +22,14 @@ type Path<T> = (Length<T>, u32);
 /// a half, so that neighbouring floats do not cancel.
 const ROUNDING: f64 = 0.499;
 
+/// The distances, and the edges with which the paths end.
+type Found<T> = (ClVector<T>, ClMatrix<T>);
+
 /// `start` holds 0 at the source, which must reach every edge. `None` stands for a negative cycle.
 pub(super) fn bellman_ford<T: Number>(
     graph: &ClMatrix<T>,
     start: &ClVector<T>,
-) -> Result<Option<ClVector<T>>> {
+) -> Result<Option<Found<T>>> {
     let mut paths = search(graph, start, 0.0)?;
     // As floats, 0.3, -0.1 and -0.2 add up to less than 0. So paths are chosen again with each
     // weight as great as it may have been meant, and then measured with the weights as they are.
@@ -40,8 +43,9 @@ pub(super) fn bellman_ford<T: Number>(
         return Ok(None);
     };
     let distances = paths.map(&op!(|path| path.map(|((nearest, _), _)| nearest)))?;
+    let tree = last_edges(graph, &paths)?;
     let has_cycle = is_float::<T>() && hides_cycle(graph.clone(), paths)?;
-    Ok((!has_cycle).then_some(distances))
+    Ok((!has_cycle).then_some((distances, tree)))
 }
 
 /// Whether there is a negative cycle of edges that are faint beside the length of the paths to them.

@@ -12,7 +12,7 @@
 //! large-scale networks", 2007. Here ties are not broken at random.
 
 use super::triangles::undirected;
-use super::{scrambled, vertex_count};
+use super::{named_by_smallest, rows_at, scrambled, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Result};
 
@@ -88,9 +88,7 @@ pub fn label_propagation_until_stable<T: Element>(graph: &ClMatrix<T>) -> Result
         let affected = moves.spmspv(&neighbours, &any_edge)?;
         unsure = affected.map2(&wishes, &op!(|l, r| l.or(r)))?;
     }
-    let mut smallest = ClVector::fill(graph.context(), vertices, u32::MAX)?;
-    smallest.scatter(&labels, &own, &op!(|p, q| p.min(q)))?;
-    smallest.gather(&labels)
+    named_by_smallest(&labels)
 }
 
 /// An order of the labels that is unlike the vertices' own, along which they would crawl.
@@ -124,11 +122,6 @@ fn without_clashes(
     let waiting = rows_at(neighbours, wishes)?.map_indexed(&yields)?;
     let unless = op!(|wish: Option<u32>, waits: Option<u32>| wish.filter(|_| waits.is_none()));
     wishes.map2(&waiting.rows().count()?, &unless)?.to_sparse()
-}
-
-/// The matrix with only the rows at which `vertices` has an entry, at the cost of those.
-fn rows_at(matrix: &ClMatrix<bool>, vertices: &ClVector<u32>) -> Result<ClMatrix<bool>> {
-    matrix.extract_rows(&vertices.map_indexed(&op!(|vertex, _| Some(vertex)))?)
 }
 
 /// Row i has an entry in column c for each vote that i gets from vertex `c >> shift`.

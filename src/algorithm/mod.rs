@@ -7,12 +7,15 @@ mod betweenness;
 mod bfs;
 mod clustering;
 mod components;
+mod cores;
+mod jaccard;
 mod label_propagation;
 mod pagerank;
 mod path_counts;
 mod peeling;
 mod shortest_paths;
 mod spanning_forest;
+mod strong_components;
 mod triangles;
 mod truss;
 
@@ -20,14 +23,17 @@ pub use betweenness::{betweenness, betweenness_from};
 pub use bfs::{bfs, bfs_from_any, bfs_from_each, bfs_parents};
 pub use clustering::clustering_coefficients;
 pub use components::components;
+pub use cores::core_numbers;
+pub use jaccard::{jaccard, jaccard_top_k};
 pub use label_propagation::{label_propagation, label_propagation_until_stable};
-pub use pagerank::PageRank;
-pub use shortest_paths::shortest_paths;
+pub use pagerank::{PageRank, Seeds};
+pub use shortest_paths::{PathTree, shortest_path_tree, shortest_paths};
 pub use spanning_forest::spanning_forest;
+pub use strong_components::strong_components;
 pub use triangles::{triangle_count, triangle_count_symmetric};
 pub use truss::k_truss;
 
-use crate::{ClMatrix, Element, Error, Number, Op, Result, op};
+use crate::{ClMatrix, ClVector, Element, Error, Number, Op, Result, op};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/algorithms.md")]
@@ -40,8 +46,31 @@ fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Res
     }
 }
 
+/// The matrix with only the rows at which `vertices` has an entry, at the cost of those.
+fn rows_at(matrix: &ClMatrix<bool>, vertices: &ClVector<u32>) -> Result<ClMatrix<bool>> {
+    matrix.extract_rows(&vertices.map_indexed(&op!(|vertex, _| Some(vertex)))?)
+}
+
+/// For each vertex, the smallest that has its label. Every vertex has one, which is a vertex.
+fn named_by_smallest(labels: &ClVector<u32>) -> Result<ClVector<u32>> {
+    let (ctx, vertices) = (labels.context(), labels.len());
+    let mut smallest = ClVector::fill(ctx, vertices, u32::MAX)?;
+    smallest.scatter(labels, &ClVector::iota(ctx, vertices)?, &op!(|p, q| p.min(q)))?;
+    smallest.gather(labels)
+}
+
 fn invalid_weights(reason: String) -> Error {
     Error::invalid("weights", reason)
+}
+
+/// Refuses a weight that is negative, infinite or NaN, in the argument of this `name`.
+fn ensure_strengths<T: Number>(of: &ClMatrix<T>, name: &'static str, method: &str) -> Result<()> {
+    let is_valid = op!(|w: T| w >= T::zero() && w <= T::max_value());
+    let Some(weight) = of.map(&op!(|w| w.filter(|w| !is_valid(*w))))?.entries().min()? else {
+        return Ok(());
+    };
+    let reason = format!("one is {weight}, but {method} needs them finite and not negative");
+    Err(Error::invalid(name, reason))
 }
 
 fn is_float<T: Number>() -> bool {

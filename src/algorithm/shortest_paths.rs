@@ -6,7 +6,7 @@
 //! the vertices have been visited too often.
 
 use super::bellman_ford::bellman_ford;
-use super::{bfs, invalid_weights, vertex_count};
+use super::{bfs, bfs_parents, invalid_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Number, Result};
 
@@ -29,13 +29,53 @@ const VISITS_FOR_A_VERTEX: usize = 3;
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<ClVector<T>> {
-    let vertices = vertex_count("shortest_paths", graph)?;
+    Ok(search("shortest_paths", graph, source)?.0)
+}
+
+/// Shortest paths from one source. Both vectors have an entry for each vertex that it reaches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PathTree<T: Number> {
+    /// The length of each path.
+    pub distances: ClVector<T>,
+    /// The vertex before the last on each path. The source is its own parent.
+    pub parents: ClVector<u32>,
+}
+
+/// [`shortest_paths`], with the paths themselves. Where no weight is negative, each is one with
+/// the fewest edges, and then with the lowest parent.
+///
+/// ```
+/// # use sparsecl::prelude::*;
+/// # let ctx = Context::new()?;
+/// let roads = ClMatrix::from_triplets(&ctx, (4, 4), [(0, 1, 2.0), (1, 2, 0.5), (0, 2, 4.0)])?;
+/// let tree = sparsecl::algorithm::shortest_path_tree(&roads, 0)?;
+/// assert_eq!(tree.parents.to_pairs()?, [(0, 0), (1, 0), (2, 1)]);
+/// assert_eq!(tree.distances.get(2)?, Some(2.5));
+/// # Ok::<(), sparsecl::Error>(())
+/// ```
+pub fn shortest_path_tree<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<PathTree<T>> {
+    let (distances, last_edges) = search("shortest_path_tree", graph, source)?;
+    let distance = distances.lookup();
+    let is_tight = op!(|i, j, w: T| (distance(i)?.saturating_add(w) == distance(j)?).then_some(w));
+    // Tight edges of weight 0 can form cycles, which a search leaves out.
+    let last_edges = last_edges.map_or_else(|| graph.map_indexed(&is_tight), Ok)?;
+    Ok(PathTree { parents: bfs_parents(&last_edges, source)?, distances })
+}
+
+/// The distances; and the edges with which the paths end, unless adding their weights tells those.
+fn search<T: Number>(
+    operation: &'static str,
+    graph: &ClMatrix<T>,
+    source: usize,
+) -> Result<(ClVector<T>, Option<ClMatrix<T>>)> {
+    let vertices = vertex_count(operation, graph)?;
     let start = ClVector::from_pairs(graph.context(), vertices, [(source, T::zero())])?;
     if graph.nnz() == 0 {
-        return Ok(start);
+        return Ok((start, None));
     }
     if let Some(typical) = typical_weight(graph)? {
-        return delta_stepping(graph, &start, typical);
+        return Ok((delta_stepping(graph, &start, typical)?, None));
     }
     let least_or_nan = op!(|p: T, q| if p < q || p != p { p } else { q });
     let lightest = graph.entries().reduce(&least_or_nan)?.unwrap_or_default();
@@ -45,12 +85,13 @@ pub fn shortest_paths<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<C
         _ => return Err(invalid_weights(format!("one is {lightest}"))),
     };
     if let Some(typical) = typical_weight(&graph)? {
-        return delta_stepping(&graph, &start, typical);
+        return Ok((delta_stepping(&graph, &start, typical)?, None));
     }
-    let distances = bellman_ford(&graph, &start)?.ok_or(Error::NegativeCycle { from: source })?;
+    let (distances, last_edges) =
+        bellman_ford(&graph, &start)?.ok_or(Error::NegativeCycle { from: source })?;
     ensure_within_limits(distances.max()?)?;
     ensure_within_limits(distances.min()?)?;
-    Ok(distances)
+    Ok((distances, Some(last_edges)))
 }
 
 fn ensure_within_limits<T: Number>(distance: Option<T>) -> Result<()> {

@@ -59,6 +59,11 @@ pub(super) fn undirected<T: Element>(graph: &ClMatrix<T>) -> Result<ClMatrix<boo
     Ok(edges.map2(&edges.t(), &op!(|out, back| out.or(back)))?.pattern())
 }
 
+/// The same with no self-loops.
+pub(super) fn simple<T: Element>(graph: &ClMatrix<T>) -> Result<ClMatrix<bool>> {
+    undirected(graph)?.map_indexed(&op!(|i, j, edge| (i != j).then_some(edge)))
+}
+
 /// Each edge of a symmetric matrix in one direction, so that no cycles or self-loops are left.
 pub(super) fn oriented<T: Element>(symmetric: &ClMatrix<T>) -> Result<ClMatrix<T>> {
     if symmetric.nnz() <= HUB * HUB {

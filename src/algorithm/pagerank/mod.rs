@@ -7,7 +7,11 @@
 //! Page, Brin, Motwani and Winograd, "The PageRank citation ranking: bringing order to the Web",
 //! 1999.
 
-use super::{invalid_weights, is_float, vertex_count};
+mod personalised;
+
+pub use personalised::Seeds;
+
+use super::{ensure_strengths, is_float, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Error, Float, Result};
 
@@ -81,21 +85,18 @@ impl PageRank<true> {
     /// The rank of every vertex. They add up to 1.
     pub fn run<R: Float>(&self, graph: &ClMatrix<impl Number>) -> Result<ClVector<R>> {
         vertex_count("pagerank", graph)?;
-        let weights = relative_weights::<R, _>(graph)?;
+        let weights = relative_weights::<R, _>(graph, "weights")?;
         let totals = weights.rows().sum()?.to_dense()?;
         self.iterate(&weights, &totals, &Semiring::plus_times())
     }
 }
 
 /// Each weight over the greatest in its row, so that no total overflows or vanishes.
-fn relative_weights<R: Float, T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<R>> {
-    let is_valid = op!(|w: T| w >= T::zero() && w <= T::max_value());
-    let invalid = graph.map(&op!(|w| w.filter(|w| !is_valid(*w))))?;
-    if let Some(weight) = invalid.entries().min()? {
-        return Err(invalid_weights(format!(
-            "one is {weight}, but PageRank needs them finite and not negative"
-        )));
-    }
+fn relative_weights<R: Float, T: Number>(
+    graph: &ClMatrix<T>,
+    name: &'static str,
+) -> Result<ClMatrix<R>> {
+    ensure_strengths(graph, name, "PageRank")?;
     let ratio = match is_float::<T>() && size_of::<T>() > size_of::<R>() {
         true => op!(|w: T, greatest: T| (w / greatest).cast::<R>()),
         false => op!(|w: T, greatest: T| w.cast::<R>() / greatest.cast::<R>()),
@@ -105,6 +106,12 @@ fn relative_weights<R: Float, T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix
         let greatest = greatest(i).filter(|greatest| *greatest > T::zero());
         Some(ratio(w, greatest.unwrap_or(T::one())))
     }))
+}
+
+/// The transpose, prepared if so many products repay that.
+fn incoming<T: Element>(graph: &ClMatrix<T>, iterations: usize) -> Result<ClMatrix<T>> {
+    let pays = iterations >= PREPARED_ITERATIONS && graph.nnz() >= PREPARED_EDGES;
+    if pays { graph.t().prepare() } else { Ok(graph.t()) }
 }
 
 impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
@@ -147,9 +154,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         let dangling = dangling.to_sparse()?;
         let divisor = op!(|out| positive(out).unwrap_or(W::one()).cast::<R>());
 
-        let pays = iterations >= PREPARED_ITERATIONS && graph.nnz() >= PREPARED_EDGES;
-        let incoming = if pays { graph.t().prepare()? } else { graph.t() };
-
+        let incoming = incoming(graph, iterations)?;
         let mut base = even_share;
         let mut received = ClVector::<R>::empty(graph.context(), vertices)?.to_dense()?;
         let mut shares = received.clone();
