@@ -10,6 +10,7 @@ mod components;
 mod cores;
 mod jaccard;
 mod label_propagation;
+mod leiden;
 mod pagerank;
 mod path_counts;
 mod peeling;
@@ -26,6 +27,7 @@ pub use components::components;
 pub use cores::core_numbers;
 pub use jaccard::{jaccard, jaccard_top_k};
 pub use label_propagation::{label_propagation, label_propagation_until_stable};
+pub use leiden::{Leiden, modularity};
 pub use pagerank::{PageRank, Seeds};
 pub use shortest_paths::{PathTree, shortest_path_tree, shortest_paths};
 pub use spanning_forest::spanning_forest;
@@ -33,7 +35,7 @@ pub use strong_components::strong_components;
 pub use triangles::{triangle_count, triangle_count_symmetric};
 pub use truss::k_truss;
 
-use crate::{ClMatrix, ClVector, Element, Error, Number, Op, Result, op};
+use crate::{ClMatrix, ClVector, Element, Error, Float, Number, Op, Result, op};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/algorithms.md")]
@@ -71,6 +73,14 @@ fn ensure_strengths<T: Number>(of: &ClMatrix<T>, name: &'static str, method: &st
     };
     let reason = format!("one is {weight}, but {method} needs them finite and not negative");
     Err(Error::invalid(name, reason))
+}
+
+/// A weight over the greatest, in a type that need not hold either.
+fn ratio<R: Float, T: Number>() -> Op<(T, T), R> {
+    match is_float::<T>() && size_of::<T>() > size_of::<R>() {
+        true => op!(|w: T, greatest: T| (w / greatest).cast::<R>()),
+        false => op!(|w: T, greatest: T| w.cast::<R>() / greatest.cast::<R>()),
+    }
 }
 
 fn is_float<T: Number>() -> bool {

@@ -11,7 +11,7 @@ mod personalised;
 
 pub use personalised::Seeds;
 
-use super::{ensure_strengths, is_float, vertex_count};
+use super::{ensure_strengths, ratio, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Error, Float, Result};
 
@@ -97,10 +97,7 @@ fn relative_weights<R: Float, T: Number>(
     name: &'static str,
 ) -> Result<ClMatrix<R>> {
     ensure_strengths(graph, name, "PageRank")?;
-    let ratio = match is_float::<T>() && size_of::<T>() > size_of::<R>() {
-        true => op!(|w: T, greatest: T| (w / greatest).cast::<R>()),
-        false => op!(|w: T, greatest: T| w.cast::<R>() / greatest.cast::<R>()),
-    };
+    let ratio = ratio::<R, T>();
     let greatest = graph.rows().max()?.to_dense()?.lookup();
     graph.map_indexed(&op!(|i, _, w: T| {
         let greatest = greatest(i).filter(|greatest| *greatest > T::zero());

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use sparsecl::Error;
 use sparsecl::io::{FileElement, Graph, GraphReader, Merge, Vertices};
 
 use crate::console::name_of;
@@ -26,9 +27,10 @@ impl Input {
         self.read_graph(console, self.graph_reader()?.merge(Merge::Max))
     }
 
-    /// The graph, whose repeated edges add up.
+    /// The graph, whose repeated edges add up, for a command that has `--unweighted`.
     pub fn read_strengths<T: FileElement>(&self, console: &mut Console) -> Result<Graph<T>> {
-        let graph = self.read_graph(console, self.graph_reader()?.default_merge(Merge::Sum))?;
+        let reader = self.graph_reader()?.default_merge(Merge::Sum);
+        let graph = self.read_graph(console, reader).map_err(advise_unweighted)?;
         self.reading.note_unread(console, &self.file, &graph.unread_columns);
         Ok(graph)
     }
@@ -77,6 +79,24 @@ impl Input {
             };
             format!("{} has no vertex `{name}`; {known}", name_of(&self.file)).into()
         })
+    }
+}
+
+/// Tells the way round a fault of the weights.
+pub fn advise_unweighted(
+    error: impl Into<Box<dyn std::error::Error>>,
+) -> Box<dyn std::error::Error> {
+    let error = error.into();
+    let is_about_weights = match error.downcast_ref() {
+        Some(Error::Parse { reason, .. }) => {
+            reason.contains("weight") || reason.contains("complex")
+        }
+        Some(Error::InvalidArgument { name, .. }) => *name == "weights",
+        _ => false,
+    };
+    match is_about_weights {
+        true => format!("{error}; --unweighted ignores the weights").into(),
+        false => error,
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Write;
 use sparsecl::{Error, algorithm, op};
 
 use super::bfs::Bfs;
+use super::communities::Communities;
 use super::pagerank::Pagerank;
 use crate::input::Input;
 use crate::numbers::{with_real, with_weighted};
@@ -22,22 +23,33 @@ pub enum Algorithm {
     #[command(after_help = "\
 Examples:
   sparsecl sssp roads.mtx.gz --source 1
-  sparsecl sssp friends.csv --source alice --undirected")]
+  sparsecl sssp friends.csv --source alice --undirected --parents")]
     Sssp {
         /// The vertex at distance 0, by its name in the file
         #[arg(short, long, value_name = "V", allow_negative_numbers = true)]
         source: String,
 
+        /// Print `vertex<TAB>parent` for a tree of shortest paths; the source is its own parent
+        #[arg(short, long)]
+        parents: bool,
+
         #[command(flatten)]
         input: Input,
     },
 
-    /// Print `vertex<TAB>smallest vertex of its component` for each vertex, ignoring direction
+    /// Print `vertex<TAB>smallest vertex of its component` for each vertex
     #[command(after_help = "\
 Examples:
   sparsecl components roads.mtx.gz
-  sparsecl components links.csv | cut -f2 | sort | uniq -c | sort -nr | head")]
-    Components(Input),
+  sparsecl components links.csv --strong | cut -f2 | sort | uniq -c | sort -nr | head")]
+    Components {
+        /// Join only vertices that reach each other both ways [default: ignore direction]
+        #[arg(long)]
+        strong: bool,
+
+        #[command(flatten)]
+        input: Input,
+    },
 
     /// Print `vertex<TAB>vertex<TAB>weight` for each edge of a minimum spanning forest
     ///
@@ -100,7 +112,34 @@ Examples:
         input: Input,
     },
 
-    /// Find communities, and print `vertex<TAB>label` for each vertex
+    /// Print `vertex<TAB>core number` for each vertex, ignoring direction and self-loops
+    ///
+    /// That is the greatest k for which it is in a subgraph whose vertices all have k neighbours or more.
+    #[command(after_help = "\
+Examples:
+  sparsecl cores email-Enron.txt.gz")]
+    Cores(Input),
+
+    /// Print `vertex<TAB>vertex<TAB>Jaccard similarity` for each edge
+    ///
+    /// That is the share of the neighbours of either vertex that are neighbours of both. Direction and
+    /// self-loops are ignored. Each edge is printed once, with its smaller end first.
+    #[command(after_help = "\
+Examples:
+  sparsecl similar friends.csv
+  sparsecl similar email-Enron.txt.gz --top 10")]
+    Similar {
+        /// Print each vertex's K most similar others, best first, whether or not an edge joins them
+        #[arg(short, long, value_name = "K")]
+        top: Option<usize>,
+
+        #[command(flatten)]
+        input: Input,
+    },
+
+    Communities(Communities),
+
+    /// Find communities by votes, and print `vertex<TAB>label` for each vertex
     ///
     /// Vertices take the label that is most frequent among their neighbours in both directions, until
     /// each has such a label. A community is named by its first vertex.
@@ -123,12 +162,22 @@ impl Algorithm {
         match self {
             Self::Bfs(command) => command.run(console),
             Self::Pagerank(command) => command.run(console),
-            Self::Sssp { source, input } => sssp(console, &input, &source),
+            Self::Communities(command) => command.run(console),
+            Self::Sssp { source, parents, input } => sssp(console, &input, &source, parents),
+            Self::Similar { top, input } => similar(console, &input, top),
             Self::Betweenness { source, input } => betweenness(console, &input, &source),
-            Self::Components(input) => {
+            Self::Components { strong, input } => {
                 let graph = input.read_unweighted(console)?;
-                let smallest = algorithm::components(&graph.adjacency)?;
+                let smallest = match strong {
+                    true => algorithm::strong_components(&graph.adjacency)?,
+                    false => algorithm::components(&graph.adjacency)?,
+                };
                 output::vertex_pairs(console, &graph.vertices, &smallest)
+            }
+            Self::Cores(input) => {
+                let graph = input.read_unweighted(console)?;
+                let cores = algorithm::core_numbers(&graph.adjacency)?;
+                output::vertex_values(console, &graph.vertices, &cores)
             }
             Self::SpanningForest(input) => {
                 let (graph, vertices) = input.read_lengths(console)?;
@@ -166,17 +215,38 @@ impl Algorithm {
     }
 }
 
-fn sssp(console: &mut Console, input: &Input, name: &str) -> Result {
+fn sssp(console: &mut Console, input: &Input, name: &str, parents: bool) -> Result {
     let (graph, vertices) = input.read_lengths(console)?;
     let source = input.find(&vertices, name)?;
-    with_weighted!(graph, |graph| {
-        match algorithm::shortest_paths(&graph, source) {
-            // The library knows the source only by its index.
-            Err(Error::NegativeCycle { .. }) => {
-                Err(format!("a cycle of negative weight can be reached from `{name}`").into())
+    // The library knows the source only by its index.
+    let named = |error| -> Box<dyn std::error::Error> {
+        match error {
+            Error::NegativeCycle { .. } => {
+                format!("a cycle of negative weight can be reached from `{name}`").into()
             }
-            distances => output::vertex_values(console, &vertices, &distances?),
+            _ => error.into(),
         }
+    };
+    with_weighted!(graph, |graph| {
+        if parents {
+            let tree = algorithm::shortest_path_tree(&graph, source).map_err(named)?;
+            return output::vertex_pairs(console, &vertices, &tree.parents);
+        }
+        let distances = algorithm::shortest_paths(&graph, source).map_err(named)?;
+        output::vertex_values(console, &vertices, &distances)
+    })
+}
+
+fn similar(console: &mut Console, input: &Input, top: Option<usize>) -> Result {
+    let graph = input.read_unweighted(console)?;
+    with_real!(console, "the similarities", |Real| {
+        let Some(k) = top else {
+            let edges = algorithm::jaccard::<Real>(&graph.adjacency)?.triu(1)?;
+            return output::pair_values(console, &graph.vertices, edges.to_triplets()?);
+        };
+        let mut best = algorithm::jaccard_top_k::<Real>(&graph.adjacency, k)?.to_triplets()?;
+        best.sort_by(|p, q| p.0.cmp(&q.0).then(q.2.total_cmp(&p.2)));
+        output::pair_values(console, &graph.vertices, best)
     })
 }
 

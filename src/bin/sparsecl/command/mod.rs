@@ -3,6 +3,7 @@
 mod aggregate;
 mod bench;
 mod bfs;
+mod communities;
 mod convert;
 mod devices;
 mod generate;

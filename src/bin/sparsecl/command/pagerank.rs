@@ -1,15 +1,17 @@
 //! `sparsecl pagerank`
 
-use sparsecl::Error;
 use sparsecl::algorithm::PageRank;
+use sparsecl::io::{Graph, Vertices};
+use sparsecl::{ClMatrix, Float, op};
 
-use crate::input::Input;
+use crate::input::{Input, advise_unweighted};
 use crate::numbers::with_real;
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
 Examples:
   sparsecl pagerank links.txt.gz --iterations 20
+  sparsecl pagerank friends.csv --source alice --source bob
   sparsecl generate rmat --scale 16 | sparsecl pagerank -
   sparsecl pagerank links.csv --tolerance 1e-12 | sort -t$'\\t' -k2gr | head";
 
@@ -20,6 +22,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Pagerank {
+    /// Let every jump land on this vertex, and rank that is stranded too; may be repeated
+    #[arg(short, long, value_name = "V")]
+    source: Vec<String>,
+
+    /// Rank from each source apart, and print `source<TAB>vertex<TAB>rank`
+    #[arg(short, long, requires = "source")]
+    each: bool,
+
     /// The chance of following an edge rather than jumping anywhere
     #[arg(short, long, value_name = "D", default_value_t = 0.85)]
     damping: f64,
@@ -53,32 +63,41 @@ impl Pagerank {
 
         with_real!(console, "the ranks", |Real| {
             if self.unweighted {
-                let graph = self.input.read_unweighted(console)?;
-                let ranks = pagerank.run::<Real>(&graph.adjacency)?;
-                return output::vertex_values(console, &graph.vertices, &ranks);
+                let Graph { adjacency, vertices, .. } = self.input.read_unweighted(console)?;
+                return self.rank::<Real>(console, &pagerank, &vertices, (&adjacency, None));
             }
-            let graph = self.input.read_strengths::<Real>(console).map_err(advised)?;
-            let ranks = match graph.is_weighted {
-                true => pagerank.weighted().run::<Real>(&graph.adjacency),
-                false => pagerank.run(&graph.adjacency),
-            };
-            let ranks = ranks.map_err(|error| advised(error.into()))?;
-            output::vertex_values(console, &graph.vertices, &ranks)
+            let graph = self.input.read_strengths::<Real>(console)?;
+            let weights = graph.is_weighted.then_some(&graph.adjacency);
+            self.rank(console, &pagerank, &graph.vertices, (&graph.adjacency.pattern(), weights))
         })
     }
-}
 
-/// Tells the way round a fault of the weights.
-fn advised(error: Box<dyn std::error::Error>) -> Box<dyn std::error::Error> {
-    let is_about_weights = match error.downcast_ref() {
-        Some(Error::Parse { reason, .. }) => {
-            reason.contains("weight") || reason.contains("complex")
+    fn rank<R: Float>(
+        &self,
+        console: &mut Console,
+        pagerank: &PageRank,
+        vertices: &Vertices,
+        (edges, weights): (&ClMatrix<bool>, Option<&ClMatrix<R>>),
+    ) -> Result {
+        let (ctx, weighted) = (edges.context(), pagerank.clone().weighted());
+        let sources = self.input.find_all(vertices, &self.source)?;
+        if sources.is_empty() {
+            let ranks = weights.map_or_else(|| pagerank.run::<R>(edges), |w| weighted.run(w));
+            return output::vertex_values(console, vertices, &ranks.map_err(advise_unweighted)?);
         }
-        Some(Error::InvalidArgument { name, .. }) => *name == "weights",
-        _ => false,
-    };
-    match is_about_weights {
-        true => format!("{error}; --unweighted ignores the weights").into(),
-        false => error,
+        let (rankings, row) = (if self.each { sources.len() } else { 1 }, usize::from(self.each));
+        let seeds = sources.iter().enumerate().map(|(k, &source)| (k * row, source, R::one()));
+        let seeds =
+            ClMatrix::from_triplets_with(ctx, (rankings, edges.shape().0), seeds, &op!(|p, _| p))?;
+        let ranks = match weights {
+            Some(weights) => weighted.personalised(weights, &seeds).map_err(advise_unweighted)?,
+            None => pagerank.personalised(edges, &seeds)?,
+        };
+        if !self.each {
+            return output::vertex_values(console, vertices, &ranks.row(0)?);
+        }
+        let mut ranks = ranks.to_triplets()?;
+        ranks.iter_mut().for_each(|at| at.0 = sources[at.0]);
+        output::pair_values(console, vertices, ranks)
     }
 }

@@ -55,7 +55,7 @@ pub struct Bench {
     #[arg(short, long)]
     kernels: bool,
 
-    /// Let `kronecker` and `spgemm` use only as much of A as gives this many products
+    /// Let `kronecker`, `spgemm` and `spgemm-top` use only as much of A as gives this many products
     #[arg(long, value_name = "N", default_value_t = 1 << 26, value_parser = positive())]
     max_products: usize,
 

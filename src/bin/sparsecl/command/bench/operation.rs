@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sparsecl::algorithm::{self, PageRank};
+use sparsecl::algorithm::{self, Leiden, PageRank};
 use sparsecl::bench::{Bench, Measurement};
 use sparsecl::io::{GraphReader, Merge};
 use sparsecl::prelude::*;
@@ -13,6 +13,7 @@ use crate::reading::Reading;
 const FRONTIER_STEP: usize = 100;
 const DENSE_COLUMNS: usize = 64;
 const PAGERANK_ITERATIONS: usize = 20;
+const BEST: usize = 10;
 /// The side of the right Kronecker factor, a chequerboard.
 const BLOCK: usize = 8;
 
@@ -42,14 +43,20 @@ pub enum Operation {
     Spgemm,
     /// The same product, only at the positions that A stores
     SpgemmMasked,
+    /// The greatest 10 entries of each row of that product, unmasked
+    SpgemmTop,
     /// Levels, from the vertex with the most edges out
     Bfs,
     /// Distances from that vertex, by the weights' absolute values
     Sssp,
+    /// Those distances, and each vertex's parent
+    SsspParents,
     /// That vertex's share of the betweenness centralities
     Betweenness,
     /// 20 iterations
     Pagerank,
+    /// 20 iterations, in which jumps land on the vertex with the most edges out
+    PagerankPersonalised,
     /// Count the triangles
     Triangles,
     /// Each vertex's clustering coefficient
@@ -58,6 +65,16 @@ pub enum Operation {
     KTruss,
     /// Weakly connected components
     Components,
+    /// Strongly connected components
+    StrongComponents,
+    /// Each vertex's core number
+    Cores,
+    /// The Jaccard similarity of each edge's ends
+    Similar,
+    /// Each vertex's 10 most similar others
+    SimilarTop,
+    /// Communities, by the Leiden method
+    Communities,
     /// A minimum spanning forest
     SpanningForest,
     /// Communities, after 10 iterations
@@ -70,7 +87,7 @@ impl Operation {
         use Operation::*;
         match self {
             Spmv | Spmm | Sddmm | Spmspv | Map | Union | Transpose | ColumnSums | Kronecker
-            | Spgemm | SpgemmMasked => reading.matrix_reader(),
+            | Spgemm | SpgemmMasked | SpgemmTop => reading.matrix_reader(),
             _ => reading.reader().default_merge(Merge::Min),
         }
     }
@@ -113,6 +130,9 @@ impl Workload<'_> {
         };
         let dense = |rows| ClMatrix::fill(ctx, (rows, DENSE_COLUMNS), 1.0_f32);
         let products = (entries * DENSE_COLUMNS as u64, "products");
+        let lengths = || a.map(&op!(|weight| Some(weight?.abs())));
+        let pagerank = PageRank::new().iterations(PAGERANK_ITERATIONS);
+        let ranked_edges = (entries * PAGERANK_ITERATIONS as u64, "edges");
         // A matrix keeps its other orientation, which would leave later runs less to do.
         let afresh = |size| {
             a.clear_cache();
@@ -155,13 +175,14 @@ impl Workload<'_> {
                 on_a("the sum of each column of A", &|| afresh(a.columns().sum()?.nnz()))
             }
             Operation::Kronecker => self.kronecker(),
-            Operation::Spgemm => self.spgemm(),
+            Operation::Spgemm => self.spgemm(None),
+            Operation::SpgemmTop => self.spgemm(Some(BEST)),
             Operation::SpgemmMasked => self.spgemm_masked(),
             Operation::Bfs => self.search("levels", a, algorithm::bfs),
-            Operation::Sssp => {
-                let lengths = a.map(&op!(|weight| Some(weight?.abs())))?;
-                self.search("distances", &lengths, algorithm::shortest_paths)
-            }
+            Operation::Sssp => self.search("distances", &lengths()?, algorithm::shortest_paths),
+            Operation::SsspParents => self.search("parents", &lengths()?, |graph, source| {
+                Ok(algorithm::shortest_path_tree(graph, source)?.parents)
+            }),
             Operation::Betweenness => {
                 let source = self.busiest_vertex()?;
                 // The paths across a small grid are already more than `f32` can count.
@@ -172,10 +193,15 @@ impl Workload<'_> {
                 on_a(&format!("betweenness from index {source}"), &call)
             }
             Operation::Pagerank => {
-                let pagerank = PageRank::new().iterations(PAGERANK_ITERATIONS);
                 let computed = format!("{PAGERANK_ITERATIONS} iterations of PageRank");
-                let work = (entries * PAGERANK_ITERATIONS as u64, "edges");
-                self.measure(&computed, work, &[], &|| Ok(pagerank.run::<f32>(a)?.nnz()))
+                self.measure(&computed, ranked_edges, &[], &|| Ok(pagerank.run::<f32>(a)?.nnz()))
+            }
+            Operation::PagerankPersonalised => {
+                let source = self.busiest_vertex()?;
+                let seed = ClVector::from_pairs(ctx, rows, [(source, 1.0_f32)])?;
+                let computed = format!("{PAGERANK_ITERATIONS} iterations from index {source}");
+                let call = || Ok(pagerank.personalised(a, &seed)?.nnz());
+                self.measure(&computed, ranked_edges, &[], &call)
             }
             Operation::Triangles => {
                 on_a("the number of triangles", &|| Ok(algorithm::triangle_count(a)? as usize))
@@ -184,6 +210,17 @@ impl Workload<'_> {
                 Ok(algorithm::clustering_coefficients::<f32>(a)?.nnz())
             }),
             Operation::Components => on_a("components", &|| Ok(algorithm::components(a)?.nnz())),
+            Operation::StrongComponents => {
+                on_a("strong components", &|| Ok(algorithm::strong_components(a)?.nnz()))
+            }
+            Operation::Cores => on_a("core numbers", &|| Ok(algorithm::core_numbers(a)?.nnz())),
+            Operation::Similar => {
+                on_a("similarities on the edges", &|| Ok(algorithm::jaccard::<f32>(a)?.nnz()))
+            }
+            Operation::SimilarTop => on_a(&format!("the {BEST} most similar to each"), &|| {
+                Ok(algorithm::jaccard_top_k::<f32>(a, BEST)?.nnz())
+            }),
+            Operation::Communities => on_a("communities", &|| Ok(Leiden::new().run(a)?.nnz())),
             Operation::SpanningForest => {
                 on_a("a minimum spanning forest", &|| Ok(algorithm::spanning_forest(a)?.nnz()))
             }
@@ -242,15 +279,19 @@ impl Workload<'_> {
         self.measure(&computed, (products, "products"), &[&left, &k], &call)
     }
 
-    fn spgemm(&self) -> Result<Outcome> {
+    fn spgemm(&self, best: Option<usize>) -> Result<Outcome> {
         let ((rows, columns), (b, right_name)) = (self.a.shape(), self.right_factor()?);
         let mut row_lengths = vec![0_u32; columns];
         for &(i, j, _) in self.entries {
             row_lengths[if rows == columns { i } else { j }] += 1;
         }
         let (left, name, products) = self.left_factor(|inner| row_lengths[inner] as usize)?;
-        let (computed, plus_times) = (format!("{name}·{right_name}"), Semiring::plus_times());
-        let call = || Ok(left.spgemm(&b, &plus_times)?.nnz());
+        let kept = best.map_or_else(String::new, |k| format!("the top {k} of each row of "));
+        let (computed, plus_times) = (format!("{kept}{name}·{right_name}"), Semiring::plus_times());
+        let call = || match best {
+            Some(k) => Ok(left.times(&b, &plus_times).top_k(k).eval()?.nnz()),
+            None => Ok(left.spgemm(&b, &plus_times)?.nnz()),
+        };
         self.measure(&computed, (products, "products"), &[&left, &b], &call)
     }
 
