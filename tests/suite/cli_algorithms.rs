@@ -24,6 +24,19 @@ fn results_name_their_vertices() {
         ("bfs -s fay -s dee --each", "fay eve 1,fay fay 0,dee dee 0"),
         ("sssp -s ann", "ann 0,bob 1,cy 1,dee 2"),
         ("components", "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve"),
+        ("sssp -s ann --parents", "ann ann,bob ann,cy ann,dee bob"),
+        ("components --strong", "ann ann,bob bob,cy cy,dee dee,eve eve,fay fay"),
+        ("components --strong -u", "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve"),
+        ("cores", "ann 2,bob 2,cy 2,dee 2,eve 1,fay 1"),
+        ("similar", "ann bob 0.25,ann cy 0.25,bob cy 0.5,bob dee 0.25,cy dee 0.25,eve fay 0"),
+        (
+            "similar --top 2",
+            "ann dee 1,ann bob 0.25,bob cy 0.5,bob ann 0.25,cy bob 0.5,cy ann 0.25,dee ann 1,dee bob 0.25",
+        ),
+        (
+            "pagerank -d 0.5 -i 1 -s fay -s dee -s fay",
+            "ann 0,bob 0,cy 0,dee 0.375,eve 0.25,fay 0.375",
+        ),
         ("spanning-forest", "ann bob 1,ann cy 1,bob dee 1,eve fay 1"),
         ("betweenness", "ann 0,bob 0.5,cy 0.5,dee 0,eve 0,fay 0"),
         ("betweenness -s bob -s fay", "ann 0,bob 0,cy 0,dee 0,eve 0,fay 0"),
@@ -37,6 +50,32 @@ fn results_name_their_vertices() {
     let shares = printed("clustering", KITE);
     assert_eq!(shares[..2], ["ann 0.5", "bob 0.3333333333333333"]);
     assert!(printed("k-truss -k 4", KITE).is_empty());
+    let mut each = printed("pagerank -d 0.5 -i 1 -s fay -s dee --each", KITE);
+    each.retain(|line| !line.ends_with(" 0"));
+    assert_eq!(each, ["fay eve 0.5", "fay fay 0.5", "dee dee 1"]);
+}
+
+#[test]
+fn communities_follow_the_weights_and_tell_their_modularity() {
+    let square = "from,to,weight\na,b,1\nb,c,4\nc,d,1\nd,a,9\nc,b,5\n";
+    for (arguments, content, labels, modularity) in [
+        ("communities", square, "a a,b b,c b,d a", "0.400000"),
+        ("communities --unweighted -r 0", square, "a a,b a,c a,d a", "1.000000"),
+        (
+            "communities --seed 7",
+            KITE,
+            "ann ann,bob ann,cy ann,dee ann,eve eve,fay eve",
+            "0.277778",
+        ),
+    ] {
+        let output = with_file("graph", content, |path| {
+            sparsecl(&[]).args(arguments.split(' ')).arg(path).output().unwrap()
+        });
+        let [printed, noted] =
+            [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        assert_eq!(printed.trim_end().replace('\t', " ").replace('\n', ","), labels, "{noted}");
+        assert!(noted.contains(&format!("modularity is {modularity}")), "{noted}");
+    }
 }
 
 #[test]
@@ -63,6 +102,11 @@ fn what_has_no_answer_is_an_error() {
         ("bfs -s ann -s bob --parents", KITE, 1, "only one --source"),
         ("bfs -s ann --parents --each", KITE, 2, "cannot be used with"),
         ("betweenness -s ann -s zed", KITE, 1, "no vertex `zed`"),
+        ("sssp -s 70 --parents", "70 80 1\n80 70 -2\n", 1, "reached from `70`"),
+        ("pagerank -s zed", KITE, 1, "no vertex `zed`"),
+        ("pagerank --each", KITE, 2, "--source"),
+        ("communities", "1 2 0.5\n2 3 -1\n", 1, "--unweighted"),
+        ("communities -r -1", KITE, 1, "resolution"),
         ("k-truss", KITE, 2, "--k"),
     ];
     for (arguments, content, status, cause) in cases {

@@ -43,6 +43,7 @@ fn each_operation_computes_what_it_says() {
         ("column-sums", [[3, 3], [2, 3]]),
         ("kronecker", [[96, 96], [96, 96]]),
         ("spgemm", [[3, 3], [4, 5]]),
+        ("spgemm-top", [[3, 3], [4, 5]]),
         ("spgemm-masked", [[0, 3], [1, 3]]),
     ];
     for (op, [square, wide]) in cases {
@@ -58,7 +59,17 @@ fn each_operation_computes_what_it_says() {
 
 #[test]
 fn graph_algorithms_count_the_edges_that_they_follow() {
-    for (op, size, work) in [("bfs", 3, 3), ("pagerank", 4, 60)] {
+    for (op, size, work) in [
+        ("bfs", 3, 3),
+        ("sssp-parents", 3, 3),
+        ("pagerank", 4, 60),
+        ("pagerank-personalised", 4, 60),
+        ("strong-components", 4, 3),
+        ("cores", 4, 3),
+        ("similar", 6, 3),
+        ("similar-top", 6, 3),
+        ("communities", 4, 3),
+    ] {
         let found = &objects(&stdout(&mut bench(&format!("{op} --json {CYCLE}"))))[0];
         assert_eq!(json!([found["result_size"], found["work"]]), json!([size, work]));
     }

@@ -47,4 +47,9 @@ checks! { on:
     });
     "aggregate max vector" => gives!(on, x: Sparse = on.x;
         x.max().map(scalar) => scalar(x.reduce(i32::max)));
+    "aggregate norm" => gives!(on, x: Sparse = on.x.map(|v| Some(v? as f32)); Ok(scalar(Some(x.norm()?)))
+        => scalar(x.map(|v| Some(v? * v?)).reduce(|p, q| p + q).map(f32::sqrt))).map(Trial::roughly);
+    "top_k rows csr" => gives!(on, a: Csr = on.a; a.rows().top_k(2) => a.best_of_rows(2, Descending));
+    "top_k vector dense" => gives!(on, y: Dense = on.y; y.top_k(9) => y.best(9, Descending));
+    "scan" => gives!(on, y: Sparse = on.y; y.scan(&add()) => y.scan(&*add()));
 }

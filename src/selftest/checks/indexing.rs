@@ -1,7 +1,5 @@
 //! Reading and writing by index, and sorting.
 
-use sparsecl::SortOrder::{Ascending, Descending};
-
 use super::*;
 
 checks! { on:
@@ -51,9 +49,36 @@ checks! { on:
     "sort" => gives!(on, x: Sparse = on.y.map2(&on.indices, |v, k| Some(v? * k? as i32));
         x.sort(Ascending) => x.sort(Ascending));
     "sort argsort" => gives!(on, y: Sparse = on.y; y.argsort(Descending) => y.argsort(Descending));
+    "unique" => gives!(on, y: Sparse = on.y; Ok(y.unique()?.1) => y.unique().1);
+    "bincount" => gives!(on, at: Dense = on.indices; at.bincount(at.len()) => at.bincount(on.n));
+    "from_vectors" => gives!(on, rows: Dense = on.indices,
+        columns: Dense = on.indices.map_indexed(|k, _| Some(k % 2)), values: Dense = on.full;
+        ClMatrix::from_vectors((rows.len(), 2), &rows, &columns, &values, &add())
+        => Matrix::from_vectors((on.n, 2), [rows, columns], values, &*add()));
+    "to_vectors" => gives!(on, a: Csr = on.a;
+        Ok(a.to_vectors()?.0) => Vector::from_dense(&a.map_indexed(|i, _, _| Some(i)).values()));
+    "update" => {
+        let change = |i: usize| (i % 5, i / 2, (!i.is_multiple_of(3)).then_some(i as i32));
+        let changes = Vec::from_iter((0..on.n).map(change));
+        leaves!(on, a: Csr = on.a; a.update(changes.clone()) => a.updated(&changes))
+    };
+    "stack csr" => gives!(on, a: Csr = on.a, b: Csr = on.b; ClMatrix::vstack(&[&a, &b]) => a.vstack(b));
+    "stack dense" => gives!(on, a: Dense = on.tall, b: Dense = on.block;
+        ClMatrix::vstack(&[&a, &b]) => a.vstack(b));
+    "random" => gives!(on, a: Csr = on.a; a.map_indexed(&dice()) => a.map_indexed(&*dice()));
+    // Each row has one value, so every sample has the same.
+    "sample_neighbours" => gives!(on,
+        a: Csr = on.a.map_indexed(|i, _, _| Some(i as i32)), at: Dense = on.indices;
+        a.sample_neighbours(&at, 2, 1)?.values()
+        => Vector::from_dense(&a.extract_rows(at).best_of_rows(2, Ascending).values()));
 }
 
 fn scatter(on: &Setup, format: Format) -> Result<Trial> {
     leaves!(on, x: format = on.x, at: Dense = on.indices, y: Dense = on.y;
         x.scatter(&at, &y, &add()) => x.scatter(at, y, &add()))
+}
+
+fn dice() -> Op<(u32, u32, i32), Option<f32>> {
+    let chance = sparsecl::random::<f32>(7);
+    op!(|i, j, _| Some(chance(i, j)))
 }

@@ -41,6 +41,7 @@ mod views;
 
 use sparsecl::Format::{Coo, Coo as Sparse, Csc, Csr, Dense, Vector as Column};
 use sparsecl::Result;
+use sparsecl::SortOrder::{Ascending, Descending};
 use sparsecl::prelude::*;
 
 use super::inputs::{HUB, Model, Setup};

@@ -65,6 +65,14 @@ checks! { on:
     "times plan" => gives!(on, a: Csr = on.a, b: Csr = on.b;
         a.times(&b, &Semiring::plus_times()).plan()?.eval(&a.with_values(&a.values()?)?, &b)
         => a.spgemm(b, &plus_times()));
+    "times map_indexed" => gives!(on, a: Csr = on.a, b: Csr = on.b;
+        a.times(&b, &Semiring::plus_times()).map_indexed(&uneven()).eval()
+        => a.spgemm(b, &plus_times()).map_indexed(&*uneven()));
+    "times top_k" => gives!(on, a: Csr = on.a, b: Csr = on.b;
+        a.times(&b, &Semiring::plus_times()).map_indexed(&uneven()).top_k(3).eval()
+        => a.spgemm(b, &plus_times()).map_indexed(&*uneven()).best_of_rows(3, Descending));
+    "dot" => gives!(on, x: Sparse = on.x, y: Dense = on.y; x.dot(&y, &Semiring::plus_times()).map(scalar)
+        => scalar(x.map2(y, &*times()).reduce(&*add())));
     "propagate" => propagation(on, &on.few, |_| 0, usize::MAX, |state, start, a| {
         state.propagate(start, a, &Semiring::min_plus(), &nearer())
     });
@@ -96,6 +104,10 @@ fn plus_times<T: Number>() -> Arithmetic<T, T, T> {
 
 fn sum(old: Option<i32>, new: Option<i32>) -> Option<i32> {
     old.into_iter().chain(new).reduce(|old, new| old + new)
+}
+
+fn uneven() -> Op<(u32, u32, i32), Option<i32>> {
+    op!(|i, j, sum: i32| ((i + j) % 3 > 0).then_some(sum + i as i32))
 }
 
 fn any_below() -> Arithmetic<i32, i32, bool> {
@@ -170,7 +182,8 @@ fn propagation<R: 'static>(
     limit: usize,
     call: Propagate<R>,
 ) -> Result<Trial> {
-    let (end, _, rounds) = start.propagate(start, (&on.a, &min_plus()), &*nearer(), bucket, limit);
+    let (end, _, rounds) =
+        start.propagate(start, (&on.a, &min_plus()), &*nearer(), (bucket, |_| true), limit);
     leaves!(on, state: Dense = *start, a: Csr = on.a, start: Sparse = *start;
         call(state, &start, &a).map(drop) => end)
     .map(|trial| trial.taking_rounds(rounds as u64))

@@ -1,8 +1,7 @@
-//! The graph algorithms, in their sequential textbook forms.
+//! The graph algorithms that follow paths, in their sequential textbook forms.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
-use super::statistics::mode;
 use super::{Matrix, Vector};
 
 /// Disjoint sets, each of which is named by its smallest vertex.
@@ -95,8 +94,16 @@ impl Matrix<i32> {
         None
     }
 
+    /// The lowest parent on a shortest path of the fewest edges. No cycle is negative.
+    pub fn path_parents(&self, source: usize) -> Vector<u32> {
+        let distances = self.shortest_paths(source).unwrap_or(Vector::new(0, []));
+        let distance = |vertex| distances.get(vertex as usize);
+        self.map_indexed(|i, j, w| (distance(i)? + w == distance(j)?).then_some(w))
+            .bfs_parents(source)
+    }
+
     /// Each edge both ways, with the lesser weight, and no loops.
-    fn undirected(&self) -> Self {
+    pub(super) fn undirected(&self) -> Self {
         let both = self.map2(&self.t(), |l, r| l.into_iter().chain(r).min());
         both.filter(|i, j| i != j)
     }
@@ -105,6 +112,30 @@ impl Matrix<i32> {
         let mut sets = Sets::default();
         self.entries.keys().for_each(|&(i, j)| _ = sets.join(i, j));
         Vector::from_fn(self.shape.0, |vertex| Some(sets.find(vertex) as u32))
+    }
+
+    /// Kosaraju's algorithm.
+    pub fn strong_components(&self) -> Vector<u32> {
+        let (n, into) = (self.shape.0, self.t());
+        let (mut is_seen, mut finished) = (vec![false; n], Vec::new());
+        let mut stack = Vec::from_iter((0..n).map(|vertex| (vertex, false)));
+        while let Some((vertex, is_finished)) = stack.pop() {
+            if is_finished {
+                finished.push(vertex);
+            } else if !std::mem::replace(&mut is_seen[vertex], true) {
+                stack.push((vertex, true));
+                stack.extend(self.row(vertex).map(|edge| (edge.0, false)));
+            }
+        }
+        let (mut sets, mut stack) =
+            (Sets::default(), Vec::from_iter(finished.into_iter().map(|v| (v, v))));
+        while let Some((vertex, root)) = stack.pop() {
+            if std::mem::replace(&mut is_seen[vertex], false) {
+                sets.join(vertex, root);
+                stack.extend(into.row(vertex).map(|edge| (edge.0, root)));
+            }
+        }
+        Vector::from_fn(n, |vertex| Some(sets.find(vertex) as u32))
     }
 
     /// Kruskal's algorithm.
@@ -117,62 +148,27 @@ impl Matrix<i32> {
 
     /// Weighted, so a plain graph has weights of 1.
     pub fn pagerank(&self, damping: f64, iterations: usize) -> Vec<f64> {
-        let n = self.shape.0;
+        self.personalised_pagerank(&vec![1.0; self.shape.0], damping, iterations)
+    }
+
+    pub fn personalised_pagerank(
+        &self,
+        seeds: &[f64],
+        damping: f64,
+        iterations: usize,
+    ) -> Vec<f64> {
+        let (n, seeded) = (self.shape.0, seeds.iter().sum::<f64>());
         let totals = Vec::from_iter((0..n).map(|v| self.row(v).map(|edge| edge.1).sum::<i32>()));
-        let mut ranks = vec![1.0 / n as f64; n];
+        let spread = |rank: f64| Vec::from_iter(seeds.iter().map(|seed| rank * seed / seeded));
+        let mut ranks = spread(1.0);
         for _ in 0..iterations {
             let stranded: f64 = (0..n).filter(|&v| totals[v] == 0).map(|v| ranks[v]).sum();
-            let mut next = vec![(1.0 - damping + damping * stranded) / n as f64; n];
+            let mut next = spread(1.0 - damping + damping * stranded);
             for (&(i, j), &weight) in &self.entries {
                 next[j] += damping * ranks[i] * f64::from(weight) / f64::from(totals[i].max(1));
             }
             ranks = next;
         }
         ranks
-    }
-
-    /// The neighbours of each vertex that has any, in either direction.
-    fn neighbours(&self) -> BTreeMap<usize, BTreeSet<usize>> {
-        let mut around = BTreeMap::<_, BTreeSet<_>>::new();
-        for (i, j) in self.undirected().entries.into_keys() {
-            around.entry(i).or_default().insert(j);
-        }
-        around
-    }
-
-    pub fn k_truss(&self, k: u32) -> Matrix<u32> {
-        let (edges, around) = (self.undirected(), self.neighbours());
-        let common = |i, j| around[&(i as usize)].intersection(&around[&(j as usize)]);
-        let truss = edges.map_indexed(|i, j, _| {
-            Some(common(i, j).count() as u32).filter(|triangles| triangles + 2 >= k)
-        });
-        match truss.entries.len() == edges.entries.len() {
-            true => truss,
-            false => edges.masked(&truss, false).k_truss(k),
-        }
-    }
-
-    pub fn triangle_count(&self) -> u64 {
-        u64::from(self.k_truss(2).entries.values().sum::<u32>() / 6)
-    }
-
-    pub fn clustering_coefficients(&self) -> Vector<f64> {
-        let (around, mut facing) = (self.neighbours(), vec![0.0; self.shape.0]);
-        for (i, j) in self.entries.keys().filter(|(i, j)| i != j) {
-            (around[i].intersection(&around[j])).for_each(|&v| facing[v] += 1.0);
-        }
-        Vector::from_fn(facing.len(), |v| {
-            let degree = around.get(&v).map_or(0, BTreeSet::len).max(2);
-            Some(facing[v] / (degree * (degree - 1)) as f64)
-        })
-    }
-
-    pub fn label_propagation(&self, iterations: usize) -> Vector<u32> {
-        let (mut labels, into) = (Vec::from_iter(0..self.shape.0 as u32), self.t());
-        for _ in 0..iterations {
-            let votes = |v| self.row(v).chain(into.row(v)).map(|edge| labels[edge.0]);
-            labels = Vec::from_iter((0..labels.len()).map(|v| mode(votes(v)).unwrap_or(labels[v])));
-        }
-        Vector::from_dense(&labels)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sparsecl::Element;
+use sparsecl::{Element, Number, SortOrder};
 
 use super::Vector;
 
@@ -27,6 +27,35 @@ impl<T: Element> Matrix<T> {
     pub fn from_fn(shape: Position, mut at: impl FnMut(usize, usize) -> Option<T>) -> Self {
         let triplets = positions(shape).filter_map(|(i, j)| Some((i, j, at(i, j)?)));
         Self::new(shape, triplets)
+    }
+
+    pub fn from_vectors(
+        shape: Position,
+        [rows, columns]: [&Vector<u32>; 2],
+        values: &Vector<T>,
+        combine: impl Fn(T, T) -> T,
+    ) -> Self {
+        let (mut a, positions) = (Self::new(shape, []), rows.map2(columns, Option::zip));
+        for ((i, j), value) in positions.map2(values, Option::zip).entries.into_values() {
+            let at = (i as usize, j as usize);
+            a.entries.insert(at, a.get(at).map_or(value, |old| combine(old, value)));
+        }
+        a
+    }
+
+    pub fn vstack(&self, below: &Self) -> Self {
+        let moved = below.triplets().into_iter().map(|(i, j, v)| (self.shape.0 + i, j, v));
+        let shape = (self.shape.0 + below.shape.0, self.shape.1);
+        Self::new(shape, self.triplets().into_iter().chain(moved))
+    }
+
+    pub fn updated(&self, changes: &[(usize, usize, Option<T>)]) -> Self {
+        let mut a = self.clone();
+        for &(i, j, entry) in changes {
+            a.entries.remove(&(i, j));
+            a.entries.extend(entry.map(|value| ((i, j), value)));
+        }
+        a
     }
 
     pub fn get(&self, position: Position) -> Option<T> {
@@ -151,5 +180,14 @@ impl<T: Element> Matrix<T> {
 
     pub fn row_counts(&self) -> Vector<u32> {
         self.aggregate_rows(|row| row.len() as u32)
+    }
+}
+
+impl<T: Number> Matrix<T> {
+    /// The first `k` of each row, in this order.
+    pub fn best_of_rows(&self, k: usize, order: SortOrder) -> Self {
+        let best = |i| Vector::new(self.shape.1, self.row(i)).best(k, order).pairs();
+        let rows = self.row_counts().entries.into_keys();
+        Self::new(self.shape, rows.flat_map(|i| best(i).into_iter().map(move |(j, v)| (i, j, v))))
     }
 }

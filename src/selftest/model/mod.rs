@@ -4,6 +4,7 @@
 
 mod graph;
 mod matrix;
+mod neighbourhoods;
 mod products;
 pub mod statistics;
 mod vector;

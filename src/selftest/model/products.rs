@@ -120,7 +120,7 @@ impl<X: Element> Vector<X> {
         start: &Self,
         (a, arithmetic): (&Matrix<A>, &Arithmetic<X, A, Y>),
         update: impl Fn(Option<X>, Y) -> Option<X>,
-        bucket: impl Fn(X) -> u32,
+        (bucket, joins): (impl Fn(X) -> u32, impl Fn(X) -> bool),
         max_rounds: usize,
     ) -> (Self, Self, usize) {
         let (mut state, mut waiting, mut rounds) = (self.clone(), start.clone(), 0);
@@ -132,7 +132,8 @@ impl<X: Element> Vector<X> {
             for (j, candidate) in frontier.spmspv(a, arithmetic).entries {
                 if let Some(value) = update(state.get(j), candidate) {
                     state.entries.insert(j, value);
-                    waiting.entries.insert(j, value);
+                    waiting.entries.remove(&j);
+                    waiting.entries.extend(joins(value).then_some((j, value)));
                 }
             }
             rounds += 1;

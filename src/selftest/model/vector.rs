@@ -74,6 +74,12 @@ impl<T: Element> Vector<T> {
         self.entries.values().copied().reduce(add)
     }
 
+    pub fn scan(&self, add: impl Fn(T, T) -> T) -> Self {
+        let mut sum = None;
+        let running = |(i, value)| (i, *sum.insert(sum.map_or(value, |sum| add(sum, value))));
+        Self::new(self.len, self.pairs().into_iter().map(running))
+    }
+
     pub fn gather(&self, indices: &Vector<u32>) -> Self {
         indices.map(|index| self.get(index? as usize))
     }
@@ -89,6 +95,12 @@ impl<T: Element> Vector<T> {
 }
 
 impl Vector<u32> {
+    pub fn bincount(&self, len: usize) -> Self {
+        let mut counts = vec![0; len];
+        self.entries.values().for_each(|&bin| counts[bin as usize] += 1);
+        Self::from_dense(&counts)
+    }
+
     pub fn roots(&self) -> Self {
         let up = |&vertex: &u32| self.get(vertex as usize).filter(|&up| up != vertex);
         self.map(|parent| std::iter::successors(parent, up).last())
@@ -108,5 +120,19 @@ impl<T: Number> Vector<T> {
 
     pub fn sort(&self, order: SortOrder) -> Self {
         self.gather(&self.argsort(order))
+    }
+
+    /// The first `k` in this order.
+    pub fn best(&self, k: usize, order: SortOrder) -> Self {
+        let kept = self.argsort(order).entries.into_values().take(k);
+        Self::new(self.len, kept.map(|i| (i as usize, self.entries[&(i as usize)])))
+    }
+
+    /// It has no NaN.
+    pub fn unique(&self) -> (Self, Vector<u32>) {
+        let mut distinct = Vec::from_iter(self.sort(SortOrder::Ascending).entries.into_values());
+        distinct.dedup();
+        let rank = |_, value| Some(distinct.partition_point(|&lower| lower < value) as u32);
+        (Self::from_dense(&distinct), self.map_indexed(rank))
     }
 }

@@ -1,11 +1,13 @@
 //! Aggregates, and their oracle: a plain function of one line's entries.
 
+mod best;
 mod cases;
 mod cost;
 mod drift;
 mod exact;
 mod mode;
 mod properties;
+mod vectors;
 
 use std::fmt::Debug;
 

@@ -4,11 +4,15 @@ mod betweenness;
 mod bfs;
 mod clustering;
 mod components;
+mod cores;
 mod downloads;
+mod jaccard;
 mod label_propagation;
+mod leiden;
 mod pagerank;
 mod shortest_paths;
 mod spanning_forest;
+mod strong_components;
 mod trees;
 mod triangles;
 

@@ -54,6 +54,51 @@ fn weights_share_a_rank_out_and_a_total_of_zero_dangles() {
     });
 }
 
+#[test]
+fn jumps_and_stranded_rank_go_to_the_seeds() {
+    check(12, graphs(small_axis()), |graph| {
+        let (graph, vertices) = (graph.map_values(|weight| weight.max(0)), graph.shape.0);
+        let seed = |row, v: usize| v.is_multiple_of(7 + 20 * row).then_some(1.0 + v as f64);
+        let seeds = Matrix::from_fn((vertices.min(3), vertices), seed);
+        let settings = PageRank::new().damping(0.7).iterations(5);
+        let of_row = |graph: &Matrix<i32>, row| {
+            let seeds = Vec::from_iter((0..vertices).map(|v| seed(row, v).unwrap_or(0.0)));
+            graph.personalised_pagerank(&seeds, 0.7, 5)
+        };
+        for (ctx, layout) in contexts().iter().zip(Layout::BOTH_WAYS) {
+            let (uploaded, all) = (graph.upload(ctx, layout), seeds.upload(ctx, Layout::BY_ROWS));
+            let weighted = settings.clone().weighted().personalised(&uploaded, &all).unwrap();
+            for row in 0..seeds.shape.0 {
+                assert_ranks(weighted.row(row), &of_row(&graph, row), 1e-12);
+                let single = settings.personalised(&uploaded, &all.row(row).unwrap());
+                assert_ranks(single, &of_row(&graph.map_values(|_| 1), row), 1e-12);
+            }
+        }
+    });
+}
+
+#[test]
+fn every_ranking_converges_and_needs_a_seed() {
+    let [ctx, _] = contexts();
+    let model = Matrix::from_fn((9, 9), |i, j| (i > 0 && j == i % 8 + 1).then_some(1));
+    let graph = model.upload(&ctx, Layout::BY_ROWS);
+    let rank = |width, seeds: &[_]| {
+        let seeds = ClMatrix::from_triplets(&ctx, (2, width), seeds.iter().copied())?;
+        PageRank::new().personalised(&graph, &seeds)?.row(1)
+    };
+    // The first ranking is at rest from the start.
+    let limit =
+        model.personalised_pagerank(&[0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], 0.85, 300);
+    assert_ranks(rank(9, &[(0, 0, 1.0), (1, 1, 1e300)]), &limit, 1e-8);
+    for bad in [0.0, -1.0, f64::NAN] {
+        assert_error!(
+            rank(9, &[(0, 0, 1.0), (1, 1, bad)]),
+            Error::InvalidArgument { name: "seeds", .. }
+        );
+    }
+    assert_error!(rank(8, &[(0, 0, 1.0), (1, 1, 1.0)]), Error::ShapeMismatch { .. });
+}
+
 /// Vertex 0 has weights of 9 to 1, and the others link back to it.
 fn assert_nine_to_one<R: Float, T: Number>(weights: [T; 4]) {
     let edges = [(0, 1), (0, 2), (1, 0), (2, 0)].into_iter().zip(weights);

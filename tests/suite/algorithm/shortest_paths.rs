@@ -1,5 +1,5 @@
 use proptest::strategy::Strategy;
-use sparsecl::algorithm::shortest_paths;
+use sparsecl::algorithm::{shortest_path_tree, shortest_paths};
 use sparsecl::prelude::*;
 use sparsecl::{Error, Schedule};
 
@@ -252,4 +252,25 @@ fn distances_that_have_no_value_are_errors() {
             format!("invalid weights: one is {weight}")
         );
     }
+}
+
+#[test]
+fn parents_form_a_tree_of_shortest_paths() {
+    check(24, graphs(small_axis()), |graph| {
+        let Some(source) = graph.entries.keys().next().map(|edge| edge.0) else { return };
+        let lengths = graph.map_values(|weight| weight.max(0));
+        // Differences of a potential make some weights negative, and no cycle.
+        let shifted = lengths.map_indexed(|i, j, w| Some(w + (i % 5) as i32 - (j % 5) as i32));
+        for (ctx, layout) in contexts().iter().zip(Layout::BOTH_WAYS) {
+            let tree = shortest_path_tree(&lengths.upload(ctx, layout), source).unwrap();
+            lengths.path_parents(source).assert_is(Ok(tree.parents), layout);
+
+            let tree = shortest_path_tree(&shifted.upload(ctx, layout), source).unwrap();
+            let parents = Vector::new(graph.shape.0, tree.parents.to_pairs().unwrap());
+            let kept = shifted.filter(|i, j| parents.get(j) == Some(i as u32));
+            assert_eq!(kept.shortest_paths(source), shifted.shortest_paths(source));
+            assert_eq!(parents.entries.len(), tree.distances.nnz());
+            kept.shortest_paths(source).unwrap().assert_is(Ok(tree.distances), layout);
+        }
+    });
 }

@@ -1,4 +1,4 @@
-//! What the tests of components and of spanning forests share.
+//! Graphs with long paths or with hubs, which several algorithms' tests share.
 
 use proptest::prelude::{Strategy, any};
 use rand::seq::SliceRandom;
@@ -36,5 +36,17 @@ pub fn awkward_trees(vertices: usize) -> Vec<(&'static str, Matrix<i32>)> {
         ("shuffled path", path(&order)),
         ("star inwards", star.t()),
         ("star outwards", star),
+    ]
+}
+
+/// A path, a grid and a star of about so many vertices, with each edge one way.
+pub fn regular_graphs(vertices: usize) -> [(&'static str, Matrix<i32>); 3] {
+    let (side, shape) = (vertices.isqrt(), (vertices, vertices));
+    let path = (1..vertices).map(|v| (v - 1, v, 1));
+    let down = (side..vertices).map(|v| (v - side, v, 1));
+    [
+        ("path", Matrix::new(shape, path.clone())),
+        ("grid", Matrix::new(shape, path.filter(|edge| edge.1 % side > 0).chain(down))),
+        ("star", Matrix::new(shape, (1..vertices).map(|v| (0, v, 1)))),
     ]
 }

@@ -1,10 +1,12 @@
 //! Operations that move entries by their indices.
 
 mod assign;
+mod building;
 mod extract;
 mod gather_scatter;
 mod kernels;
 mod roots;
+mod sample;
 mod sort;
 mod unite;
 mod values;

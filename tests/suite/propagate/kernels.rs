@@ -20,7 +20,9 @@ fn small_and_large_rounds() {
     for ctx in contexts() {
         let (state, start) = (operands.state.dense(&ctx), operands.start.sparse(&ctx));
         let a = operands.a.upload(&ctx, Layout::BY_ROWS);
-        for rules in [Rules::masking(), Rules::churning(2), Rules::churning(7)] {
+        for rules in
+            [Rules::masking(), Rules::churning(2), Rules::churning(7), Rules::churning(7).choosy()]
+        {
             let expected = rules.on_host(&operands, 9);
             rules.assert_on_device(&expected, (state.clone(), &start, &a), 9);
         }

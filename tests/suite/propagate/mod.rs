@@ -19,6 +19,7 @@ struct Rules {
     algebra: Algebra<i32, i32, i32>,
     update: Op<(Option<i32>, i32), Option<i32>>,
     bucket: Option<Op<(i32,), u32>>,
+    joins: Option<Op<(i32,), bool>>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +39,7 @@ impl Rules {
             algebra: Algebra::first_above(-3),
             update: op!(|old: Option<i32>, new| old.is_none().then_some(new % 7)),
             bucket: None,
+            joins: None,
         }
     }
 
@@ -50,13 +52,20 @@ impl Rules {
                 0 => u32::MAX,
                 _ => value as u32 % buckets,
             })),
+            joins: None,
         }
+    }
+
+    /// Only some of the values that are stored go on.
+    fn choosy(self) -> Self {
+        Self { joins: Some(op!(|value: i32| value % 3 != 0)), ..self }
     }
 
     fn on_host(&self, operands: &Operands, max_rounds: usize) -> End {
         let Operands { a, state, start } = operands;
         let bucket = |value| self.bucket.as_ref().map_or(0, |bucket| bucket(value));
-        state.propagate(start, (a, &self.algebra), &*self.update, bucket, max_rounds)
+        let joins = |value| self.joins.as_ref().is_none_or(|joins| joins(value));
+        state.propagate(start, (a, &self.algebra), &*self.update, (bucket, joins), max_rounds)
     }
 
     #[track_caller]
@@ -70,6 +79,9 @@ impl Rules {
         let mut propagation = found.propagation(start, a, &self.algebra.semiring, &self.update);
         if let Some(bucket) = &self.bucket {
             propagation = propagation.by(bucket);
+        }
+        if let Some(joins) = &self.joins {
+            propagation = propagation.frontier_if(joins);
         }
         let ended = propagation.max_rounds(max_rounds).run().unwrap();
         state.assert_is(Ok(found), &case);

@@ -65,11 +65,23 @@ fn the_lowest_bucket_runs_first() {
 }
 
 #[test]
+fn a_value_may_be_stored_without_going_on() {
+    check(32, (operands(small_axis()), 0..12_u32, 0..30_usize), |(operands, buckets, limit)| {
+        for ctx in contexts() {
+            for rules in [Rules::masking(), Rules::churning(buckets)] {
+                check_rules(&rules.choosy(), &operands, &ctx, &SPARSE[..2], limit);
+            }
+        }
+    });
+}
+
+#[test]
 fn pruning_and_a_limit_on_visits_change_no_round() {
     let rules = Rules {
         algebra: Algebra::plain(op!(|d: i32, w: i32| d + w.abs()), op!(|p: i32, q| p.min(q))),
         update: op!(|old: Option<i32>, new| old.is_none_or(|old| new < old).then_some(new)),
         bucket: Some(op!(|d: i32| (d + 100) as u32 / 3)),
+        joins: None,
     };
     check(24, (operands(small_axis()), 1..90_usize), |(operands, limit)| {
         for ctx in contexts() {

@@ -12,7 +12,7 @@ use crate::support::{assert_error, contexts};
 /// Values rise to a limit, and the multiplication sees its row.
 pub fn rising() -> Rules {
     let update = op!(|old: Option<i32>, new: i32| Some(new % 9).filter(|new| old < Some(*new)));
-    Rules { algebra: Algebra::placed(1), update, bucket: None }
+    Rules { algebra: Algebra::placed(1), update, bucket: None, joins: None }
 }
 
 #[track_caller]

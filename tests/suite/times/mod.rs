@@ -2,6 +2,7 @@
 
 mod errors;
 mod plans;
+mod stages;
 mod sums;
 mod targets;
 mod where_true;
