@@ -2,7 +2,7 @@
 
 use crate::method::{self, Device, Host};
 use crate::recorder::{Import, Recorder};
-use crate::{generated_at, pin, structure, ungrouped, ungrouped_mut, unsupported};
+use crate::{as_option, generated_at, pin, structure, ungrouped, ungrouped_mut, unsupported};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Lit, Path, Result, parse_quote_spanned};
@@ -92,7 +92,7 @@ impl Recorder {
         if self.import_kind(ungrouped(&call.func)).is_none() {
             return unsupported(&call.func, "a call of anything but a captured `Op`");
         }
-        let callee = self.import(Import::Callee, &mut call.func);
+        let callee = self.import(Import::Callee(call.args.len()), &mut call.func);
         let arguments = self.exprs(&mut call.args)?;
         Ok(quote!(Expr::Call(#callee, &[#(#arguments),*])))
     }
@@ -191,7 +191,10 @@ impl Recorder {
                 quote_spanned!(span=> #private::#owner::#function #turbofish(#value, #args))
             }
             Host::Function => quote_spanned!(span=> #private::#function(#value, #args)),
-            Host::Option => quote_spanned!(span=> #private::option(#value) #rest),
+            Host::Option => {
+                let option = as_option(&value);
+                quote!(#option #rest)
+            }
             Host::NestedOption => quote_spanned!(span=> #private::nested_option(#value) #rest),
             Host::Bool => {
                 quote_spanned!(span=> #private::typed::<::core::primitive::bool>(#value) #rest)

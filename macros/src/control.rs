@@ -1,13 +1,13 @@
 //! Closures, blocks, branches, loops and jumps, and the macros that stand for them.
 
 use crate::recorder::{Recorder, Target, TargetKind, identity};
-use crate::{pin, ungrouped_mut, unsupported};
+use crate::{as_option, pin, ungrouped, ungrouped_mut, unsupported};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{
-    Block, Expr, ExprClosure, ExprForLoop, Lifetime, Local, Macro, Pat, RangeLimits, Result, Stmt,
-    Token,
+    Block, Error, Expr, ExprClosure, ExprForLoop, Lifetime, Local, Macro, Pat, RangeLimits, Result,
+    Stmt, Token,
 };
 
 fn unit() -> TokenStream {
@@ -64,6 +64,7 @@ impl Recorder {
             Expr::Try(attempt) => {
                 let label = self.target(&[TargetKind::Closure], None, &attempt)?;
                 let option = self.expr(&mut attempt.expr)?;
+                *attempt.expr = Expr::Verbatim(as_option(ungrouped(&attempt.expr)));
                 Ok(quote!(Expr::Try(#label, &#option)))
             }
             Expr::While(syn::ExprWhile { while_token, .. }) => {
@@ -76,7 +77,11 @@ impl Recorder {
                 unsupported(expr, "a closure that is not a method's argument or another `op!`")
             }
             Expr::Array(_) | Expr::Repeat(_) => unsupported(expr, "an array"),
-            Expr::Index(_) => unsupported(expr, "indexing"),
+            Expr::Index(_) => Err(Error::new_spanned(
+                expr,
+                "indexing cannot run on the device; \
+                 for a `ClVector`, write `let at = y.lookup();` outside, and `at(i)` here",
+            )),
             Expr::Reference(_) => unsupported(expr, "a mutable reference"),
             Expr::Range(_) => unsupported(expr, "a range outside `for` or `contains`"),
             _ => unsupported(expr, "this kind of expression"),

@@ -15,10 +15,10 @@ mod recorder;
 mod structure;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use recorder::Recorder;
 use syn::spanned::Spanned;
-use syn::{Error, Expr, Result};
+use syn::{Error, Expr, ExprClosure, Pat, Result, Type, parse_quote};
 
 const MOST_PARAMETERS: usize = 6;
 
@@ -52,6 +52,7 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
     let mut recorder = Recorder::default();
     let (parameters, body) = recorder.closure(closure)?;
     closure.capture = Some(Default::default());
+    unpack_options(closure);
 
     let inferred = parameters.iter().map(|_| quote!(_));
     let Recorder { prelude, probes, variables, .. } = recorder;
@@ -80,6 +81,27 @@ fn expand(mut input: Expr, text: &str) -> Result<TokenStream> {
             },
         )
     }})
+}
+
+/// Binds each parameter that is declared as an `Option` within the body, where [`as_option`] can
+/// tell why the caller gives none.
+fn unpack_options(closure: &mut ExprClosure) {
+    for (index, input) in closure.inputs.iter_mut().enumerate() {
+        if let Pat::Type(declared) = &input
+            && let Type::Path(ty) = &*declared.ty
+            && ty.path.segments.first().is_some_and(|first| first.ident == "Option")
+        {
+            let name = format_ident!("argument{index}", span = generated_at(ty));
+            let (option, body) = (as_option(&name), &closure.body);
+            closure.body = parse_quote!({ let #declared = #option; #body });
+            *input = Pat::Verbatim(name.into_token_stream());
+        }
+    }
+}
+
+/// `value`, which must be an `Option`.
+fn as_option(value: &impl ToTokens) -> TokenStream {
+    quote_spanned!(generated_at(value)=> ::sparsecl::__private::Given(#value).option())
 }
 
 /// Code that fails to compile if `name` is a constant, which a pattern would compare, not bind.

@@ -28,7 +28,8 @@ pub struct Recorder {
 pub enum Import {
     Capture,
     Constant,
-    Callee,
+    /// An op that is given so many arguments.
+    Callee(usize),
 }
 
 pub struct Target {
@@ -99,7 +100,10 @@ impl Recorder {
             self.prelude.extend(match kind {
                 Import::Capture => quote_spanned!(span=> let #name = site.capture(#value);),
                 Import::Constant => quote_spanned!(span=> let #name = site.constant(#value);),
-                Import::Callee => quote_spanned!(span=> let #name = site.callee(&#expr);),
+                Import::Callee(arguments) => {
+                    let inferred = (0..arguments).map(|_| quote_spanned!(span=> _));
+                    quote_spanned!(span=> let #name = site.callee::<(#(#inferred,)*), _>(&#expr);)
+                }
             });
         }
         *expr = Expr::Verbatim(name.into_token_stream());

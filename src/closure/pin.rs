@@ -14,6 +14,34 @@ pub fn option<T>(value: Option<T>) -> Option<T> {
     value
 }
 
+/// A value whose type is known before it is asked to be an option, so that [`Optional`] explains.
+pub struct Given<V>(pub V);
+
+impl<V> Given<V> {
+    pub fn option<T>(self) -> Option<T>
+    where
+        Option<T>: Optional<V>,
+    {
+        Optional::of(self.0)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this is a plain `{V}`, not an `Option`",
+    label = "it is always present",
+    note = "`map_indexed` takes a closure over a plain value, as do `Semiring::multiply` and `reduce`; `map` and `map2` give `Option`s"
+)]
+pub trait Optional<V> {
+    fn of(value: V) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Optional<Option<T>> for Option<T> {
+    fn of(value: Self) -> Self {
+        value
+    }
+}
+
 pub fn nested_option<T>(value: Option<Option<T>>) -> Option<Option<T>> {
     value
 }

@@ -91,7 +91,7 @@ impl Site {
     }
 
     /// Imports an op, to be inlined.
-    pub fn callee<C: Callee>(&mut self, callee: &C) -> Op<C::Parameters, C::Result> {
+    pub fn callee<P: Parameters, C: Callee<P>>(&mut self, callee: &C) -> Op<P, C::Result> {
         self.inline(callee.op().closure());
         callee.op().clone()
     }
@@ -175,18 +175,16 @@ impl Hasher for Words {
 
 #[diagnostic::on_unimplemented(
     message = "only another `op!` can be called on the device",
-    label = "this is not an `Op`",
+    label = "this is not an `Op` that takes `{P}`",
     note = "write the function with `op!`, or call it outside and capture its result"
 )]
-pub trait Callee {
-    type Parameters: Parameters;
+pub trait Callee<P: Parameters> {
     type Result;
 
-    fn op(&self) -> &Op<Self::Parameters, Self::Result>;
+    fn op(&self) -> &Op<P, Self::Result>;
 }
 
-impl<P: Parameters, R> Callee for Op<P, R> {
-    type Parameters = P;
+impl<P: Parameters, R> Callee<P> for Op<P, R> {
     type Result = R;
 
     fn op(&self) -> &Self {
@@ -197,11 +195,10 @@ impl<P: Parameters, R> Callee for Op<P, R> {
 macro_rules! callee_pointers {
     ($($pointer:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<C: Callee> Callee for $pointer {
-            type Parameters = C::Parameters;
+        impl<P: Parameters, C: Callee<P>> Callee<P> for $pointer {
             type Result = C::Result;
 
-            fn op(&self) -> &Op<C::Parameters, C::Result> {
+            fn op(&self) -> &Op<P, C::Result> {
                 C::op(self)
             }
         }

@@ -10,14 +10,32 @@ use crate::{Element, Number, Op, op};
 /// Beyond any sum of two integers.
 const INFINITE: Wide = (i64::MAX, 0, 0);
 
-impl<T: Number> Semiring<T, T, T> {
+/// `T` itself. As a bound, it lets an error say what to use for operands of two types.
+#[diagnostic::on_unimplemented(
+    message = "this semiring needs numbers of one type on both sides, not `{Self}` and `{T}`",
+    note = "to ignore a pattern's values, use `plus_second` or `min_second` if it is on the left, and `plus_first` or `min_first` if it is on the right",
+    note = "otherwise `map` one operand to the other's type, or write a `Semiring::multiply`"
+)]
+pub trait Same<T: Element>: Element {
+    fn same(semiring: Semiring<T, T, T>) -> Semiring<Self, T, T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element> Same<T> for T {
+    fn same(semiring: Semiring<T, T, T>) -> Semiring<T, T, T> {
+        semiring
+    }
+}
+
+// Either bound infers one type from the other.
+impl<L: Same<T>, T: Number + Same<L>> Semiring<L, T, T> {
     /// Σ l·r: ordinary linear algebra.
     pub fn plus_times() -> Self {
-        Self::multiply(op!(|l, r| l.strict_mul(r))).strict_sum().with_exact(
+        L::same(Semiring::multiply(op!(|l: T, r: T| l.strict_mul(r))).strict_sum().with_exact(
             |[l, r], terms| holds::<T>((l * r).saturating_mul(terms)),
-            || Self::multiply(op!(|l, r| l * r)).sum(),
+            || Semiring::multiply(op!(|l: T, r: T| l * r)).sum(),
             if_signed(|| Semiring::multiply(wide::multiply()).narrowing(wide::add())),
-        )
+        ))
     }
 
     /// min (l + r): shortest paths. The greatest integer stands for infinity, so a sum with it is
@@ -39,26 +57,27 @@ impl<T: Number> Semiring<T, T, T> {
             });
             (Semiring::multiply(extend).reduce(op!(|p, q| p.min(q))), narrow)
         };
-        Self::multiply(extend).reduce(op!(|p, q| p.min(q))).with_exact(
+        L::same(Semiring::multiply(extend).reduce(op!(|p, q| p.min(q))).with_exact(
             |[l, r], _| holds::<T>(l + r),
-            || Self::multiply(op!(|l, r| l + r)).reduce(op!(|p, q| p.min(q))),
+            || Semiring::multiply(op!(|l: T, r: T| l + r)).reduce(op!(|p, q| p.min(q))),
             Some(widened),
-        )
+        ))
     }
 
     /// max (l·r): most reliable paths.
     pub fn max_times() -> Self {
-        let checked = Self::multiply(op!(|l, r| l.strict_mul(r))).reduce(op!(|p, q| p.max(q)));
-        checked.with_exact(
+        let checked =
+            Semiring::multiply(op!(|l: T, r: T| l.strict_mul(r))).reduce(op!(|p, q| p.max(q)));
+        L::same(checked.with_exact(
             |[l, r], _| holds::<T>(l * r),
-            || Self::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p.max(q))),
+            || Semiring::multiply(op!(|l: T, r: T| l * r)).reduce(op!(|p, q| p.max(q))),
             if_signed(|| Semiring::multiply(wide::multiply()).narrowing(op!(|p, q| p.max(q)))),
-        )
+        ))
     }
 
     /// max min(l, r): widest paths.
     pub fn max_min() -> Self {
-        Self::multiply(op!(|l, r| l.min(r))).reduce(op!(|p, q| p.max(q)))
+        L::same(Semiring::multiply(op!(|l: T, r| l.min(r))).reduce(op!(|p, q| p.max(q))))
     }
 }
 
