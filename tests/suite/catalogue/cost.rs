@@ -8,9 +8,17 @@ use sparsecl::Schedule;
 
 use super::{Check, Inputs, assert_each, catalogue, exclusive};
 
-/// A product that waits once more to learn of an overflow, a plan and its use, and a chain of steps,
-/// each of which needs its count.
-const OVER_THE_BOUND: &[&str] = &["spgemm vast coo", "times plan", "view sparse subset"];
+/// Chains of steps, each of which needs its count; a product that waits once more to learn of an
+/// overflow; a plan and its use.
+const OVER_THE_BOUND: &[&str] = &[
+    "unique",
+    "from_vectors",
+    "spgemm vast coo",
+    "times plan",
+    "times map_indexed",
+    "times top_k",
+    "view sparse subset",
+];
 
 /// The most waits in a round. An algorithm is many operations.
 fn bound(check: &Check) -> Option<u64> {
