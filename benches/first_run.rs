@@ -3,7 +3,7 @@
 
 use std::error::Error;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use opencl3::command_queue::CommandQueue;
@@ -16,7 +16,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const EMPTY_KERNEL: &str = "--empty-kernel";
 const EDGES: &str = "2 3\n1 2\n3 1\n4 5\n";
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 14] = [
     "bfs --source 1",
     "sssp --source 1",
     "components",
@@ -27,6 +27,10 @@ const COMMANDS: [&str; 10] = [
     "spanning-forest",
     "k-truss -k 3",
     "label-propagation",
+    "components --strong",
+    "cores",
+    "similar",
+    "communities",
 ];
 const TURNS: usize = 3;
 const MOST_RATIO: f64 = 3.0;
@@ -74,7 +78,7 @@ fn seconds(command: &mut Command, caches: &Path) -> Result<f64> {
         command.env(variable, caches.join(variable));
     }
     let start = Instant::now();
-    match command.stdout(Stdio::null()).status()?.success() {
+    match command.output()?.status.success() {
         true => Ok(start.elapsed().as_secs_f64()),
         false => Err(format!("{command:?} failed").into()),
     }

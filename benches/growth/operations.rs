@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use sparsecl::algorithm::{PageRank, bfs, components, shortest_paths, triangle_count_symmetric};
+use sparsecl::algorithm::*;
 use sparsecl::prelude::*;
 use sparsecl::{Error, Result, bench};
 
@@ -48,9 +48,10 @@ pub fn report(ctx: &Context, entries: usize, words: &[String]) -> crate::Result 
             Family::Rmat => [entries / 8, entries / 8 * 5],
             _ => [entries, FACTOR * entries],
         };
-        let groups: [(_, Group); 3] = [
+        let groups: [(_, Group); 4] = [
             ([entries, FACTOR * entries], most),
             ([entries / 16, FACTOR * entries / 16], kronecker),
+            ([entries / 8, FACTOR * entries / 8], communities),
             (squared, square),
         ];
         for (sizes, group) in groups {
@@ -242,6 +243,8 @@ fn both_ways(a: &ClMatrix<f32>) -> Result<&ClMatrix<f32>> {
 
 fn algorithms(run: &mut Run) -> Result<()> {
     run.add("components", Job::Entries, |a| Ok(components(both_ways(a)?)?.nnz()))?;
+    run.add("strong components", Job::Entries, |a| Ok(strong_components(a)?.nnz()))?;
+    run.add("core numbers", Job::Entries, |a| Ok(core_numbers(a)?.nnz()))?;
     run.add("pagerank, 5 iterations", Job::Entries, |a| {
         Ok(PageRank::new().iterations(5).run::<f32>(a)?.nnz())
     })?;
@@ -268,6 +271,10 @@ fn algorithms(run: &mut Run) -> Result<()> {
     Ok(())
 }
 
+fn communities(run: &mut Run) -> Result<()> {
+    run.add("leiden", Job::Entries, |a| Ok(Leiden::new().run(a)?.nnz()))
+}
+
 fn kronecker(run: &mut Run) -> Result<()> {
     let chessboard = (0..32).map(|k| (k / 4, 2 * (k % 4) + k / 4 % 2, k as f32));
     let b = ClMatrix::from_triplets(run.a.context(), (8, 8), chessboard)?.to_format(Format::Csr)?;
@@ -277,6 +284,7 @@ fn kronecker(run: &mut Run) -> Result<()> {
 fn square(run: &mut Run) -> Result<()> {
     let (job, semiring) = (products(&run.a)?, plus_times());
     run.add("spgemm A·A", job, |a| Ok(a.spgemm(a, &semiring)?.nnz()))?;
+    run.add("top 10 of A·A", job, |a| Ok(a.times(a, &semiring).top_k(10).eval()?.nnz()))?;
 
     // The same product, with the right factor's columns spread over all 32 bits.
     let (n, ctx) = (run.a.shape().1, run.a.context());

@@ -15,6 +15,7 @@ mod hand_written;
 mod inputs;
 mod kept_plan;
 mod own_semiring;
+mod python;
 mod reading;
 mod timing;
 #[path = "../common/turns.rs"]

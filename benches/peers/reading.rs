@@ -1,17 +1,16 @@
 //! Reading a large Matrix Market file beside `scipy.io.mmread`. Both sides parse on every core,
 //! from the page cache to arrays on the host, and free those within the time.
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{fs, hint};
+use std::fs;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use sparsecl::Result;
 use sparsecl::io::{FileElement, MatrixMarketWriter, Triplets, generate, read_matrix_market};
 
-use crate::timing::time_in_turns;
+use crate::python::Python;
+use crate::timing::timed;
+use crate::turns::medians_in_turns;
 
 pub const NAME: &str = "read Matrix Market";
 
@@ -34,46 +33,22 @@ fn compare<Written: FileElement, Read: FileElement>(
     as_f64: fn(Read) -> f64,
 ) -> Result<()> {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let (path, dump) = (folder.path().join("a.mtx"), folder.path().join("a.f64"));
+    let path = folder.path().join("a.mtx");
     MatrixMarketWriter::from_triplets(matrix)?.write(&path)?;
 
-    let entries = read_matrix_market(&path)?;
+    let (mut python, expected) = Python::start("mmread", folder.path());
+    let found = read_matrix_market(&path)?.entries.into_iter();
+    let found = found.flat_map(|(row, column, value)| [row as f64, column as f64, as_f64(value)]);
+    assert!(found.eq(expected), "SciPy read other entries");
 
-    let mut python = Command::new("python3")
-        .args(["-c", include_str!("mmread.py")])
-        .args([&path, &dump])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("python3 starts");
-    let mut requests = python.stdin.take().expect("it is piped");
-    let mut replies = BufReader::new(python.stdout.take().expect("it is piped")).lines();
-    let mut reply = || (replies.next().and_then(|line| line.ok())).expect("SciPy reads the file");
-    let version = reply();
-    check(entries, as_f64, &dump);
+    let ours = timed(|| read_matrix_market::<Read>(&path).expect("it ran before"));
+    let times = medians_in_turns(vec![ours, Box::new(|| python.time())]);
 
-    let ours = || drop(hint::black_box(read_matrix_market::<Read>(&path)).expect("it ran before"));
-    let scipy = move || {
-        writeln!(requests).expect("SciPy is waiting");
-        reply();
-    };
-    let times = time_in_turns(vec![Box::new(ours), Box::new(scipy)]);
-    python.wait().expect("python3 ends with its input");
-
-    let (ours, scipy) = (times[0], times[1]);
+    let (ours, scipy, version) = (times[0], times[1], &python.scipy_version);
     let megabytes = fs::metadata(&path).map_or(0, |file| file.len() / 1_000_000);
     let (ratio, verdict) = (scipy / ours, if ours <= scipy { "met" } else { "MISSED" });
     println!(
         "| {field} | {megabytes} | {ours:.0} | {scipy:.0} | {ratio:.2} | {version} | {verdict} |"
     );
     Ok(())
-}
-
-fn check<T>(ours: Triplets<T>, as_f64: fn(T) -> f64, dump: &Path) {
-    let bytes = fs::read(dump).expect("SciPy wrote its result");
-    fs::remove_file(dump).expect("the result is not to be written out while timing");
-    let expected = bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
-    let found = ours.entries.into_iter();
-    let found = found.flat_map(|(row, column, value)| [row as f64, column as f64, as_f64(value)]);
-    assert!(found.eq(expected), "SciPy read other entries");
 }

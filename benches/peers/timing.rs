@@ -8,6 +8,7 @@ use sparsecl::bench::Bench;
 use sparsecl::prelude::*;
 
 use crate::graphblas::Object;
+use crate::python::Python;
 use crate::turns::{TimedSide, in_milliseconds, medians_in_turns, on_device};
 use crate::vendor::{self, Csr, Hint};
 
@@ -23,6 +24,9 @@ pub enum Peer {
     Graph,
     Aocl,
     Mkl,
+    SciPy,
+    NetworKit,
+    SparseDotTopn,
     /// Our own sparse × dense product, where no peer has the operation.
     OwnSpmm,
     /// Plain parallel code of our own, by the methods of the GAP suite.
@@ -54,6 +58,9 @@ impl Peer {
             Self::Graph => "graph crate",
             Self::Aocl => "AOCL-Sparse",
             Self::Mkl => "MKL",
+            Self::SciPy => "SciPy",
+            Self::NetworKit => "NetworKit",
+            Self::SparseDotTopn => "sparse-dot-topn",
             Self::OwnSpmm => "our spmm",
             Self::HandWritten => "by hand",
             Self::OwnBfs => "our bfs",
@@ -80,7 +87,7 @@ pub struct Contest<'a, R = ClMatrix<f32>> {
     checks: Vec<Check<'a, R>>,
 }
 
-fn timed<'a, R>(mut side: impl FnMut() -> R + 'a) -> TimedSide<'a> {
+pub fn timed<'a, R>(mut side: impl FnMut() -> R + 'a) -> TimedSide<'a> {
     Box::new(move || milliseconds(|| drop(black_box(side()))))
 }
 
@@ -196,6 +203,18 @@ impl<'a, R> Contest<'a, R> {
             milliseconds(|| drop(black_box(compute(&mut operand))))
         });
         self.formulations.push((peer, side));
+        self
+    }
+
+    /// Adds a peer that runs in Python, as it was started.
+    pub fn python(
+        mut self,
+        peer: Peer,
+        (mut python, theirs): (Python, Vec<f64>),
+        check: impl FnOnce(&R, Vec<f64>) + 'a,
+    ) -> Self {
+        self.checks.push(Box::new(move |ours| check(ours, theirs)));
+        self.formulations.push((peer, Box::new(move || python.time())));
         self
     }
 

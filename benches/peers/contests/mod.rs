@@ -3,6 +3,7 @@
 mod aggregates;
 mod betweenness;
 mod bfs;
+mod communities;
 mod components;
 mod element_wise;
 mod formats;
@@ -73,6 +74,7 @@ pub const OPERATIONS: &[Operation] = &[
     operation("view of 1% of rows", 1.0, |input| indexing::extract_rows(input, true)),
     operation("spgemm A·A", 2.8, spgemm::square),
     operation("masked spgemm", 2.0, spgemm::masked_square),
+    operation("top 10 of A·Aᵀ", 1.5, spgemm::top_ten),
     operation("spmm", 1.2, graph_learning::spmm).on_large_too().given_a_vendor(),
     operation("sddmm", 0.67, graph_learning::sddmm).on_large_too(),
     operation("bfs", 1.2, bfs::against_all),
@@ -81,6 +83,9 @@ pub const OPERATIONS: &[Operation] = &[
     operation("shortest paths", 1.0, shortest_paths::from_one_source),
     operation("betweenness, a source", 1.0, betweenness::from_some_sources),
     operation("components", 1.0, components::weak),
+    operation("strong components", 1.0, components::strong),
+    operation("core numbers", 1.0, communities::cores),
+    operation("leiden", 0.7, communities::leiden),
     operation("pagerank, an iteration", 2.5, pagerank::iteration),
     operation("triangle count", 1.5, triangles::count),
 ];
