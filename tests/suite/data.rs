@@ -1,5 +1,6 @@
 //! Real graphs and matrices, from the folder in `SPARSECL_DATA`. Run with `make test-data`.
 
+mod communities;
 mod graphalytics;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -8,7 +8,7 @@ use crate::python::Python;
 use crate::timing::{Contest, Peer, Times};
 
 /// Each side's result is a matter of chance, and by most on a graph that has no communities.
-const LEAST_MODULARITY: f64 = 0.97;
+const LEAST_MODULARITY: f64 = 0.98;
 
 pub fn cores(input: &Input) -> Result<Times> {
     let Input { ours, sprs, .. } = input.symmetrised()?;

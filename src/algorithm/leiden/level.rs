@@ -11,10 +11,10 @@ use crate::prelude::*;
 pub(super) const WHOLE: f32 = (1_u64 << 60) as f32;
 /// Staying wins a tie, and one that rounding has broken.
 const LOYALTY: f32 = 1.0 + 16.0 * f32::EPSILON;
-/// Passes end once no more than one node in so many moves.
-const SETTLED: usize = 32;
 /// The number of the pass that refines. Those that improve count from 1.
 const REFINING: u32 = 0;
+
+type OfNode<T> = Op<(u32,), T>;
 
 #[derive(Clone)]
 pub(super) struct Level {
@@ -25,6 +25,12 @@ pub(super) struct Level {
     /// The weight at all nodes, times the resolution.
     pub price: f32,
     pub seed: u64,
+}
+
+/// When moves end: after so many passes, or one that moves no more than one node in so many.
+pub(super) struct Effort {
+    pub passes: u32,
+    pub settled: usize,
 }
 
 /// The nodes of the next level.
@@ -56,13 +62,13 @@ impl Level {
 
     /// Moves nodes to their best communities, until few do. After the first pass, it visits only
     /// those whose neighbour has gone to another community than theirs.
-    pub fn improved(&self, mut labels: ClVector<u32>, passes: u32) -> Result<ClVector<u32>> {
+    pub fn improved(&self, mut labels: ClVector<u32>, effort: Effort) -> Result<ClVector<u32>> {
         let mut unsure = labels.clone();
-        for pass in 1..=passes {
+        for pass in 1..=effort.passes {
             let before = labels.clone();
             labels = self.pass(&unsure, labels, pass)?;
             let moved = labels.map2(&before, &op!(|new, old| new.filter(|_| new != old)))?;
-            if pass == passes || moved.nnz() <= self.len() / SETTLED {
+            if pass == effort.passes || moved.nnz() <= self.len() / effort.settled {
                 break;
             }
             let label = or_zero(&labels);
@@ -136,8 +142,8 @@ impl Level {
     fn gain(
         &self,
         movers: &ClVector<u32>,
-        (label, totals): (&Op<(u32,), u32>, &ClVector<i64>),
-        (may_vanish, barred_from): (&Op<(u32,), bool>, &Op<(u32,), u32>),
+        (label, totals): (&OfNode<u32>, &ClVector<i64>),
+        (may_vanish, barred_from): (&OfNode<bool>, &OfNode<u32>),
     ) -> Result<Op<(u32, u32, f32), Option<f32>>> {
         // The closure runs for every edge, so all that it needs is in two lookups.
         let signed_share = op!(|to, total: i64| {
@@ -193,7 +199,7 @@ fn membership(
 }
 
 /// A lookup that is never absent, so that a map by it need not wait for a count.
-fn or_zero<T: Number>(full: &ClVector<T>) -> Op<(u32,), T> {
+fn or_zero<T: Number>(full: &ClVector<T>) -> OfNode<T> {
     let at = full.lookup();
     op!(|index| at(index).unwrap_or(T::zero()))
 }

@@ -8,7 +8,7 @@
 
 mod level;
 
-use level::{Level, WHOLE, within};
+use level::{Effort, Level, WHOLE, within};
 
 use super::triangles::undirected;
 use super::{ensure_strengths, named_by_smallest, ratio, vertex_count};
@@ -18,9 +18,9 @@ use crate::{Error, Result};
 /// Large communities are poor if they form straight from single vertices, so the first few passes
 /// are at this multiple of the resolution.
 const FIRST_RESOLUTION: f32 = 4.0;
-const FIRST_PASSES: u32 = 3;
-/// For one level, on the way there or back.
-const MOST_PASSES: u32 = 32;
+const AT_FIRST: Effort = Effort { passes: 3, settled: 32 };
+const BEFORE_MERGING: Effort = Effort { passes: 32, settled: 32 };
+const ON_THE_WAY_BACK: Effort = Effort { passes: 32, settled: 512 };
 
 /// The settings of the Leiden method, which finds communities of high [`modularity`].
 ///
@@ -177,10 +177,10 @@ impl<const WEIGHTED: bool> Leiden<WEIGHTED> {
         let first = self.first_level(weights)?.0;
         let wary =
             Level { price: first.price * FIRST_RESOLUTION, seed: !first.seed, ..first.clone() };
-        let mut labels = wary.improved(first.singletons()?, FIRST_PASSES)?;
+        let mut labels = wary.improved(first.singletons()?, AT_FIRST)?;
         let (mut level, mut finer) = (first.clone(), Vec::new());
         while level.has_edges() {
-            labels = named_by_smallest(&level.improved(labels, MOST_PASSES)?)?;
+            labels = named_by_smallest(&level.improved(labels, BEFORE_MERGING)?)?;
             let mut groups = level.groups(&level.refined(&labels)?)?;
             // Whole communities are merged if their parts would leave three quarters of the nodes.
             if groups.strengths.len() > level.len() - level.len().div_ceil(4) {
@@ -197,7 +197,8 @@ impl<const WEIGHTED: bool> Leiden<WEIGHTED> {
             (level, labels) = (coarse, coarse_labels);
         }
         for (level, parents) in finer.into_iter().rev() {
-            labels = level.improved(named_by_smallest(&labels.gather(&parents)?)?, MOST_PASSES)?;
+            labels =
+                level.improved(named_by_smallest(&labels.gather(&parents)?)?, ON_THE_WAY_BACK)?;
         }
         // A move may have cut a community in two, which are better apart.
         first.singletons()?.unite(&within(&first.edges, &labels)?)

@@ -141,7 +141,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
             let before = std::mem::replace(&mut ranks, next);
             if let Stop::Within(tolerance) = self.stop {
                 let distance = op!(|now: Option<R>, before| Some((now? - before?).abs()));
-                let changes = ranks.view().map2(&before.view(), &distance).each_column().sum()?;
+                let changes = ranks.view().map2(&before, &distance).each_column().sum()?;
                 if changes.max()?.is_none_or(|change| change <= real(tolerance)) {
                     break;
                 }
