@@ -78,3 +78,15 @@ fn assigning_and_reading() {
         assert_eq!(source.get(11, 11).unwrap(), given.get((11, 11)));
     }
 }
+
+#[test]
+fn scanning_and_building() {
+    let model = Vector::from_fn(90, |k| Some((k * k % 11) as u32));
+    let plus = op!(|p: u32, q| p + q);
+    for ctx in contexts() {
+        let x = model.dense(&ctx);
+        model.scan(&*plus).assert_is(x.scan(&plus), "scanned");
+        let built = ClMatrix::from_vectors((11, 11), &x, &x, &x, &plus);
+        Matrix::from_vectors((11, 11), [&model; 2], &model, &*plus).assert_is(built, "built");
+    }
+}
