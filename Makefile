@@ -1,8 +1,8 @@
 # The tests are built with the command line, or the library would be built once for each.
 ENSURE_OPENCL = scripts/ensure-opencl --workspace --all-features --tests
 
-.PHONY: demo test test-quick test-64 test-intel test-docs test-slow test-data oclgrind fuzz bench \
-	first-run growth gpu-kit lint check-api check-package
+.PHONY: demo test test-quick test-64 test-intel test-rusticl test-docs test-slow test-data oclgrind \
+	check-gpu-compilers fuzz bench first-run growth gpu-kit lint check-api check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -27,6 +27,10 @@ test-64:
 # `make test` with a second compiler.
 test-intel:
 	scripts/with-intel $(MAKE) test
+
+# The self-test on the `gpu` schedule with a third, which is Mesa's.
+test-rusticl:
+	scripts/test-rusticl
 
 # The manual's code, and the examples, which assert their answers.
 test-docs:

@@ -84,7 +84,7 @@ pub enum Error {
     #[error("{call} failed with {} ({code})", error_text(*code))]
     #[non_exhaustive]
     Driver {
-        /// The function that failed.
+        /// The function or the kernel that failed.
         call: &'static str,
         /// Its OpenCL error code.
         code: i32,

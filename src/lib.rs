@@ -94,9 +94,11 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::closure::{site::*, tree};
-    pub use crate::device::host_memory::ExitWhenFull;
     #[cfg(debug_assertions)]
-    pub use crate::device::shortage::{refuse_allocations, refuse_commands};
+    pub use crate::device::faults::{
+        kill_commands, limit_kernels, refuse_allocations, refuse_commands,
+    };
+    pub use crate::device::host_memory::ExitWhenFull;
     pub use crate::device::{assume_compute_units, compile_pocl_kernels_once, pin_pocl_workers};
     pub use crate::io::edge_list::starts_as_formula;
     pub use crate::io::file_name::{check_text_name, ending, has_extension};

@@ -6,6 +6,13 @@
 #define ORDERED_RUN 8
 // This many terms are read before any is added, so that their loads overlap.
 #define AHEAD 4
+// Each has a variable of its own, since Mesa's rusticl miscompiles a private array of structs.
+// Past the end, a term is read again and ignored, which needs no branch.
+#define READ_AHEAD(i)                                                                         \
+    Sum next##i;                                                                              \
+    ulong at##i = row + i * step < end ? row + i * step : row;                                \
+    bool has##i = TERM_IN_GRID(slab, (slab * height + at##i) * width + column, at##i, &next##i) && \
+                  row + i * step < end
 // The fewest rows that repay a tier's merging. A small team's loads would scatter, so it asks less.
 #define TIER_ROWS(tiers) ((tiers) > 32 ? 64 : AHEAD)
 
@@ -40,18 +47,17 @@ KERNEL fold_grid(Grid grid, Bool in_order, Terms terms, Parts restrict parts, St
         for (ulong top = PART_BEGIN(height, part); top < bottom; top += round_rows) {
             ulong end = !is_active ? 0 : takes_runs ? top + skipped + ORDERED_RUN : bottom;
             end = min(end, bottom);
-            Sum sum = total, next[AHEAD];
-            bool found = tier == 0 && has_total, has_next[AHEAD];
+            Sum sum = total;
+            bool found = tier == 0 && has_total;
             for (ulong row = top + skipped; row < end; row += AHEAD * step) {
-                // Past the end, a term is read again and ignored, which needs no branch.
-                for (uint i = 0; i < AHEAD; i++) {
-                    bool is_within = row + i * step < end;
-                    ulong at = is_within ? row + i * step : row;
-                    ulong k = (slab * height + at) * width + column;
-                    has_next[i] = TERM_IN_GRID(slab, k, at, next + i) && is_within;
-                }
-                for (uint i = 0; i < AHEAD; i++)
-                    found = add(found, sum, has_next[i], next[i], &sum);
+                READ_AHEAD(0);
+                READ_AHEAD(1);
+                READ_AHEAD(2);
+                READ_AHEAD(3);
+                found = add(found, sum, has0, next0, &sum);
+                found = add(found, sum, has1, next1, &sum);
+                found = add(found, sum, has2, next2, &sum);
+                found = add(found, sum, has3, next3, &sum);
             }
             has_total = merge_tiers(found, &sum, columns, tier, tiers, TIER_ARGS, closures);
             total = sum;

@@ -5,12 +5,12 @@ use std::ptr;
 use std::sync::Arc;
 
 use opencl3::command_queue as commands;
-use opencl3::error_codes::CL_MEM_OBJECT_ALLOCATION_FAILURE;
 use opencl3::event::Event;
 use opencl3::types::{cl_event, cl_mem};
 
-use super::pool::Block;
-use super::{Call, Context, Footprint, exit, fork};
+use super::pool::{Block, SHORT_OF_MEMORY};
+use super::{Call, Context, Footprint, Schedule, exit, fork};
+use crate::cl::primitive::repeat as cl;
 use crate::{Element, Result};
 
 /// The most bytes that OpenCL takes as a pattern to fill a buffer with.
@@ -74,26 +74,31 @@ impl Context {
         command: impl Fn() -> Result<cl_event, i32>,
     ) -> Result<Event> {
         fork::ensure_parent()?;
-        self.0.queue.uploads.ensure_sound()?;
+        self.0.queue.outcomes.ensure_sound()?;
         let attempt = || {
             #[cfg(debug_assertions)]
-            if self.0.queue.shortage.refuses() {
-                return Err(CL_MEM_OBJECT_ALLOCATION_FAILURE);
-            }
+            self.0.queue.faults.admit()?;
             exit::delay_for(&command)
         };
         let mut event = attempt();
-        if event == Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        if event.is_err_and(|code| SHORT_OF_MEMORY.contains(&code)) {
             self.0.pool.reclaim();
             self.finish()?;
             event = attempt();
         }
         match event {
-            Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) => {
+            Err(code) if SHORT_OF_MEMORY.contains(&code) => {
                 Err(self.0.pool.out_of_memory(buffers.bytes()))
             }
             event => event.map(Event::new).call(call),
         }
+    }
+
+    /// Makes a later failure of this command the error of the next wait, and of all after it.
+    pub(super) fn watch(&self, name: &'static str, command: Event) -> Result<()> {
+        #[cfg(debug_assertions)]
+        let command = self.0.queue.faults.outcome(self, command)?;
+        self.0.queue.outcomes.watch(name, command)
     }
 
     /// An array whose contents are undefined. Its first element can be read even if `len` is 0.
@@ -106,6 +111,12 @@ impl Context {
     pub(crate) fn repeat<T: Element>(&self, byte: u8, len: impl Into<u64>) -> Result<Buffer<T>> {
         let len = len.into();
         let buffer = self.allocate(len)?;
+        if !self.machine().is_cpu || self.schedule() == Schedule::Gpu {
+            // The fills of GPUs' drivers have aborted on long patterns, hung, and filled wrongly.
+            let (byte, len) = (byte.into(), bytes_of::<T>(len));
+            let kernel = cl::RepeatByte { byte, len, words: &buffer.cast() };
+            return cl::Unit.build(self)?.launch_over(len.div_ceil(4), kernel).map(|()| buffer);
+        }
         // Some drivers copy the pattern piece by piece, so the longer it is the better.
         let bytes = bytes_of::<T>(len).next_multiple_of(LONGEST_PATTERN as u64);
         let bytes = bytes.min(buffer.bytes()) as usize;
@@ -131,6 +142,6 @@ impl Context {
                 ptr::null(),
             )
         };
-        self.enqueue("clEnqueueFillBuffer", buffer, command).map(drop)
+        self.watch("clEnqueueFillBuffer", self.enqueue("clEnqueueFillBuffer", buffer, command)?)
     }
 }

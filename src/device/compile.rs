@@ -108,14 +108,30 @@ fn compile(ctx: &Context, text: &str, options: &str) -> Result<ClProgram> {
     }
     match outcome {
         Err(error) if error.0 == CL_BUILD_PROGRAM_FAILURE => {
-            Err(Error::Build { log: program.get_build_log(device).unwrap_or_default() })
+            let log = program.get_build_log(device).unwrap_or_default();
+            Err(Error::Build { log: explained(log, &ctx.device().platform) })
         }
         outcome => outcome.call("clBuildProgram").map(|()| program),
     }
 }
 
+/// NVIDIA's driver loads its compiler from a library of its own, and is silent if that is missing.
+fn explained(log: String, platform: &str) -> String {
+    if !platform.contains("NVIDIA") || log.contains(char::is_alphanumeric) {
+        return log;
+    }
+    "it gave no reason; in a container, mount the driver's libnvidia-nvvm.so too".into()
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_nvidias_empty_log_names_its_missing_library() {
+        let explained = |log: &str, platform| super::explained(log.into(), platform);
+        assert!(explained("\n\0", "NVIDIA CUDA").contains("libnvidia-nvvm"));
+        assert_eq!([explained("error", "NVIDIA CUDA"), explained("", "rusticl")], ["error", ""]);
+    }
+
     #[test]
     fn other_kernels_go_and_lines_stay() {
         let source = "int f;\nKERNEL ab(int x) {\n    {\n    }\n}\nKERNEL a(\n) {\n}\nint g;\n";

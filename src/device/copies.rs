@@ -1,8 +1,8 @@
 //! Copies between the host and the device.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::{mem, ptr};
 
 use opencl3::command_queue::{enqueue_read_buffer, enqueue_write_buffer};
@@ -16,40 +16,10 @@ use crate::{Element, Result};
 /// The bytes that may be on their way to the device before a further upload waits for them.
 const MOST_STAGED: usize = 1 << 30;
 
-/// The state of a queue's uploads, which end in the driver's own time.
-#[derive(Default)]
-pub(super) struct Uploads {
-    /// The bytes that they have yet to copy.
-    staged: AtomicUsize,
-    failure: OnceLock<i32>,
-}
-
-impl Uploads {
-    /// An upload that fails once queued leaves an array unwritten, so nothing may run after it.
-    pub fn ensure_sound(&self) -> Result<()> {
-        let outcome = self.failure.get().map_or(Ok(()), |&code| Err(code));
-        outcome.call("clEnqueueWriteBuffer")
-    }
-}
-
-/// What one upload has yet to copy.
+/// What one upload has yet to copy, and the queue's count of all such bytes.
 struct Staged {
     bytes: Vec<u8>,
-    uploads: Arc<Uploads>,
-}
-
-impl Staged {
-    fn new(bytes: Vec<u8>, uploads: Arc<Uploads>) -> Self {
-        uploads.staged.fetch_add(bytes.len(), Relaxed);
-        Self { bytes, uploads }
-    }
-
-    fn end(self, status: i32) {
-        self.uploads.staged.fetch_sub(self.bytes.len(), Relaxed);
-        if status < 0 {
-            _ = self.uploads.failure.set(status);
-        }
-    }
+    total: Arc<AtomicUsize>,
 }
 
 fn encode<T: Element>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<u8>> {
@@ -83,14 +53,15 @@ impl Context {
         &self,
         items: impl ExactSizeIterator<Item = T>,
     ) -> Result<Buffer<T>> {
-        extern "C" fn release(_: cl_event, status: i32, staged: *mut c_void) {
+        extern "C" fn release(_: cl_event, _: i32, staged: *mut c_void) {
             // SAFETY: this is the box leaked below, and the driver calls back exactly once.
-            unsafe { Box::from_raw(staged.cast::<Staged>()) }.end(status);
+            let staged = unsafe { Box::from_raw(staged.cast::<Staged>()) };
+            staged.total.fetch_sub(staged.bytes.len(), Relaxed);
         }
 
         self.ensure_supports(T::TYPE)?;
         let (queue, buffer) = (&self.0.queue, self.allocate(items.len() as u64)?);
-        if queue.uploads.staged.load(Relaxed) > MOST_STAGED {
+        if queue.staged.load(Relaxed) > MOST_STAGED {
             self.finish()?;
         }
         let bytes = encode(items)?;
@@ -114,8 +85,10 @@ impl Context {
             )
         };
         let copy = self.enqueue("clEnqueueWriteBuffer", &buffer, command)?;
-        let staged = Box::into_raw(Box::new(Staged::new(bytes, queue.uploads.clone())));
+        queue.staged.fetch_add(bytes.len(), Relaxed);
+        let staged = Box::into_raw(Box::new(Staged { bytes, total: queue.staged.clone() }));
         (copy.set_callback(CL_COMPLETE, release, staged.cast())).call("clSetEventCallback")?;
+        self.watch("clEnqueueWriteBuffer", copy)?;
         queue.commands.flush().call("clFlush")?;
         Ok(buffer)
     }
@@ -126,8 +99,8 @@ impl Context {
         if len > 0 {
             self.0.queue.counters.waits.add(1);
             // SAFETY: the read blocks.
-            unsafe { self.read(buffer, &mut bytes, CL_BLOCKING) }?;
-            self.0.queue.uploads.ensure_sound()?;
+            let read = unsafe { self.read(buffer, &mut bytes, CL_BLOCKING) };
+            self.0.queue.outcomes.look().and(read)?;
         }
         Ok(decode(&bytes))
     }
@@ -167,22 +140,5 @@ impl Context {
             enqueue_read_buffer(queue, buffer, blocks, 0, len, target.cast(), 0, ptr::null())
         };
         self.enqueue("clEnqueueReadBuffer", buffer, command)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{ClVector, Error, op};
-
-    #[test]
-    fn an_upload_that_fails_late_fails_whatever_follows() {
-        let ctx = Context::new().unwrap();
-        let x = ClVector::from_dense(&ctx, &[1_u32, 2]).unwrap();
-        Staged::new(vec![0], ctx.0.queue.uploads.clone()).end(-5);
-        let launched = x.map(&op!(|v| Some(v? + 1))).map(drop);
-        for outcome in [launched, x.to_pairs().map(drop), ctx.finish()] {
-            assert!(matches!(outcome, Err(Error::Driver { code: -5, .. })));
-        }
     }
 }

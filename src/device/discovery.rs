@@ -183,7 +183,11 @@ fn install_advice(os: &str, os_release: &str) -> &'static str {
     };
     match os {
         "windows" => "Intel's CPU Runtime for OpenCL Applications",
-        "macos" => "PoCL: brew install pocl",
+        // Otherwise only Apple's own framework is loaded.
+        "macos" => {
+            "PoCL: brew install pocl opencl-icd-loader, and set OPENCL_DYLIB_PATH to \
+             $(brew --prefix opencl-icd-loader)/lib/libOpenCL.dylib"
+        }
         _ if is_like("debian") || is_like("ubuntu") => "PoCL: sudo apt-get install pocl-opencl-icd",
         _ if is_like("fedora") || is_like("rhel") => "PoCL: sudo dnf install pocl ocl-icd",
         _ if is_like("arch") => "PoCL: sudo pacman -S pocl ocl-icd",
@@ -222,6 +226,6 @@ mod tests {
         assert!(install_advice("linux", mint).contains("apt-get install pocl-opencl-icd"));
         assert!(install_advice("linux", "ID=fedora").contains("dnf"));
         assert!(install_advice("linux", "ID=gentoo\nURL=search").contains("ICD loader"));
-        assert!(install_advice("macos", "").contains("brew"));
+        assert!(install_advice("macos", "").contains("OPENCL_DYLIB_PATH"));
     }
 }

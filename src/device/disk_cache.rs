@@ -152,7 +152,8 @@ impl CacheFile<'_> {
         let path = self.cache.folder.join(self.name() + ".lock");
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
-            let lock = untrusted_file_options().create(true).append(true).open(&path)?;
+            // Windows cannot lock a file that is open only to append.
+            let lock = untrusted_file_options().create(true).write(true).open(&path)?;
             match lock.try_lock() {
                 Ok(()) if is_linked(&lock.metadata()?) => return Ok(Claim { _lock: lock, path }),
                 Err(TryLockError::Error(error)) => return Err(error),

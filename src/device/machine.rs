@@ -2,6 +2,9 @@
 
 use super::Schedule;
 
+/// For each compute unit: 2²⁵ products by default.
+const GRAINS_FOR_A_WAVE: u64 = 1 << 14;
+
 /// The device's sizes and the context's settings. Nothing here depends on what is free or cached.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Machine {
@@ -37,6 +40,17 @@ impl Machine {
     pub fn workers(&self, work: u64, private_bytes: u64, operand_bytes: u64) -> u32 {
         let fitting = self.scratch_allowance(operand_bytes) / private_bytes.max(1);
         fitting.min(self.compute_units).min(self.groups(work).into()) as u32
+    }
+
+    /// How many launches should share so many products, for each to end well before a display
+    /// driver's watchdog would kill it. Any other work is bounded by the memory that it reads.
+    pub fn waves(&self, products: u64) -> u32 {
+        let most =
+            (self.grain.saturating_mul(self.compute_units)).saturating_mul(GRAINS_FOR_A_WAVE);
+        match self.schedule {
+            Schedule::Cpu => 1,
+            Schedule::Gpu => products.div_ceil(most).clamp(1, 1 << 21) as u32,
+        }
     }
 
     /// The same machine with as many compute units as a large one has, whatever its own number.

@@ -11,20 +11,21 @@ mod disk_cache;
 mod draft;
 mod evictable;
 mod exit;
+#[cfg(debug_assertions)]
+pub mod faults;
 mod fork;
 mod handle;
 pub(crate) mod host_memory;
 mod kernel_times;
 mod launch;
 mod machine;
+mod outcomes;
 mod pages;
 mod pocl;
 mod pool;
 mod program;
 mod queue;
 mod recipe;
-#[cfg(debug_assertions)]
-pub mod shortage;
 mod site;
 mod status;
 

@@ -24,6 +24,9 @@ use super::{Call, DeviceKind, fork, lock};
 use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
+/// Drivers say it in all of these ways.
+pub(super) const SHORT_OF_MEMORY: [i32; 3] =
+    [CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY];
 
 /// The device memory that a [`Context`](crate::Context) holds, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +53,7 @@ pub(super) struct Pool {
     state: Mutex<State>,
     evictables: Mutex<Vec<Weak<dyn Evict>>>,
     #[cfg(debug_assertions)]
-    pub shortage: super::shortage::Shortage,
+    pub refused: super::faults::Cue,
 }
 
 #[derive(Default)]
@@ -110,7 +113,7 @@ impl Pool {
             state: Mutex::default(),
             evictables: Mutex::default(),
             #[cfg(debug_assertions)]
-            shortage: Default::default(),
+            refused: Default::default(),
         }
     }
 
@@ -150,7 +153,7 @@ impl Pool {
 
     fn try_allocate(self: &Arc<Self>, capacity: u64) -> Result<Option<Block>> {
         #[cfg(debug_assertions)]
-        if self.shortage.refuses() {
+        if self.refused.next().is_some() {
             return Ok(None);
         }
         let mut state = lock(&self.state);
@@ -166,11 +169,9 @@ impl Pool {
                 state.clear();
             }
             match self.create(capacity as usize, state.usage.allocations) {
-                Err(Error::Driver {
-                    code:
-                        CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES,
-                    ..
-                }) => return Ok(None),
+                Err(Error::Driver { code, .. }) if SHORT_OF_MEMORY.contains(&code) => {
+                    return Ok(None);
+                }
                 created => Handle::new(created?),
             }
         };

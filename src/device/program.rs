@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use opencl3::command_queue::enqueue_nd_range_kernel;
+use opencl3::event::{Event, retain_event};
 use opencl3::kernel::Kernel as ClKernel;
 use opencl3::program::Program as ClProgram;
 use rustc_hash::FxHashMap;
 
 use super::compile::{Effort, load_or_compile};
 use super::handle::Handle;
-use super::recipe::Part;
+use super::recipe::{Part, definition};
 use super::{Arguments, Call, Context, Kernel, Recipe, Status, exit, fork, lock};
 use crate::{Error, Result};
 
@@ -39,6 +40,8 @@ struct Built {
 struct Compiled {
     kernel: Handle<ClKernel>,
     _program: Handle<ClProgram>,
+    /// The program's own, unless the driver allows this kernel fewer work-items.
+    group_size: usize,
     has_run: bool,
 }
 
@@ -122,12 +125,32 @@ impl<'a> Program<'a> {
     fn compile(&self, key: (&'static str, Effort)) -> Result<()> {
         let _turn = lock(&self.ctx.0.programs.building);
         if !lock(&self.built.kernels).contains_key(&key) {
-            let program = load_or_compile(self.ctx, &self.built.source, key.0, key.1)?;
-            let kernel = Handle::new(exit::delay_for(|| self.create_kernel(&program, key.0))?);
-            let compiled = Compiled { kernel, _program: program, has_run: false };
+            let compiled = self.compile_to_fit(key, self.built.group_size)?;
             lock(&self.built.kernels).insert(key, compiled);
         }
         Ok(())
+    }
+
+    /// Compiles again for smaller work-groups while the kernel's own limit asks for that. No plan
+    /// rests on their size.
+    fn compile_to_fit(
+        &self,
+        key @ (name, effort): (&'static str, Effort),
+        group_size: usize,
+    ) -> Result<Compiled> {
+        let [planned, fitted] =
+            [self.built.group_size, group_size].map(|size| definition("GROUP_SIZE", size as u64));
+        let source = self.built.source.replacen(&planned, &fitted, 1);
+        let program = load_or_compile(self.ctx, &source, name, effort)?;
+        let kernel = Handle::new(exit::delay_for(|| self.create_kernel(&program, name))?);
+        let most = kernel.get_work_group_size(self.ctx.device().handle.id());
+        let most = most.call("clGetKernelWorkGroupInfo")?.max(1);
+        #[cfg(debug_assertions)]
+        let most = most.min(self.ctx.0.queue.faults.most_work_items(name));
+        if most < group_size {
+            return self.compile_to_fit(key, 1 << most.ilog2());
+        }
+        Ok(Compiled { kernel, _program: program, group_size, has_run: false })
     }
 
     /// Refuses a kernel that takes more local memory than the context's device has.
@@ -147,7 +170,7 @@ impl<'a> Program<'a> {
     fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
         arguments.ensure_fit(self.ctx)?;
         let (key, mut kernels) = ((name, self.effort(arguments)), lock(&self.built.kernels));
-        let Compiled { kernel, has_run, .. } = loop {
+        let Compiled { kernel, group_size, has_run, .. } = loop {
             if let Some(compiled) = kernels.get_mut(&key) {
                 break compiled;
             }
@@ -161,8 +184,10 @@ impl<'a> Program<'a> {
 
         let queue = &self.ctx.0.queue;
         queue.counters.launches.add(1);
-        let local = self.built.group_size;
+        let local = *group_size;
         let global = local * groups as usize;
+        #[cfg(debug_assertions)]
+        queue.faults.admit_launch(name, local).call("clEnqueueNDRangeKernel")?;
         // SAFETY: every argument is set, the driver keeps the buffers alive until the kernel ends,
         // and kernels index only by sizes and indices that the storage types have validated.
         let command = || unsafe {
@@ -182,8 +207,13 @@ impl<'a> Program<'a> {
         drop(kernels);
         if is_first {
             // PoCL may compile the kernel only now, on a thread of its own.
-            exit::delay_for_compiler(|| event.wait()).call("clWaitForEvents")?;
+            _ = exit::delay_for_compiler(|| event.wait()); // Its outcome is watched like any other.
         }
-        (queue.timer.as_ref()).map_or(Ok(()), |timer| timer.add(name, event))
+        if let Some(timer) = &queue.timer {
+            // SAFETY: the event is alive, and the timer's copy releases what this retains.
+            unsafe { retain_event(event.get()) }.call("clRetainEvent")?;
+            timer.add(name, Event::new(event.get()))?;
+        }
+        self.ctx.watch(name, event)
     }
 }

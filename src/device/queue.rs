@@ -2,14 +2,14 @@
 
 use std::ops::Sub;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
-use super::copies::Uploads;
 use super::handle::Handle;
 use super::kernel_times::KernelTimer;
+use super::outcomes::Outcomes;
 use super::{Call, exit, fork};
 use crate::Result;
 
@@ -91,8 +91,10 @@ pub(super) struct Queue {
     pub counters: Counters,
     pub timer: Option<KernelTimer>,
     #[cfg(debug_assertions)]
-    pub shortage: super::shortage::Shortage,
-    pub uploads: Arc<Uploads>,
+    pub faults: super::faults::Faults,
+    pub outcomes: Outcomes,
+    /// The bytes that uploads have yet to copy.
+    pub staged: Arc<AtomicUsize>,
 }
 
 impl Queue {
@@ -104,8 +106,9 @@ impl Queue {
             counters: Counters::default(),
             timer: times_kernels.then(KernelTimer::default),
             #[cfg(debug_assertions)]
-            shortage: Default::default(),
-            uploads: Arc::default(),
+            faults: Default::default(),
+            outcomes: Outcomes::default(),
+            staged: Arc::default(),
         });
         exit::watch(&queue);
         Ok(queue)
@@ -114,8 +117,8 @@ impl Queue {
     pub fn finish(&self) -> Result<()> {
         fork::ensure_parent()?;
         self.counters.waits.add(1);
-        self.commands.finish().call("clFinish")?;
-        self.uploads.ensure_sound()
+        let finished = self.commands.finish().call("clFinish");
+        self.outcomes.look().and(finished)
     }
 
     pub fn stats(&self) -> Stats {

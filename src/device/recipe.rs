@@ -179,9 +179,13 @@ impl<'a> Recipe<'a> {
     }
 }
 
+pub(super) fn definition(name: &str, value: u64) -> String {
+    format!("#define {name} {value:#x}\n")
+}
+
 fn declare(source: &mut String, part: &Part) {
     match *part {
-        Part::Define(name, value) => _ = writeln!(source, "#define {name} {value:#x}"),
+        Part::Define(name, value) => *source += &definition(name, value),
         Part::Element(name, ty) => _ = writeln!(source, "typedef {} {name};", ty.c_name()),
         Part::Values(name, stored) => {
             declare(source, &Part::Element(name, stored.unwrap_or(bool::TYPE)));

@@ -32,7 +32,9 @@ impl Product<'_> {
             let everywhere = self.with_rows(&a.outline, Cells::full(len, Values::PATTERN))?;
             return self.dot_products(&everywhere, planner.cheapest_dots(len)?.1).map(Some);
         };
-        let target = if a.outline.ids.is_none() { target.take() } else { Target::default() };
+        let mut target = if a.outline.ids.is_none() { target.take() } else { Target::default() };
+        let waves = ctx.machine().waves(u64::from(a.slots.len()) * u64::from(width));
+        target.spare = target.spare.unless(waves > 1);
         let (a, b) = (&a, &self.b.lines(Order::Rows)?.slots);
         let factors = factors::Unit { drops, ..self.unit(&a.slots, b) };
         let store = target.unit(self.sum);
@@ -45,7 +47,10 @@ impl Product<'_> {
         };
         let output = Output::new(program.status(false)?, target, Some(self.sum.ty), len, count)?;
         let (out, onto, status) = (&output.cells, output.onto(), &output.status);
-        program.launch(groups, cl::TimesDense { a, b, mask, width, strips, out, onto, status })?;
+        for wave in (0..waves).map(|number| cl::Wave { number, count: waves }) {
+            let kernel = cl::TimesDense { a, b, mask, width, strips, wave, out, onto, status };
+            program.launch(groups, kernel)?;
+        }
         self.with_rows(&a.outline, output.wait()?).map(Some)
     }
 

@@ -1,7 +1,9 @@
 //! What must hold for every operation, tried on the catalogue of `sparsecl selftest`.
 
 mod cost;
-#[cfg(debug_assertions)] // Only such a build can refuse memory on cue.
+#[cfg(debug_assertions)] // Only such a build can fail on cue.
+mod drivers;
+#[cfg(debug_assertions)]
 mod faults;
 mod kernels;
 mod report;

@@ -26,6 +26,8 @@ type Exception = (&'static str, &'static str, &'static str, Groups);
 const EXCEPTIONS: &[Exception] = &[
     // A CPU pushes into its accumulators.
     ("product/push_expand.cl", "mark_products", "cpu", Groups::None),
+    // A CPU's driver fills its buffers.
+    ("primitive/repeat.cl", "repeat_byte", "cpu", Groups::None),
     // It is for a matrix that is not worth sharing out.
     ("storage/cross.cpu.cl", "cross_alone", "cpu", Groups::One),
     // There are only two pieces for each work-group of the kernel before.

@@ -6,6 +6,7 @@ mod features;
 mod kernels;
 mod memory;
 mod properties;
+mod waves;
 
 use std::sync::OnceLock;
 
