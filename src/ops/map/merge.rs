@@ -2,10 +2,10 @@
 
 use super::Map2;
 use crate::Result;
-use crate::cl::map::{align_lines, close_gaps, merge_shares, merge_slots};
+use crate::cl::map::{align_lines, close_gaps, merge_shares};
 use crate::device::{Buffer, Context};
 use crate::ops::presence::Cases;
-use crate::primitive::{Entries, Outline, Output, Slots, Target, narrow};
+use crate::primitive::{Entries, Outline, Slots, narrow};
 use crate::storage::{Body, Lines, Matrix, Order};
 
 /// Two operands over the same lines: a single one, or some that both have offsets for.
@@ -27,7 +27,7 @@ struct Aligned<'a> {
 impl Map2 {
     /// One pass into room for the most entries that there can be, and then a copy.
     /// That costs less than merging twice, to count and to write.
-    pub(super) fn merge_in_shares(&self, wanted: Cases) -> Result<Matrix> {
+    pub(super) fn merge(&self, wanted: Cases) -> Result<Matrix> {
         let aligned = Aligned::of(&self.left, &self.right)?;
         let Aligned { ctx, ref left, ref right, groups, .. } = aligned;
         let combiner = self.combiner.unit(&left.slots, &right.slots);
@@ -57,22 +57,6 @@ impl Map2 {
         let kernel = close_gaps::CloseGaps { shares, spaced: &spaced, offsets, out: &out };
         program.launch(groups, kernel)?;
         aligned.result(out)
-    }
-
-    pub(super) fn merge_in_slots(&self) -> Result<Matrix> {
-        let aligned = Aligned::of(&self.left, &self.right)?;
-        let Aligned { ctx, ref left, ref right, total, .. } = aligned;
-        let combiner = self.combiner.unit(&left.slots, &right.slots);
-        let program = merge_slots::Unit { combiner }.build(ctx)?;
-        let ty = Some(self.combiner.out);
-        let output = Output::new(program.status(false)?, Target::default(), ty, total, None)?;
-        let (indices, out, status) = (ctx.allocate(total)?, &output.cells, &output.status);
-        let (out_offsets, out_indices) = (aligned.offsets.as_ref(), &indices);
-        let kernel = merge_slots::MergeSlots { left, right, out_offsets, out_indices, out, status };
-        program.launch(aligned.groups, kernel)?;
-        let cells = output.wait()?;
-        let slots = Entries { count: total, indices, values: cells.values.clone() };
-        aligned.result(slots)?.with_cells(cells)
     }
 }
 

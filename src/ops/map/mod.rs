@@ -57,10 +57,9 @@ impl Map2 {
             !self.left.shares_positions(&self.right) && self.combiner.drops(self.cases_at(side))
         };
         let sizes = [self.left.sizes(), self.right.sizes()];
-        let result = match Plan::new(self.left.ctx().machine(), sizes, wanted, sifts) {
+        let result = match Plan::new(sizes, wanted, sifts) {
             Plan::Entries(driver) => self.at_entries(driver, spare),
-            Plan::MergeShares => self.merge_in_shares(wanted),
-            Plan::MergeSlots => self.merge_in_slots(),
+            Plan::Merge => self.merge(wanted),
             Plan::Cells => self.at_cells(spare),
         };
         result.inspect(|result| result.remember(self.symmetry()))

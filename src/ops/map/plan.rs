@@ -25,23 +25,16 @@ pub(super) enum Side {
 pub(super) enum Plan {
     /// The entries of one sparse operand.
     Entries(Side),
-    /// The entries of both, by a merge in equal shares, or with a slot for each entry.
-    MergeShares,
-    MergeSlots,
+    /// The entries of both.
+    Merge,
     Cells,
 }
 
 impl Plan {
     /// `sifts` tells whether, at one operand's entries, it would have to search the other and
     /// then drop some.
-    pub fn new(
-        machine: &Machine,
-        [left, right]: [Sizes; 2],
-        wanted: Cases,
-        sifts: impl Fn(Side) -> bool,
-    ) -> Self {
+    pub fn new([left, right]: [Sizes; 2], wanted: Cases, sifts: impl Fn(Side) -> bool) -> Self {
         let is_sparse = !(wanted.neither || left.is_dense || right.is_dense);
-        let on_cpu = machine.schedule == Schedule::Cpu;
         // The smaller of the sparse operands whose entries cover the wanted positions.
         let sides = [
             (Side::Left, wanted.right_only, left, right),
@@ -51,12 +44,11 @@ impl Plan {
             .filter(|(_, misses, own, _)| !(*misses || wanted.neither || own.is_dense))
             .min_by_key(|(_, _, own, _)| own.count);
         let merges = |(side, _, own, other): &(Side, bool, Sizes, Sizes)| {
-            is_sparse && on_cpu && other.count / SEARCH_RATIO < own.count && sifts(*side)
+            is_sparse && other.count / SEARCH_RATIO < own.count && sifts(*side)
         };
         match driver {
             Some(driver) if !merges(&driver) => Self::Entries(driver.0),
-            _ if is_sparse && on_cpu => Self::MergeShares,
-            _ if is_sparse => Self::MergeSlots,
+            _ if is_sparse => Self::Merge,
             _ => Self::Cells,
         }
     }
@@ -90,13 +82,12 @@ mod tests {
     #[test]
     fn an_intersection_searches_from_a_much_smaller_side_and_otherwise_merges() {
         let both = Cases::ALL.filter(|left, right| left && right);
-        let plan = |machine, wanted, count| {
+        let plan = |wanted, count| {
             let sizes = [Sizes::csr(&1000, 9000), Sizes::csr(&1000, count)];
-            Plan::new(machine, sizes, wanted, |_| true)
+            Plan::new(sizes, wanted, |_| true)
         };
-        assert_eq!(plan(&Machine::CPU, both, 100), Plan::Entries(Side::Right));
-        assert_eq!(plan(&Machine::CPU, both, 8000), Plan::MergeShares);
-        assert_eq!(plan(&Machine::GPU, both, 8000), Plan::Entries(Side::Right));
-        assert_eq!(plan(&Machine::GPU, Cases::ALL, 8000), Plan::Cells);
+        assert_eq!(plan(both, 100), Plan::Entries(Side::Right));
+        assert_eq!(plan(both, 8000), Plan::Merge);
+        assert_eq!(plan(Cases::ALL, 8000), Plan::Cells);
     }
 }
