@@ -4,7 +4,7 @@ enum { DIGIT_BITS = 11 };
 
 INLINE void count_share(uint counts[], global const uint *keys, uint count, uint shift, uint digits) {
     for (uint digit = 0; digit < digits; digit++) counts[digit] = 0;
-    FOR_EACH(i, count) counts[keys[i] >> shift & (digits - 1)]++;
+    FOR_EACH(i, count) counts[DIGIT_OF(keys[i])]++;
 }
 
 KERNEL count_digits(global const uint *keys, uint count, uint shift, uint digits,
@@ -14,18 +14,19 @@ KERNEL count_digits(global const uint *keys, uint count, uint shift, uint digits
     for (uint digit = 0; digit < digits; digit++) places[digit * GROUPS + GROUP] = counts[digit];
 }
 
-// A work-item that is alone finds its places itself.
 KERNEL place_by_digit(global const uint *keys, global const uint *optional order, uint count,
-                      uint shift, uint digits, global const uint *places, global uint *out_keys,
-                      global uint *out_order) {
+                      uint shift, uint digits, uint passes, global const uint *places, Keyed out,
+                      Keyed spare) {
     uint next[DIGITS];
-    if (GROUPS == 1) count_share(next, keys, count, shift, digits);
-    for (uint digit = 0, before = 0; digit < digits; digit++)
-        next[digit] = GROUPS == 1 ? group_scan(next[digit], &before, 0) : places[digit * GROUPS + GROUP];
-    FOR_EACH(i, count) {
-        uint key = keys[i];
-        uint to = next[key >> shift & (digits - 1)]++;
-        out_keys[to] = key;
-        out_order[to] = order ? order[i] : i;
+    FOR_EACH_PASS(left) {
+        if (GROUPS == 1) count_share(next, keys, count, shift, digits);
+        for (uint digit = 0, before = 0; digit < digits; digit++)
+            next[digit] = group_scan(GROUPS == 1 ? next[digit] : TOTAL_OF(digit), &before, 0) + EARLIER_OF(digit);
+        global uint *out_keys = WRITTEN(keys, left), *out_order = WRITTEN(order, left);
+        FOR_EACH(i, count) {
+            uint key = keys[i], to = next[DIGIT_OF(key)]++;
+            out_keys[to] = key;
+            out_order[to] = order ? order[i] : i;
+        }
     }
 }

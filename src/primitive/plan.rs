@@ -4,14 +4,12 @@ use super::Sum;
 use crate::cl::primitive::sort::{CPU_DIGIT_BITS, GPU_DIGIT_BITS};
 use crate::device::{Machine, Schedule};
 
-/// The passes of a radix sort. Each takes `digit_bits` of the keys' `bits`.
+/// The passes of a radix sort. Each takes `digit_bits` of the keys.
 #[derive(Debug, PartialEq)]
 pub(super) struct SortPlan {
     pub groups: u32,
-    pub bits: u32,
+    pub passes: u32,
     pub digit_bits: u32,
-    /// Whether the digits are counted and scanned in launches of their own.
-    pub counts_first: bool,
 }
 
 impl SortPlan {
@@ -21,8 +19,8 @@ impl SortPlan {
             Schedule::Gpu => (GPU_DIGIT_BITS, machine.groups(count)),
         };
         let bits = largest.max(1).ilog2() + 1;
-        let counts_first = groups > 1 || machine.schedule == Schedule::Gpu;
-        Self { groups, bits, digit_bits: bits.div_ceil(bits.div_ceil(widest_digit)), counts_first }
+        let passes = bits.div_ceil(widest_digit);
+        Self { groups, passes, digit_bits: bits.div_ceil(passes) }
     }
 }
 
@@ -55,8 +53,8 @@ mod tests {
 
     #[test]
     fn a_sort_spreads_the_bits_in_use_evenly_over_the_fewest_passes() {
-        let digits = |machine| SortPlan::new(machine, 1000, (1 << 13) - 1).digit_bits;
-        assert_eq!((digits(&Machine::CPU), digits(&Machine::GPU)), (7, 4));
+        let digits = |machine| SortPlan::new(machine, 1000, (1 << 21) - 1).digit_bits;
+        assert_eq!((digits(&Machine::CPU), digits(&Machine::GPU)), (11, 7));
     }
 
     #[test]

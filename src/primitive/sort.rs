@@ -1,7 +1,6 @@
 //! A stable radix sort, on only the bits that the keys use.
 
 use super::plan::SortPlan;
-use super::scan;
 use crate::Result;
 use crate::cl::primitive::sort as cl;
 use crate::device::{Buffer, Context};
@@ -21,26 +20,31 @@ pub(crate) fn sort(
     count: u32,
     largest: u32,
 ) -> Result<Sorted> {
-    let SortPlan { groups, bits, digit_bits, counts_first } =
-        SortPlan::new(ctx.machine(), count, largest);
+    let SortPlan { groups, passes, digit_bits } = SortPlan::new(ctx.machine(), count, largest);
     let (program, digits) = (cl::Unit.build(ctx)?, 1 << digit_bits);
-    let places = &ctx.allocate(digits * groups + 1)?;
+    let places = &ctx.allocate(digits * (groups + 1))?;
+    let allocate =
+        || Result::Ok(Sorted { keys: ctx.allocate(count)?, order: ctx.allocate(count)? });
 
-    let pass = |keys: Buffer<u32>, order: Option<Buffer<u32>>, shift: u32| {
-        let out = Sorted { keys: ctx.allocate(count)?, order: ctx.allocate(count)? };
-        let (keys, order, out_keys, out_order) = (&keys, order.as_ref(), &out.keys, &out.order);
-        if counts_first {
+    let run = |keys: Buffer<u32>, order: Option<Buffer<u32>>, shift: u32, passes: u32| {
+        let (sorted, spare) = (allocate()?, (passes > 1).then(allocate).transpose()?);
+        let [out, spare] = [&sorted, spare.as_ref().unwrap_or(&sorted)]
+            .map(|Sorted { keys, order }| cl::Keyed { keys, order });
+        let (keys, order) = (&keys, order.as_ref());
+        if groups > 1 {
             program.launch(groups, cl::CountDigits { keys, count, shift, digits, places })?;
-            scan(places, digits * groups, &ctx.no_status())?;
+            program
+                .launch_over(digits * groups, cl::ScanDigits { digits, shares: groups, places })?;
         }
         let kernel =
-            cl::PlaceByDigit { keys, order, count, shift, digits, places, out_keys, out_order };
+            cl::PlaceByDigit { keys, order, count, shift, digits, passes, places, out, spare };
         program.launch(groups, kernel)?;
-        Ok(out)
+        Ok(sorted)
     };
-    let mut sorted = pass(keys, order, 0)?;
-    for shift in (digit_bits..bits).step_by(digit_bits as usize) {
-        sorted = pass(sorted.keys, Some(sorted.order), shift)?;
+    if groups == 1 {
+        return run(keys, order, 0, passes);
     }
-    Ok(sorted)
+    (1..passes).try_fold(run(keys, order, 0, 1)?, |sorted, pass| {
+        run(sorted.keys, Some(sorted.order), pass * digit_bits, 1)
+    })
 }

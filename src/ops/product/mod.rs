@@ -12,7 +12,7 @@ use super::semiring::Multiplication;
 use super::times::{Call, Form};
 use crate::cl::product::multiply;
 use crate::closure::{Closure, Presence};
-use crate::device::{Buffer, Context};
+use crate::device::{Buffer, Context, Status};
 use crate::primitive::{Cells, Entries, Filter, Output, Slots, Spare, Sum, Target, Values, dwarfs};
 use crate::storage::{Matrix, Vector, span};
 use crate::{Element, Result, Semiring, op};
@@ -43,6 +43,12 @@ pub(super) struct Sums<'a> {
 impl<'a> Sums<'a> {
     fn new(output: Output<'a>, labels: Option<Buffer<u32>>) -> Self {
         Self { output, labels, is_list: false }
+    }
+
+    /// As many of the entries in `room` as `status` is to count.
+    fn listed(room: Entries, status: Status<'a>) -> Self {
+        let output = Output::pending(Cells::full(room.count, room.values), status);
+        Self { output, labels: Some(room.indices), is_list: true }
     }
 
     fn of(ctx: &'a Context, entries: Entries) -> Self {
@@ -108,7 +114,7 @@ impl<'a> Product<'a> {
             Plan::Mark => push()?.mark(),
             Plan::Sort => {
                 // What the push holds is gone before a pull begins.
-                let sorted = push()?.sort()?;
+                let sorted = push()?.sort(may_wait)?;
                 sorted.map_or_else(|| self.pull(target), Ok)
             }
         }

@@ -2,6 +2,7 @@
 
 use super::{Product, Sums};
 use crate::Result;
+use crate::cl::primitive::list_runs::{self, ListRuns};
 use crate::cl::product::push_accumulate::{self, Accumulate, ListSums, MergeWorkers};
 use crate::cl::product::push_expand::{self, ListProducts, MarkProducts, Products};
 use crate::device::{Context, Program, Status};
@@ -57,8 +58,7 @@ impl<'a> Push<'a> {
             list(&y)?;
         }
         if !may_wait {
-            let output = Output::pending(Cells::full(room, y.values), status);
-            return Ok(Sums { output, labels: Some(y.indices), is_list: true });
+            return Ok(Sums::listed(y, status));
         }
         y.count = status.count()?;
         if y.count > room {
@@ -83,7 +83,7 @@ impl<'a> Push<'a> {
 
     /// Lists the products, sorts them by index, and adds up each run. The sort is stable, so terms
     /// keep their order. Gives `None` if they would not fit the scratch allowance.
-    pub fn sort(&self) -> Result<Option<Sums<'a>>> {
+    pub fn sort(&self, may_wait: bool) -> Result<Option<Sums<'a>>> {
         let (ctx, product, sum) = (self.ctx, self.product, self.product.sum);
         let total = ctx.status(product.products.is_none())?;
         let (program, columns) = self.expand(false, &total)?;
@@ -102,6 +102,18 @@ impl<'a> Push<'a> {
         let kernel = ListProducts { products, indices: &indices, out, status: &status };
         program.launch_over(count, kernel)?;
         let sorted = sort(ctx, indices, None, count, product.len() - 1)?;
+        if ctx.groups(count) == 1 {
+            let (keys, order) = (&sorted.keys, &sorted.order);
+            let mut y = Entries::allocate(ctx, sum.stored_type(), count)?;
+            let unit = list_runs::Unit { sum: sum.stored_type(), add: sum.add };
+            let kernel = ListRuns { keys, order, terms: out, out: &y, status: &status };
+            unit.build(ctx)?.launch(1, kernel)?;
+            if !may_wait {
+                return Ok(Some(Sums::listed(y, status)));
+            }
+            y.count = status.count()?;
+            return Ok(Some(Sums::of(ctx, y)));
+        }
         let runs = Runs::find(None, &sorted.keys, count, &ctx.no_status(), &ctx.no_status())?;
         let sums = runs.sum(out, &sorted.order, sum, status)?;
         Ok(Some(Sums::new(sums, Some(sorted.keys))))

@@ -36,6 +36,9 @@ const EXCEPTIONS: &[Exception] = &[
     // It is for a matrix that is too small to share out.
     ("storage/retain.cl", "retain_alone", "cpu", Groups::One),
     ("storage/retain.cl", "retain_alone", "gpu", Groups::One),
+    // It is for a push that is too small to share out.
+    ("primitive/list_runs.cl", "list_runs", "cpu", Groups::One),
+    ("primitive/list_runs.cl", "list_runs", "gpu", Groups::One),
     // These compute a single value.
     ("indexing/read_entry.cl", "read_entry", "cpu", Groups::One),
     ("indexing/read_entry.cl", "read_entry", "gpu", Groups::One),
