@@ -1,8 +1,9 @@
 // Counting in A·B, whose totals need 64 bits though each row's fits in 32.
 
 #include "spgemm/steps"
-// One for each power of two up to the largest tile, and one for all other rows.
-enum { BINS = 16, FIRST_BIN = 2 };
+// One for each power of two up to the largest tile, one for the rows that a work-group accumulates,
+// and bin 0 for all others.
+enum { BINS = 16, ACCUMULATED_BIN = 15, FIRST_BIN = 2 };
 
 // Adds every work-item's part. The work-group sums them in digits that cannot overflow, and
 // OpenCL 1.2 has no 64-bit atomics, so the low word carries into the high one.
@@ -40,9 +41,9 @@ KERNEL total_longest_met(Lines_uchar a, Lines_uchar b, global ulong *total) {
 }
 
 // The steps of A's entries from `first` on, within the columns [low, high).
-// With `products`, only rows that have more than `tile` take any.
+// With `products`, only rows that have more than `binned` take any.
 KERNEL measure_steps(Lines_uchar a, Lines_uchar b, Filter mask,
-                     global const uint *optional products, uint tile, uint first, uint low,
+                     global const uint *optional products, uint binned, uint first, uint low,
                      uint high, Selection out) {
     uint row = 0;
     FOR_EACH(i, out.lines) {
@@ -53,7 +54,7 @@ KERNEL measure_steps(Lines_uchar a, Lines_uchar b, Filter mask,
             steps = masked;
             columns = mask.indices;
         }
-        if (products && products[row] <= tile) steps.y = steps.x;
+        if (products && products[row] <= binned) steps.y = steps.x;
         if (low > 0) steps.x = lower_bound(columns, steps.x, steps.y, low);
         if (high < NOWHERE) steps.y = lower_bound(columns, steps.x, steps.y, high);
         out.starts[i] = steps.x;
@@ -63,10 +64,10 @@ KERNEL measure_steps(Lines_uchar a, Lines_uchar b, Filter mask,
 
 // `entry_offsets` numbers the products of A's entries modulo 2^32, which is exact within a row,
 // as a row meets no entry of B twice. A row of up to `tile` products is in the bin of the next
-// power of two; any other is in bin 0. The `summary` has the total of the heavier rows,
-// and from FIRST_BIN on the size of each bin.
-KERNEL survey_rows(Outline rows, global const uint *entry_offsets, uint tile, global uint *products,
-                   global uint *bins, global uint *summary) {
+// power of two. The `summary` has the total of the rows with more than `binned`, and from FIRST_BIN
+// on the size of each bin.
+KERNEL survey_rows(Outline rows, global const uint *entry_offsets, uint tile, uint binned,
+                   global uint *products, global uint *bins, global uint *summary) {
     GROUP_SCRATCH;
     local uint sizes[BINS];
     for (uint bin = LANE; bin < BINS; bin += GROUP_SIZE) sizes[bin] = 0;
@@ -74,11 +75,12 @@ KERNEL survey_rows(Outline rows, global const uint *entry_offsets, uint tile, gl
     ulong heavy = 0;
     FOR_EACH(row, rows.lines) {
         uint count = entry_offsets[rows.offsets[row + 1]] - entry_offsets[rows.offsets[row]];
-        uint bin = count == 0 || count > tile ? 0 : 32 - clz(max(count, 2u) - 1);
+        uint bin = count > tile ? ACCUMULATED_BIN : 32 - clz(max(count, 2u) - 1);
+        if (count == 0 || count > binned) bin = 0;
         products[row] = count;
         bins[row] = bin;
         atomic_inc(sizes + bin);
-        heavy += count > tile ? count : 0;
+        heavy += count > binned ? count : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = LANE; bin < BINS; bin += GROUP_SIZE)
@@ -87,9 +89,9 @@ KERNEL survey_rows(Outline rows, global const uint *entry_offsets, uint tile, gl
 }
 
 // The load of a heavy row is its products in whole `unit`s, rounded up.
-KERNEL weigh_rows(global const uint *products, uint rows, uint tile, uint unit,
+KERNEL weigh_rows(global const uint *products, uint rows, uint binned, uint unit,
                   global uint *loads) {
-    FOR_EACH(row, rows) loads[row] = products[row] > tile ? (products[row] - 1) / unit + 1 : 0;
+    FOR_EACH(row, rows) loads[row] = products[row] > binned ? (products[row] - 1) / unit + 1 : 0;
 }
 
 typedef struct {

@@ -1,42 +1,64 @@
-// Expand, sort and compress in local memory, for rows of up to `capacity` products, a power of
-// two. A tile holds as many such rows as fit, and a bitonic network sorts each on its own (Batcher,
+// Light rows, with as many of one bin to a tile as fit. Each has `capacity` slots, a power of two.
+// They are counted in hash tables. To add them up, a bitonic network sorts each on its own (Batcher,
 // "Sorting networks and their applications", 1968).
 
-#include "spgemm/factors"
-extern uint TILE;
+#include "spgemm/bins"
+
+// Where the tile's rows begin among all, how many they are, and the logarithm of their capacity.
+INLINE uint3 find_tile(uint tile, global const uint *sizes) {
+    for (uint shift = 1, first = sizes[0];; first += sizes[shift++]) {
+        uint per_tile = TILE >> shift, tiles = (sizes[shift] + per_tile - 1ul) / per_tile;
+        if (tile < tiles)
+            return (uint3)(first + tile * per_tile, min(sizes[shift] - tile * per_tile, per_tile), shift);
+        tile -= tiles;
+    }
+}
+
+// `sizes` has those of the bins, from `first_size` on. No product is absent.
+KERNEL count_tiles(Lines_A a, Lines_B b, Filter mask, Binned binned, global const uint *sizes,
+                   uint first_size, Rows out) {
+    local uint tables[2 * TILE], counts[TILE / 2];
+    for (ulong tile = (ulong)binned.first + GROUP; tile < binned.end; tile += GROUPS) {
+        const uint3 own = find_tile(tile, sizes + first_size);
+        global const uint *rows = binned.rows + own.x;
+        const uint shift = own.z, slots = own.y << shift, last_place = (2 << shift) - 1;
+        for (uint i = LANE; i < 2 * slots; i += GROUP_SIZE) tables[i] = NOWHERE;
+        for (uint i = LANE; i < own.y; i += GROUP_SIZE) counts[i] = 0;
+        SYNC();
+        for (uint slot = LANE; slot < slots; slot += GROUP_SIZE) {
+            uint row = rows[slot >> shift], k = a.offsets[row], column, held;
+            if (TAKE_STEP(row, slot & last_place / 2, &k, &column) == NOWHERE) continue;
+            local uint *table = tables + (slot >> shift << (shift + 1));
+            uint place = column * 2654435761u >> (31 - shift);
+            while ((held = atomic_cmpxchg(table + place, NOWHERE, column)) != NOWHERE && held != column)
+                place = (place + 1) & last_place;
+            if (held == NOWHERE) atomic_inc(counts + (slot >> shift));
+        }
+        SYNC();
+        for (uint i = LANE; i < own.y; i += GROUP_SIZE) out.offsets[rows[i]] = counts[i];
+    }
+}
 
 // A key is a column above a slot, so equal columns keep their order.
 #define COLUMN_AT(slot) ((uint)(keys[slot] >> 32))
 
-KERNEL multiply_tiles(Lines_A a, Lines_B b, Filter mask, Selection met,
-                      global const uint *rows_by_bin, uint first, uint row_count, uint capacity,
-                      Rows out, Closures closures) {
+// It only counts if `out` has no entries.
+KERNEL multiply_tiles(Lines_A a, Lines_B b, Filter mask, Binned binned, global const uint *sizes,
+                      uint first_size, Rows out, Closures closures) {
     GROUP_SCRATCH;
     local ulong keys[TILE];
     local Sum terms[TILE];
     local ushort row_ranks[TILE / 2];
-    global const uint *rows = rows_by_bin + first;
-    const uint shift = 31 - clz(capacity), last = capacity - 1, per_tile = TILE >> shift;
-    const bool needs_values = DROPS || out.indices;
-
-    for (ulong base = (ulong)GROUP * per_tile; base < row_count; base += GROUPS * per_tile) {
-        uint slots = min(row_count - base, (ulong)per_tile) << shift;
+    for (ulong tile = (ulong)binned.first + GROUP; tile < binned.end; tile += GROUPS) {
+        const uint3 own = find_tile(tile, sizes + first_size);
+        global const uint *rows = binned.rows + own.x;
+        const uint shift = own.z, slots = own.y << shift, capacity = 1 << shift, last = capacity - 1;
         for (uint slot = LANE; slot < slots; slot += GROUP_SIZE) {
-            uint row = rows[base + (slot >> shift)], p = slot & last, column = NOWHERE;
-            uint k = a.offsets[row], end = a.offsets[row + 1], origin = met.offsets[k];
-            if (p < met.offsets[end] - origin) {
-                while (end - k > 1) {
-                    uint middle = k + (end - k) / 2;
-                    if (met.offsets[middle] - origin <= p) k = middle;
-                    else end = middle;
-                }
-                uint at = met.starts[k] + p - (met.offsets[k] - origin);
-                uint q = partner(row, k, at, &column, a, b, mask);
-                Sum term = {0};
-                if (q == NOWHERE || (needs_values && !PRODUCT(row, k, q, &term))) column = NOWHERE;
-                terms[slot] = term;
-            }
-            keys[slot] = upsample(column, slot);
+            uint row = rows[slot >> shift], k = a.offsets[row], column = NOWHERE;
+            uint q = TAKE_STEP(row, slot & last, &k, &column);
+            Sum term = {0};
+            keys[slot] = upsample(q != NOWHERE && PRODUCT(row, k, q, &term) ? column : NOWHERE, slot);
+            terms[slot] = term;
         }
         SYNC();
 
@@ -60,7 +82,7 @@ KERNEL multiply_tiles(Lines_A a, Lines_B b, Filter mask, Selection met,
             uint slot = round + LANE, column = slot < slots ? COLUMN_AT(slot) : NOWHERE;
             bool found = column != NOWHERE && ((slot & last) == 0 || COLUMN_AT(slot - 1) != column);
             Sum sum = {0};
-            if (found && needs_values) {
+            if (found) {
                 sum = terms[(uint)keys[slot]];
                 for (uint next = slot + 1; (next & last) != 0 && COLUMN_AT(next) == column; next++)
                     found = add(found, sum, true, terms[(uint)keys[next]], &sum);
@@ -69,7 +91,7 @@ KERNEL multiply_tiles(Lines_A a, Lines_B b, Filter mask, Selection met,
             if (slot < slots && (slot & last) == 0) row_ranks[slot >> shift] = rank;
             SYNC();
             if (slot < slots) {
-                uint row = rows[base + (slot >> shift)], place = rank - row_ranks[slot >> shift];
+                uint row = rows[slot >> shift], place = rank - row_ranks[slot >> shift];
                 if (!out.indices && (slot & last) == last) out.offsets[row] = place + found;
                 if (out.indices && found) {
                     out.indices[out.offsets[row] + place] = column;

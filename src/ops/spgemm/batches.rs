@@ -33,7 +33,7 @@ impl Batches<'_> {
     /// The batches in the result's order, with those split that turn out too large. If there is
     /// only one, its part too.
     pub fn count(&self, out: Rows) -> Result<(Vec<Batch>, Option<Part>)> {
-        let (Factors { ctx, a, product, .. }, most) = (self.factors, self.survey.batch);
+        let (Factors { ctx, a, product, .. }, most) = (self.factors, self.survey.limits.batch);
         let mut waiting = match self.survey.heavy_products {
             0 => Vec::new(),
             all if all <= most.into() => {
@@ -88,17 +88,17 @@ impl Batches<'_> {
         let Factors { ctx, a, b, mask, .. } = self.factors;
         let met = Selection::allocate(ctx, batch.entries.len() as u32)?;
         let total = ctx.status(batch.products.is_none())?;
-        let (products, tile) = (Some(&self.survey.products), self.survey.tile);
+        let (products, binned) = (Some(&self.survey.products), self.survey.limits.binned);
         let (first, Range { start: low, end: high }) = (batch.entries.start, batch.columns.clone());
         let kernel =
-            sizes::MeasureSteps { a, b, mask, products, tile, first, low, high, out: &met };
+            sizes::MeasureSteps { a, b, mask, products, binned, first, low, high, out: &met };
         sizes::Unit.build(ctx)?.launch_over(met.lines, kernel)?;
         met.lay_out(&total)?;
         Ok((met, batch.products.map_or_else(|| total.count(), Ok)?))
     }
 
     fn multiply(&self, batch: &Batch, met: &Selection, products: u32) -> Result<Part> {
-        let coordinates = match products > self.survey.batch {
+        let coordinates = match products > self.survey.limits.batch {
             true => self.sum_one_position(batch, met)?,
             false => self.sort_and_sum(batch, met, products)?,
         };

@@ -32,9 +32,10 @@ impl Survey {
         // Loads are in a unit that keeps their total within 32 bits, even if each is rounded up.
         let unit = (self.heavy_products).div_ceil((u32::MAX - rows.lines).max(1).into());
         let unit = u32::try_from(unit).unwrap_or(u32::MAX);
-        let (total, limit) = (self.heavy_products / u64::from(unit), self.batch / unit);
-        let (products, tile, loads) = (&self.products, self.tile, &ctx.allocate(lines + 1)?);
-        let kernel = sizes::WeighRows { products, rows: rows.lines, tile, unit, loads };
+        let (total, limit) = (self.heavy_products / u64::from(unit), self.limits.batch / unit);
+        let (products, binned, loads) =
+            (&self.products, self.limits.binned, &ctx.allocate(lines + 1)?);
+        let kernel = sizes::WeighRows { products, rows: rows.lines, binned, unit, loads };
         program.launch_over(lines, kernel)?;
         scan(loads, lines, &ctx.no_status())?;
 
@@ -55,6 +56,7 @@ impl Survey {
 mod tests {
     use super::*;
     use crate::Schedule;
+    use crate::ops::spgemm::plan::Limits;
 
     #[test]
     fn more_products_than_32_bits_count_are_cut_within_the_limit() {
@@ -68,8 +70,7 @@ mod tests {
         for schedule in [Schedule::Cpu, Schedule::Gpu] {
             let ctx = Context::builder().schedule(schedule).build().unwrap();
             let survey = Survey {
-                tile,
-                batch: most as u32,
+                limits: Limits { tile, binned: tile, batch: most as u32 },
                 products: ctx.upload(products.iter().copied()).unwrap(),
                 heavy_products: heavy(0..48),
             };

@@ -3,6 +3,7 @@
 
 mod accumulate;
 mod batches;
+mod bins;
 mod cuts;
 mod dense;
 mod dot;

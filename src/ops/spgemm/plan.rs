@@ -16,8 +16,12 @@ const SEARCHED_ENTRY: f64 = 8.0;
 const CLEARED_COLUMN: f64 = 1.0 / 8.0;
 const SORT_LAUNCHES: f64 = 200_000.0;
 
-/// Local memory for each product in a tile, beside its value: a key and a share of the ranks.
-const BYTES_FOR_A_SLOT: usize = 9;
+/// Local memory for each product in a tile, beside its value: a key and a share of the counts.
+const BYTES_FOR_A_SLOT: usize = 10;
+/// One work-group accumulates a row of up to so many grains of products, and goes through them once
+/// for each of at most so many windows of columns.
+const ACCUMULATED_GRAINS: u64 = 128;
+const MOST_WINDOWS: u32 = 8;
 /// Scratch for each product in a batch, beside three values: positions, and copies while sorting.
 const BYTES_FOR_A_PRODUCT: u64 = 44;
 
@@ -50,8 +54,22 @@ pub(super) enum ByRows {
     Accumulate { workers: u32 },
     /// In a hash table for each worker.
     Hash(Tables),
-    /// By sorting: rows of up to `tile` products in local memory, and the others in batches.
-    Expand { tile: u32, batch: u32 },
+    /// In local memory, or else by sorting in batches.
+    Expand(Limits),
+}
+
+/// The most products of a row that shares a tile, of any that is binned, and of a batch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Limits {
+    pub tile: u32,
+    pub binned: u32,
+    pub batch: u32,
+}
+
+impl Limits {
+    pub fn batches_of(batch: u32) -> Self {
+        Self { tile: 0, binned: 0, batch }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,12 +208,11 @@ impl Planner<'_> {
     }
 
     pub fn plan(&self) -> Result<Plan> {
-        let size = self.sum.ty.size();
-        let expand = |tile| ByRows::Expand { tile, batch: self.products_within(self.allowance()) };
+        let batch = self.products_within(self.allowance());
         let by_rows = match self.machine.schedule {
-            Schedule::Gpu => expand(self.machine.tile(BYTES_FOR_A_SLOT + size)),
+            Schedule::Gpu => ByRows::Expand(self.limits_in_local_memory(batch)),
             Schedule::Cpu => match self.accumulators(self.expected_products()?) {
-                0 => self.tables()?.map_or(expand(0), ByRows::Hash),
+                0 => self.tables()?.map_or(ByRows::Expand(Limits::batches_of(batch)), ByRows::Hash),
                 workers => ByRows::Accumulate { workers },
             },
         };
@@ -204,6 +221,14 @@ impl Planner<'_> {
         };
         let (dots, order) = self.cheapest_dots(mask.count)?;
         Ok(Plan { by_rows, dots: (dots < self.cost(by_rows)?).then_some(order) })
+    }
+
+    fn limits_in_local_memory(&self, batch: u32) -> Limits {
+        let tile = self.machine.tile(BYTES_FOR_A_SLOT + self.sum.ty.size());
+        let accumulates = self.sum.never_drops() && self.b.shape.1 / (32 * tile) < MOST_WINDOWS;
+        // Each product may take a turn, and those are numbered in 24 bits.
+        let most = ACCUMULATED_GRAINS.saturating_mul(self.machine.grain).min(1 << 23) as u32;
+        Limits { tile, binned: if accumulates { most.max(tile) } else { tile }, batch }
     }
 
     /// The products that a plan by rows goes through, if lines are of equal length. It skips rows
@@ -293,7 +318,10 @@ mod tests {
         let wide = plan(&Machine::CPU, 1 << 30, None);
         assert!(matches!(wide.by_rows, ByRows::Hash(Tables { slots: 8192, .. })));
         let on_gpu = plan(&Machine::GPU, 1 << 16, None);
-        assert!(matches!(on_gpu.by_rows, ByRows::Expand { tile: 2048, .. }));
+        assert!(matches!(
+            on_gpu.by_rows,
+            ByRows::Expand(Limits { tile: 2048, binned: 262_144, .. })
+        ));
         assert_eq!(plan(&Machine::CPU, 1 << 16, Some(3)).dots, Some(Order::Rows));
     }
 }

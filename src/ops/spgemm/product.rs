@@ -131,7 +131,7 @@ impl<'a> Product<'a> {
             (Some((b_order, mask)), _) => self.dot_products(mask, b_order),
             (_, ByRows::Accumulate { workers }) => Factors::of(self)?.accumulate(workers),
             (_, ByRows::Hash(tables)) => Factors::of(self)?.hash(tables),
-            (_, ByRows::Expand { tile, batch }) => Factors::of(self)?.expand(tile, batch),
+            (_, ByRows::Expand(limits)) => Factors::of(self)?.expand(limits),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::accumulate::claims;
 use super::factors::{Factors, by_sparse_rows};
+use super::plan::Limits;
 use super::product::Product;
 use crate::cl::spgemm::select as cl;
 use crate::closure::{Closure, Composer, Port};
@@ -46,7 +47,7 @@ impl Product<'_> {
             if is_small {
                 return at_once();
             }
-            let survey = factors.survey(0, most)?.0;
+            let survey = factors.survey(Limits::batches_of(most))?.0;
             if survey.heavy_products <= most.into() {
                 return at_once();
             }

@@ -42,9 +42,7 @@ impl Symbolic {
                 Found::Pattern(factors.accumulate(workers)?.with_values(Values::PATTERN))
             }
             ByRows::Hash(tables) => Found::Hashing(factors.count_hashed(tables)?),
-            ByRows::Expand { tile, batch } => {
-                Found::Expansion(factors.count_expanded(tile, batch)?.0)
-            }
+            ByRows::Expand(limits) => Found::Expansion(factors.count_expanded(limits)?.0),
         };
         Ok(Self(Some((plan, found))))
     }

@@ -2,7 +2,7 @@
 
 use sparsecl::Schedule;
 
-use super::frugal_contexts;
+use super::{Operands, frugal_contexts};
 use crate::model::*;
 use crate::support::{builder, open};
 
@@ -17,13 +17,28 @@ fn heavy_rows_are_cut_into_batches_on_the_device() {
     let a = Matrix::from_fn((3000, 40), |i, k| (k < length(i)).then_some(k as i32));
     let b = Matrix::from_fn((40, 60), |k, j| ((k + j) % 3 == 0).then_some(j as i32));
     let algebra = Algebra::placed(1);
-    let ctx = open((builder(Schedule::Gpu).work_group_size(16)).scratch_budget(20_000));
+    let ctx = open((builder(Schedule::Gpu).work_group_size(16).grain(1)).scratch_budget(20_000));
     let [left, right] = [&a, &b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
     let before = ctx.stats();
     let product = left.spgemm(&right, &algebra.semiring);
     let bytes = (ctx.stats() - before).bytes_downloaded;
     a.spgemm(&b, &algebra).assert_is(product, "cut");
     assert!(bytes < 1000, "{bytes} bytes");
+}
+
+/// A window has 4,096 columns. The products meet often, and the second sum shows their order.
+#[test]
+fn heavier_rows_are_accumulated_window_by_window() {
+    let a = Matrix::from_fn((5, 60), |i, k| (k < 15 * i).then_some((i + k) as i32 % 7 - 2));
+    let row =
+        |k: usize| (0..k % 13 + 3).map(move |e| (k, (e * e * 31 + k % 3) * 67 % 9000, e as i32));
+    let b = Matrix::new((60, 9000), (0..60).flat_map(row));
+    let mask = Matrix::from_fn((5, 9000), |i, j| ((i + j) % 29 == 0).then_some(0));
+    let (operands, ctx) =
+        (Operands { a, b, mask }, open(builder(Schedule::Gpu).work_group_size(16)));
+    for algebra in [Algebra::placed(1), Algebra::first_above(0)] {
+        operands.check(&ctx, &[[Layout::BY_ROWS; 3]], &algebra);
+    }
 }
 
 #[test]
