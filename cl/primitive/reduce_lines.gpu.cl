@@ -1,6 +1,6 @@
 // Merge path: each entry and each end of a line is one step,
 // and every work-item takes equally many. Terms are computed with coalesced loads into local
-// memory, and a segmented scan joins the lines that work-items share.
+// memory, and a segmented scan in two levels joins the lines that work-items share.
 
 // As many steps as local memory allows, and an odd number, which avoids bank conflicts.
 #define FITTING_STEPS ((LOCAL_BYTES / GROUP_SIZE - sizeof(Sum) - 16) / (sizeof(Sum) + 7))
@@ -42,6 +42,12 @@ INLINE uint tile_lines_after(local const uint *ends, uint steps) {
     return begin;
 }
 
+// Once each run of work-items' tails is scanned: puts before a sum all of its line that those below
+// `lane` hold.
+#define ADD_TAILS_BEFORE(lane, found, sum)                                              \
+    for (uint end = lane; end > 0; end = tail_is_whole[end - 1] ? 0 : (end - 1) / SCAN_RUN * SCAN_RUN) \
+        found = add(has_tail[end - 1], tails[end - 1], found, sum, &sum)
+
 // The lines that the `filter` rules out must have been emptied.
 KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out, Cells_Sum onto,
                     global Piece *optional pieces, Status status, Closures closures) {
@@ -58,7 +64,7 @@ KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out
     ulong from = steps * GROUP / GROUPS, to = steps * (GROUP + 1) / GROUPS;
     const uint first_line = lines_after(offsets, lines, from);
     uint line = first_line, count = 0;
-    Sum carry = zero; // what earlier tiles hold of `line`
+    Sum carry = zero; // what earlier tiles hold of `line`, in the first work-item
     bool has_carry = false;
 
     for (ulong step = from; step < to; step += TILE) {
@@ -75,12 +81,17 @@ KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out
             else l++;
         }
         SYNC();
-        for (uint e = LANE; e < size - tile_lines; e += GROUP_SIZE) {
-            uint owner = line + owners[e], position = entry + e - offsets[owner];
-            uint k = starts ? starts[owner] + position : entry + e;
+        // Past the end, the last term is computed again, so that no load waits behind a branch.
+        const uint entries = size - tile_lines, before = entry - offsets[line];
+#pragma unroll
+        for (uint s = 0; s < STEPS; s++) {
+            if (entries == 0) break;
+            uint e = min(s * GROUP_SIZE + LANE, entries - 1), l = owners[e];
+            uint position = l ? e - ends[l - 1] : e + before;
+            uint k = starts ? starts[line + l] + position : entry + e;
             Sum value = zero;
-            has_term[e] = term(terms, owner, k, position, &value, closures);
-            tile_terms[e] = value;
+            has_term[s * GROUP_SIZE + LANE] = term(terms, line + l, k, position, &value, closures);
+            tile_terms[s * GROUP_SIZE + LANE] = value;
         }
         SYNC();
 
@@ -105,33 +116,28 @@ KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out
             found = false;
         }
 
-        bool whole = l > my_line;
-        for (uint reach = 1; reach < GROUP_SIZE; reach *= 2) {
-            tails[LANE] = sum;
-            has_tail[LANE] = found;
-            tail_is_whole[LANE] = whole;
-            SYNC();
-            if (LANE >= reach && !whole) {
-                found = add(has_tail[LANE - reach], tails[LANE - reach], found, sum, &sum);
-                whole = tail_is_whole[LANE - reach];
-            }
-            SYNC();
-        }
         tails[LANE] = sum;
         has_tail[LANE] = found;
+        tail_is_whole[LANE] = l > my_line;
+        SYNC();
+        for (uint i = LANE * SCAN_RUN + 1; LANE < SCAN_RUNS && i % SCAN_RUN > 0; i++) {
+            if (tail_is_whole[i]) continue;
+            has_tail[i] = add(has_tail[i - 1], tails[i - 1], has_tail[i], tails[i], &sum);
+            tails[i] = sum;
+            tail_is_whole[i] = tail_is_whole[i - 1];
+        }
         SYNC();
 
         if (l > my_line) {
-            if (LANE > 0)
-                has_head = add(has_tail[LANE - 1], tails[LANE - 1], has_head, head, &head);
+            ADD_TAILS_BEFORE(LANE, has_head, head);
             if (pieces && line + my_line == first_line) {
                 store_piece(pieces + 2 * GROUP, first_line, has_head, head);
             } else {
                 count += STORE(line + my_line, has_head, head);
             }
         }
-        carry = tails[GROUP_SIZE - 1];
-        has_carry = has_tail[GROUP_SIZE - 1];
+        has_carry = false;
+        ADD_TAILS_BEFORE(LANE == 0 ? GROUP_SIZE : 0, has_carry, carry);
         line += tile_lines;
     }
 

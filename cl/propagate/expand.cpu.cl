@@ -2,7 +2,7 @@
 
 #include "propagate/batch"
 
-#define EXPAND_SCRATCH local uint *claims = 0
+#define EXPAND_SCRATCH local uint *meeting = 0
 
 // Where the edges of the frontier's vertex i begin, and with `1` where they end.
 #define EDGE_OF(i, end) work.a.offsets[work.frontier.indices[i] + (ulong)end]
@@ -41,7 +41,7 @@ INLINE uint follow(const ulong *batch, ulong listed, uint opened, Work work, Clo
 }
 
 // Returns the number of candidates, and adds its work to `*spent`.
-INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local uint *claims,
+INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local uint *meeting,
                    local uint *scratch, Closures closures) {
     *spent += edges;
     uint opened = 0;

@@ -1,10 +1,34 @@
-// One work-item for each edge. Those that meet at a vertex take turns, lowest first, so that
-// terms are added in order and without atomics.
+// One work-item for each edge. Those that meet at a vertex find each other in a hash table, and the
+// lowest of them adds all their terms, in order and without atomics.
 
-#define CLAIMS (4 * GROUP_SIZE)
-#define EXPAND_SCRATCH                                                \
-    local uint claims[CLAIMS];                                        \
-    for (uint i = LANE; i < CLAIMS; i += GROUP_SIZE) claims[i] = NOWHERE
+#define PLACES (2 * GROUP_SIZE)
+
+struct Meeting {
+    // For each place of the table: its vertex, and the lowest and highest work-item there.
+    uint targets[PLACES], firsts[PLACES], lasts[PLACES];
+    // For each work-item.
+    uint places[GROUP_SIZE], sources[GROUP_SIZE];
+    Sum terms[GROUP_SIZE];
+};
+
+INLINE void vacate(uint place, local struct Meeting *meeting) {
+    meeting->targets[place] = meeting->firsts[place] = NOWHERE;
+    meeting->lasts[place] = 0;
+}
+
+#define EXPAND_SCRATCH                            \
+    local struct Meeting own_meeting;             \
+    local struct Meeting *meeting = &own_meeting; \
+    for (uint place = LANE; place < PLACES; place += GROUP_SIZE) vacate(place, meeting)
+
+INLINE uint meet_at(uint target, local struct Meeting *meeting) {
+    uint place = (target * 2654435761u >> 16) % PLACES, held;
+    while ((held = atomic_cmpxchg(meeting->targets + place, NOWHERE, target)) != NOWHERE && held != target)
+        place = (place + 1) % PLACES;
+    atomic_min(meeting->firsts + place, LANE);
+    atomic_max(meeting->lasts + place, LANE);
+    return place;
+}
 
 // The number of edges that leave the frontier, and how many come before each of its vertices.
 INLINE uint count_edges(uint count, Work work, local uint *scratch) {
@@ -16,43 +40,43 @@ INLINE uint count_edges(uint count, Work work, local uint *scratch) {
         uint before = group_scan(degree, &edges, scratch);
         if (i <= count) work.edges_before[i] = before;
     } while ((begun += GROUP_SIZE) <= count);
-    SYNC_GLOBAL();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return edges;
 }
 
 // Returns the number of candidates, and adds its work to `*spent`.
-INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local uint *claims,
+INLINE uint expand(uint count, uint edges, Work work, ulong *spent, local struct Meeting *meeting,
                    local uint *scratch, Closures closures) {
-    uint opened = 0, begun = 0, waiting = 0, i = 0, source = 0, target = 0;
-    Sum term = {0};
-    bool has_term = false;
+    uint opened = 0, begun = 0, i = 0;
     do {
-        uint edge = begun + LANE;
-        if (waiting == 0 && edge < edges) {
+        uint edge = begun + LANE, target = 0, place = NOWHERE;
+        if (edge < edges) {
             i = line_of(work.edges_before, i, count, edge);
-            source = work.frontier.indices[i];
+            uint source = work.frontier.indices[i];
             uint k = work.a.offsets[source] + (edge - work.edges_before[i]);
+            Sum term = {0};
             target = TARGET_OF(k);
-            has_term = is_wanted(i, k, work, closures) &&
-                       TERM(k, source, target, work.frontier.values[i], &term);
+            if (is_wanted(i, k, work, closures) && TERM(k, source, target, work.frontier.values[i], &term))
+                place = meet_at(target, meeting);
+            meeting->sources[LANE] = source;
+            meeting->terms[LANE] = term;
         }
-        begun += waiting == 0 ? GROUP_SIZE : 0;
+        meeting->places[LANE] = place;
         *spent += GROUP_SIZE;
-
-        local uint *claim = claims + (target * 2654435761u >> 16) % CLAIMS;
-        if (has_term) atomic_min(claim, LANE);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        bool has_turn = has_term && *claim == LANE;
-        bool opens = has_turn && !(MARKS(target) & TOUCHED);
-        has_term &= !has_turn;
 
-        waiting = 0;
-        uint place = number_apart(opens, has_term, &opened, &waiting, scratch).x;
-        if (has_turn) *claim = NOWHERE;
-        if (has_turn)
-            add_to_candidate(opens ? place : work.candidate_of[target], !opens, source, target,
-                             term, work, closures);
+        bool leads = place != NOWHERE && meeting->firsts[place] == LANE;
+        bool opens = leads && !(MARKS(target) & TOUCHED);
+        uint number = group_scan(opens, &opened, scratch);
+        if (leads) {
+            if (!opens) number = work.candidate_of[target];
+            for (uint lane = LANE, last = meeting->lasts[place]; lane <= last; lane++)
+                if (meeting->places[lane] == place)
+                    add_to_candidate(number, !opens || lane > LANE, meeting->sources[lane], target,
+                                     meeting->terms[lane], work, closures);
+            vacate(place, meeting);
+        }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    } while ((begun < edges) | (waiting > 0));
+    } while ((begun += GROUP_SIZE) < edges);
     return opened;
 }

@@ -161,7 +161,7 @@ KERNEL small_rounds(Work all, uint parts, Entries_State start, global const uint
         at.is_held |= at.edges > limits.most_edges;
         listed = at.is_held ? 0 : listed;
         uint followed = at.is_held ? 0 : at.edges, queued = 0;
-        uint opened = expand(listed, followed, work, &spent, claims, group_scratch, closures);
+        uint opened = expand(listed, followed, work, &spent, meeting, group_scratch, closures);
         uint next = settle(opened, current, &added, &queued, work, group_scratch, closures);
 #ifdef bucket
         waiting += group_sum(queued, group_scratch);
