@@ -55,6 +55,10 @@ test-data:
 oclgrind:
 	scripts/oclgrind
 
+# Each kernel of the `gpu` schedule through NVIDIA's and AMD's code generators.
+check-gpu-compilers: oclgrind
+	scripts/check-gpu-compilers
+
 # Each file parser under libFuzzer, for SECONDS=600 of processor time, or ONLY=edge_list.
 fuzz: .fuzz/Cargo.lock
 	scripts/fuzz $(SECONDS)
