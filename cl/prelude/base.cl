@@ -23,6 +23,12 @@ extern bool MAY_SPECULATE;
 #endif
 #endif
 
+// Its `fma` can give the wrong sign to an exact zero, which plain arithmetic gets right.
+#ifdef __RUSTICL__
+#define fma(a, b, c) \
+    (fma(a, b, c) == 0 && ((a) == 0 || (b) == 0 || (c) != 0) ? (a) * (b) + (c) : fma(a, b, c))
+#endif
+
 // The hint keeps Intel's CPU compiler from vectorising across work-items, in which it can crash on
 // the loops of the `cpu` schedule or of a closure.
 #if GROUP_SIZE == 1 || CLOSURES_LOOP

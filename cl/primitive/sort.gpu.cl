@@ -2,7 +2,7 @@
 // one coalesced run.
 
 enum { DIGIT_BITS = 8 };
-#define ITEMS (LOCAL_BYTES / GROUP_SIZE > 127 && LOCAL_BYTES > 4096 ? 11 : 1)
+#define ITEMS (LOCAL_BYTES / GROUP_SIZE >= 128 && LOCAL_BYTES > 4096 ? 11 : 1)
 #define TILE (GROUP_SIZE * ITEMS)
 // Neighbours count in copies of their own, so that equal digits do not queue at one counter.
 #define COPIES (LOCAL_BYTES >= 16384 ? 8 : 2)
@@ -56,12 +56,13 @@ KERNEL place_by_digit(global const uint *keys, global const uint *optional order
                 for (uint i = 0; i < 16; i++) RANK(i * GROUP_SIZE + LANE) = 0;
                 for (uint i = mine; i < mine_end; i++) OWN_RANK(nibble ? ranked[0][i] : i)++;
                 SYNC();
+                local ushort *scanned = ranks + 18 * LANE;
                 uint sum = 0, total = 0;
-                for (uint i = 0; i < 16; i++) sum += RANK(LANE * 16 + i);
+                for (uint i = 0; i < 16; i++) sum += scanned[i];
                 uint rank = group_scan(sum, &total, group_scratch);
-                for (uint i = LANE * 16; i < (LANE + 1) * 16; i++) {
-                    uint here = RANK(i);
-                    RANK(i) = rank;
+                for (uint i = 0; i < 16; i++) {
+                    uint here = scanned[i];
+                    scanned[i] = rank;
                     rank += here;
                 }
                 SYNC();

@@ -54,6 +54,9 @@ pub(super) fn load_or_compile(
     if device.skips_header() {
         options += " -D_OPENCL_H_";
     }
+    if device.platform == "rusticl" {
+        options += " -D__RUSTICL__";
+    }
     if effort == Effort::Quick {
         options += " -cl-opt-disable -D__QUICK_BUILD__";
     }

@@ -181,3 +181,16 @@ fn dense_extrema() {
         PLAIN.check(&ctx, &[(&a, dense), (&b, dense)]);
     }
 }
+
+#[test]
+fn a_small_push_lists_its_sums_in_one_work_group() {
+    let few = Matrix::from_fn((SIDE, SIDE), |i, j| (i < 2 && j < 5).then_some(j as i32));
+    let (model, algebra) = (stretched(&few), Algebra::placed(1));
+    let x = model.column(0);
+    for ctx in contexts() {
+        let y = x
+            .sparse(&ctx)
+            .spmspv(&model.upload(&ctx, Layout::Plain(Storage::Coo)), &algebra.semiring);
+        x.spmspv(&model, &algebra).assert_is(y, &ctx);
+    }
+}

@@ -18,7 +18,7 @@ fn a_large_dense_product_takes_several_launches() {
     for layout in [Layout::BY_ROWS, Layout::Plain(Storage::Dense)] {
         let dense = |model: &Matrix<i32>| model.upload(&ctx, Layout::Plain(Storage::Dense));
         let (a, b, mut c) = (left.upload(&ctx, layout), dense(&right), dense(&start));
-        a.spgemm(&b, &algebra.semiring).unwrap();
+        _ = a.spgemm(&b, &algebra.semiring).unwrap();
         let before = ctx.stats();
         a.times(&b, &algebra.semiring).accumulate(&mut c, &op!(|p, q| p + q)).unwrap();
         assert_eq!((ctx.stats() - before).launches, 6, "{layout:?}");
