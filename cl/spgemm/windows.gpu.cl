@@ -12,7 +12,7 @@
 KERNEL accumulate_windows(Lines_A a, Lines_B b, Filter mask, Binned binned, uint width, Rows out,
                           Closures closures) {
     GROUP_SCRATCH;
-    local uint met[WORDS], unwritten[WORDS], claims[CLAIMS], last_contest;
+    local uint met[WORDS], written[WORDS], claims[CLAIMS], last_contest;
     local ushort met_before[WORDS];
     const uint windows = (width - 1) / (32 * WORDS) + 1;
 
@@ -21,7 +21,7 @@ KERNEL accumulate_windows(Lines_A a, Lines_B b, Filter mask, Binned binned, uint
         uint window = 0, filled = 0;
         do {
             const uint low = window * 32 * WORDS, first_place = filled;
-            for (uint word = LANE; word < WORDS; word += GROUP_SIZE) met[word] = 0;
+            for (uint word = LANE; word < WORDS; word += GROUP_SIZE) met[word] = written[word] = 0;
             SYNC();
             uint k = a.offsets[row], column = 0;
             Sum term = {0};
@@ -37,7 +37,7 @@ KERNEL accumulate_windows(Lines_A a, Lines_B b, Filter mask, Binned binned, uint
             uint rank = group_scan(own, &filled, group_scratch) - first_place;
             for (uint word = mine; word < mine_end; word++) {
                 met_before[word] = rank;
-                rank += popcount(unwritten[word] = met[word]);
+                rank += popcount(met[word]);
             }
             for (uint i = LANE; i < CLAIMS; i += GROUP_SIZE) claims[i] = NOWHERE;
             if (LANE == 0) last_contest = NOWHERE;
@@ -60,7 +60,7 @@ KERNEL accumulate_windows(Lines_A a, Lines_B b, Filter mask, Binned binned, uint
                 SYNC();
                 if (has_term && claims[place % CLAIMS] == claim) {
                     const uint to = out.offsets[row] + first_place + place, flag = 1u << column % 32;
-                    if (atomic_and(unwritten + (column - low) / 32, ~flag) & flag) out.indices[to] = column;
+                    if (!(atomic_or(written + (column - low) / 32, flag) & flag)) out.indices[to] = column;
                     else add(true, out.values[to], true, term, &term);
                     out.values[to] = term;
                     has_term = false;

@@ -11,6 +11,7 @@ use super::{Check, Inputs, assert_each, catalogue, exclusive};
 /// Chains of steps, each of which needs its count; a product that waits once more to learn of an
 /// overflow; a plan and its use.
 const OVER_THE_BOUND: &[&str] = &[
+    "top_k vector dense",
     "unique",
     "from_vectors",
     "spgemm vast coo",

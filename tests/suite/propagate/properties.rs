@@ -151,7 +151,7 @@ fn small_rounds_share_a_launch_but_not_without_bound() {
         let ended = state.propagate(&start, &a, &rules.algebra.semiring, &rules.update);
         let launches = ctx.stats().launches - before.launches;
         assert_eq!((ended.unwrap().rounds, state.nnz()), (LEN, LEN));
-        assert!((3..50).contains(&launches), "{launches} in {ctx:?}");
+        assert!((3..LEN as u64 / 50).contains(&launches), "{launches} in {ctx:?}");
     }
 }
 

@@ -15,7 +15,8 @@ fn it_reduces_and_scatters_at_the_cost_of_the_closure_that_it_was_made_of() {
     for ctx in fresh_contexts() {
         let (x, indices) =
             (values.dense(&ctx), Vector::from_fn(200, |k| Some(k as u32 % 2)).dense(&ctx));
-        let [own, given] = [&plus, &sum].map(|add| {
+        // The first call also makes what the context keeps.
+        let [_, own, given] = [&plus, &plus, &sum].map(|add| {
             let mut y = Vector::new(2, [(0, 1), (1, 1)]).dense(&ctx);
             let spent = cost(&ctx, || y.scatter(&indices, &x, add));
             Vector::new(2, [(0, 9901), (1, 10_001)]).assert_is(Ok(y), add);

@@ -37,7 +37,8 @@ fn sparse_into_dense_is_a_count_and_a_write_with_no_copy() {
         ctx.reset_peak_memory();
         let (memory, launches) = (ctx.memory().in_use, ctx.stats().launches);
         target.map2_in_place(&sparse, &updating()).unwrap();
-        assert_eq!(ctx.stats().launches, launches + 2);
+        // On a GPU, a third clears the counter.
+        assert!((2..=3).contains(&(ctx.stats().launches - launches)));
         assert!(ctx.memory().peak < memory + 1000, "{:?}", ctx.memory());
         (dense.map2(&few, &*updating())).assert_is(Ok(target), "the target");
     }
