@@ -8,7 +8,7 @@
 //! Srikant, "Scaling up all pairs similarity search", 2007.
 
 use super::triangles::{oriented, simple};
-use super::vertex_count;
+use super::{added, counting, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Float, Result};
 
@@ -33,10 +33,8 @@ pub fn jaccard<R: Float>(graph: &ClMatrix<impl Element>) -> Result<ClMatrix<R>> 
     let (forward, count) = (oriented(&edges)?.pattern(), counting());
     let earlier = edges.spgemm_masked(&forward, &count, Mask::of(&forward))?;
     let later = forward.spgemm_masked(&forward.t(), &count, Mask::of(&forward))?;
-    let add =
-        op!(|p: Option<u32>, q: Option<u32>| p.or(q).map(|_| p.unwrap_or(0) + q.unwrap_or(0)));
-    let shared = earlier.map2(&later, &add)?;
-    let shared = edges.map2(&shared.map2(&shared.t(), &add)?, &op!(|e, n| e.and(n.or(Some(0)))))?;
+    let shared = added(&earlier, &later)?;
+    let shared = edges.map2(&added(&shared, &shared.t())?, &op!(|e, n| e.and(n.or(Some(0)))))?;
     shared.map_indexed(&similarity(&edges.rows().count()?))
 }
 
@@ -79,11 +77,6 @@ pub fn jaccard_top_k<R: Float>(graph: &ClMatrix<impl Element>, k: usize) -> Resu
     let but_the_hub = but_the_hub.reduce(op!(|p, q| p + q));
     let by_hubs = left.times(&right, &but_the_hub).map_indexed(&with_hub).top_k(k).eval()?;
     best_of(&plain)?.map2(&by_hubs, &op!(|p, q| p.or(q)))
-}
-
-/// No count exceeds the number of vertices, so none needs a check.
-fn counting() -> Semiring<bool, bool, u32> {
-    Semiring::multiply(op!(|_, _| 1)).reduce(op!(|p, q| p + q))
 }
 
 /// From two vertices and the number of neighbours that they share.

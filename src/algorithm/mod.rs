@@ -35,7 +35,7 @@ pub use strong_components::strong_components;
 pub use triangles::{triangle_count, triangle_count_symmetric};
 pub use truss::k_truss;
 
-use crate::{ClMatrix, ClVector, Element, Error, Float, Number, Op, Result, op};
+use crate::{ClMatrix, ClVector, Element, Error, Float, Number, Op, Result, Semiring, op};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/algorithms.md")]
@@ -59,6 +59,17 @@ fn named_by_smallest(labels: &ClVector<u32>) -> Result<ClVector<u32>> {
     let mut smallest = ClVector::fill(ctx, vertices, u32::MAX)?;
     smallest.scatter(labels, &ClVector::iota(ctx, vertices)?, &op!(|p, q| p.min(q)))?;
     smallest.gather(labels)
+}
+
+/// The number of terms. None exceeds a dimension, so none needs a check.
+fn counting<L: Element, R: Element>() -> Semiring<L, R, u32> {
+    Semiring::multiply(op!(|_, _| 1)).reduce(op!(|p, q| p + q))
+}
+
+/// The sum wherever either has an entry.
+fn added<T: Number>(left: &ClMatrix<T>, right: &ClMatrix<T>) -> Result<ClMatrix<T>> {
+    let or_zero = op!(|value: Option<T>| value.unwrap_or(T::zero()));
+    left.map2(right, &op!(|p: Option<T>, q| p.or(q).map(|_| or_zero(p) + or_zero(q))))
 }
 
 fn invalid_weights(reason: String) -> Error {

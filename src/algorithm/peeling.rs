@@ -6,6 +6,7 @@
 //!
 //! Wang and Cheng, "Truss decomposition in massive networks", 2012.
 
+use super::counting;
 use super::triangles::oriented;
 use crate::Result;
 use crate::prelude::*;
@@ -43,11 +44,10 @@ impl Edges {
         let mut lives = ClVector::iota(graph.context(), graph.shape().0)?.map(&lives_of)?;
         let dead = lives.map(&op!(|lives| lives.filter(|lives| *lives == 0)))?;
 
-        let dying = Semiring::multiply(op!(|_, _| 1_u32)).reduce(op!(|p, q| p + q));
         let lose =
             op!(|lives: Option<u32>, lost| (lives? > 0).then_some(lives?.saturating_sub(lost)));
         lives
-            .propagation(&dead, &graph, &dying, &lose)
+            .propagation(&dead, &graph, &counting(), &lose)
             .frontier_if(&op!(|lives| lives == 0))
             .run()?;
 

@@ -11,7 +11,7 @@
 //! connected components and related problems", 2014; Coppersmith et al., "A divide-and-conquer
 //! algorithm for identifying strongly connected components", 2003.
 
-use super::{bfs, components, rows_at, vertex_count};
+use super::{bfs, components, counting, rows_at, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Result};
 
@@ -77,9 +77,8 @@ fn trimmed(edges: &ClMatrix<bool>) -> Result<ClMatrix<bool>> {
     let unreached =
         op!(|out: Option<u32>, waits: Option<u32>| out.and(waits.is_none().then_some(0)));
     let sources = edges.rows().count()?.map2(&waits, &unreached)?;
-    let gone = Semiring::multiply(op!(|_, _| 1_u32)).reduce(op!(|p, q| p + q));
     let (fewer, is_free) = (op!(|waits: Option<u32>, gone| Some(waits? - gone)), op!(|n| n == 0));
-    waits.propagation(&sources, edges, &gone, &fewer).frontier_if(&is_free).run()?;
+    waits.propagation(&sources, edges, &counting(), &fewer).frontier_if(&is_free).run()?;
     let waits = waits.lookup();
     edges.map_indexed(&op!(|i, _, edge| (waits(i)? > 0).then_some(edge)))
 }

@@ -11,7 +11,7 @@ mod level;
 use level::{Effort, Level, WHOLE, within};
 
 use super::triangles::undirected;
-use super::{ensure_strengths, named_by_smallest, ratio, vertex_count};
+use super::{added, ensure_strengths, named_by_smallest, ratio, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Result};
 
@@ -125,9 +125,7 @@ fn own_weights<T: Number>(operation: &'static str, graph: &ClMatrix<T>) -> Resul
     if graph.is_symmetric()? {
         return weights.map_indexed(&op!(|i, j, w: f32| Some(if i == j { 2.0 * w } else { w })));
     }
-    let add =
-        op!(|p: Option<f32>, q: Option<f32>| p.or(q).map(|_| p.unwrap_or(0.0) + q.unwrap_or(0.0)));
-    weights.map2(&weights.t(), &add)
+    added(&weights, &weights.t())
 }
 
 impl<const WEIGHTED: bool> Leiden<WEIGHTED> {
@@ -148,7 +146,7 @@ impl<const WEIGHTED: bool> Leiden<WEIGHTED> {
             return Ok(());
         }
         let reason = format!("{} is not a finite number of 0 or more", self.resolution);
-        Err(Error::InvalidArgument { name: "resolution", reason })
+        Err(Error::invalid("resolution", reason))
     }
 
     /// The level of the vertices, and the weight at all of them.
@@ -210,10 +208,7 @@ impl<const WEIGHTED: bool> Leiden<WEIGHTED> {
             let (operation, expected) = ("modularity", "a label for each vertex");
             return Err(Error::ShapeMismatch { operation, expected, left, right });
         } else if labels.nnz() < labels.len() {
-            return Err(Error::InvalidArgument {
-                name: "labels",
-                reason: "some vertex has none".into(),
-            });
+            return Err(Error::invalid("labels", "some vertex has none"));
         }
         let (level, total) = self.first_level(weights)?;
         if weights.nnz() == 0 {
