@@ -21,9 +21,12 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
     paths.flat_map(within).collect()
 }
 
-fn assert_refused(name: &str, faults: &[Fault]) {
+fn assert_refused(faults: &[Fault]) {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let copy = scratch.join(name);
+    // Cargo takes any two copies for one crate, and would give one the other's build.
+    let turn = fs::File::create(scratch.join("planted.lock")).unwrap();
+    turn.lock().unwrap();
+    let copy = scratch.join("planted-crate");
     _ = fs::remove_dir_all(&copy);
     let folders = ["benches", "build", "cl", "docs", "macros", "src", "tests/suite"];
     let loose = ["Cargo.toml", "Cargo.lock", "README.md"].map(PathBuf::from);
@@ -60,9 +63,9 @@ fn rustc_refuses_swapped_arguments_a_missing_constant_and_a_changed_enum() {
     let variant =
         ["cl/aggregate/computed_terms.cl", "    ALONG, ", "    BESIDE, ", "named `Along`"];
     let parameter = ["cl/indexing/mark.cl", "uint len,", "uint len, uint more,", "field `more`"];
-    assert_refused("planted-rust", &[swap, constant, variant, parameter]);
+    assert_refused(&[swap, constant, variant, parameter]);
     let float = ["cl/indexing/mark.cl", "uchar *flags", "float *flags", "NoKernelTakes_float"];
-    assert_refused("planted-rust", &[float]);
+    assert_refused(&[float]);
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn the_build_script_refuses_an_undeclared_constant_and_schedules_that_disagree()
     let variant = ["cl/prelude/operand.cl", "ALIGNED,", "LEVEL,", "entries.cl uses ALIGNED, which"];
     let unit = ["cl/map/update.cl", "map/combiner", "map/gone", "includes map/gone, which is no"];
     let closure = ["cl/primitive/store.cl", "#ifdef combine", "#ifdef combined", "uses combined,"];
-    assert_refused("planted-kernels", &[swap, constant, variant, unit, closure]);
+    assert_refused(&[swap, constant, variant, unit, closure]);
 }
 
 #[test]
