@@ -1,5 +1,5 @@
 # The tests are built with the command line, or the library would be built once for each.
-ENSURE_OPENCL = scripts/ensure-opencl --workspace --all-features --tests
+ENSURE_OPENCL = scripts/ensure-opencl --workspace --features full --tests
 
 .PHONY: demo test test-quick test-64 test-intel test-rusticl test-docs test-slow test-data oclgrind \
 	check-gpu-compilers fuzz bench first-run growth gpu-kit lint check-api check-package
@@ -11,12 +11,12 @@ demo:
 
 test:
 	@$(ENSURE_OPENCL)
-	cargo test --workspace --all-features --lib --bins
+	cargo test --workspace --features full --lib --bins
 	scripts/suite
 
 # Every operation on both schedules, against the host model and its record of launches and waits.
 test-quick:
-	@scripts/ensure-opencl --workspace --all-features --test suite
+	@scripts/ensure-opencl --workspace --features full --test suite
 	BATCH=1 scripts/suite catalogue::kernels:: catalogue::cost::
 
 # The suite with work-groups of 64. It otherwise has 16, and either way 16 KiB of local memory.
@@ -35,9 +35,9 @@ test-rusticl:
 # The manual's code, and the examples, which assert their answers.
 test-docs:
 	@$(ENSURE_OPENCL)
-	cargo test --workspace --all-features --doc
+	cargo test --workspace --features full --doc
 	for example in examples/*.rs; do \
-	    cargo run --quiet --all-features --example "$$(basename "$$example" .rs)" >/dev/null || exit; \
+	    cargo run --quiet --features full --example "$$(basename "$$example" .rs)" >/dev/null || exit; \
 	done
 
 test-slow:
@@ -49,7 +49,7 @@ test-data:
 	@test -d "$$SPARSECL_DATA" || { \
 	    echo "Set SPARSECL_DATA to the folder of real graphs; see docs/performance.md." >&2; exit 1; }
 	@$(ENSURE_OPENCL)
-	cargo test --workspace --all-features --test suite -- --ignored data::
+	cargo test --workspace --features full --test suite -- --ignored data::
 
 # The kernels on a simulator that finds races and accesses out of bounds.
 oclgrind:
