@@ -99,7 +99,9 @@ pub mod __private {
         kill_commands, limit_kernels, refuse_allocations, refuse_commands,
     };
     pub use crate::device::host_memory::ExitWhenFull;
-    pub use crate::device::{assume_compute_units, compile_pocl_kernels_once, pin_pocl_workers};
+    pub use crate::device::{
+        Guesses, assume_compute_units, compile_pocl_kernels_once, guess, pin_pocl_workers,
+    };
     pub use crate::io::edge_list::starts_as_formula;
     pub use crate::io::file_name::{check_text_name, ending, has_extension};
     pub use crate::io::replace::write_file;

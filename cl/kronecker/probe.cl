@@ -1,8 +1,6 @@
-// Tries the kinds of pair that have an absent side. Reports, in three fields of FIELD bits, how
-// many work-groups found an entry for each.
+// Tries the kinds of pair that have an absent side. Notes a bit for each that gives an entry.
 
 #include "map/combiner"
-enum { FIELD = 11 };
 
 KERNEL probe(Slots_Left left, Slots_Right right, Bool tries_left_only, Bool tries_right_only,
              Bool tries_neither, Status status, Closures closures) {
@@ -20,8 +18,8 @@ KERNEL probe(Slots_Left left, Slots_Right right, Bool tries_left_only, Bool trie
             right_only |= f(false, no_left, true, read_Right(right, k), &out);
     }
     uint found = group_sum(left_only, group_scratch) > 0;
-    found |= (uint)(group_sum(right_only, group_scratch) > 0) << FIELD;
+    found |= (uint)(group_sum(right_only, group_scratch) > 0) << 1;
     if (GROUP == 0 && LANE == 0 && tries_neither)
-        found |= (uint)f(false, no_left, false, no_right, &out) << 2 * FIELD;
-    if (LANE == 0) atomic_add(status + COUNT_WORD, found);
+        found |= (uint)f(false, no_left, false, no_right, &out) << 2;
+    if (LANE == 0) atomic_or(status + FIRST_NOTE, found);
 }

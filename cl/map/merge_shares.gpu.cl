@@ -2,7 +2,8 @@
 // whose work-item finds that entry by merge path (Green, McColl and Bader, "GPU merge path", 2012).
 // Where both have an entry, the left one's slot gets the result.
 
-#define TILE (GROUP_SIZE * (LOCAL_BYTES / GROUP_SIZE >= 96 ? 4 : 2))
+extern uint ITEMS;
+#define TILE (GROUP_SIZE * (LOCAL_BYTES / GROUP_SIZE >= 24 * ITEMS ? ITEMS : 2))
 
 // Its line t ends before its left entry left_ends[t], and its right entry right_ends[t].
 struct Tile {

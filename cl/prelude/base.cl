@@ -65,8 +65,10 @@ enum { COUNT_WORD = 1, FIRST_NOTE = 2, STATUS_WORDS = 8 };
 #define report_count(status, count, scratch) \
     add_up(status ? status + COUNT_WORD : 0, count, scratch)
 
-#define GROUP ((uint)get_group_id(0))
-#define GROUPS ((uint)get_num_groups(0))
+// Work-groups may take several launches. The offsets of two spare dimensions then say how many came
+// before this launch, and how many it lacks.
+#define GROUP ((uint)get_group_id(0) + (uint)get_global_offset(1))
+#define GROUPS ((uint)get_num_groups(0) + (uint)get_global_offset(2))
 
 // The scalar of type T that has these bits.
 #define FROM_BITS(T, bits) (((union { ulong word; T value; }){bits}).value)

@@ -6,6 +6,7 @@
 #define PURE_BUILT_IN __attribute__((overloadable, const))
 
 PURE_BUILT_IN size_t get_group_id(uint), get_local_id(uint), get_num_groups(uint);
+PURE_BUILT_IN size_t get_global_offset(uint);
 BUILT_IN __attribute__((convergent)) void barrier(cl_mem_fence_flags);
 
 #define INTEGER_BUILT_INS(T)                                                            \

@@ -3,8 +3,9 @@
 // memory, and a segmented scan in two levels joins the lines that work-items share.
 
 // As many steps as local memory allows, and an odd number, which avoids bank conflicts.
+extern uint MOST_STEPS;
 #define FITTING_STEPS ((LOCAL_BYTES / GROUP_SIZE - sizeof(Sum) - 16) / (sizeof(Sum) + 7))
-#define STEPS ((uint)(FITTING_STEPS >= 7 ? 7 : FITTING_STEPS >= 3 ? 3 : 1))
+#define STEPS ((uint)(FITTING_STEPS >= MOST_STEPS ? MOST_STEPS : FITTING_STEPS >= 3 ? 3 : 1))
 #define TILE (GROUP_SIZE * STEPS)
 
 // How far into a line one work-item looks for a sum that is settled.
@@ -42,11 +43,70 @@ INLINE uint tile_lines_after(local const uint *ends, uint steps) {
     return begin;
 }
 
+// `lines_after` by a whole work-group, which probes side by side.
+INLINE uint group_lines_after(global const uint *offsets, uint lines, ulong steps, local uint *scratch) {
+    ulong begin = 0, end = lines;
+    do {
+        ulong stride = (end - begin + GROUP_SIZE) / (GROUP_SIZE + 1), probe = begin + (LANE + 1) * stride - 1;
+        uint ended = group_sum(probe < end && offsets[probe + 1] + probe < steps, scratch);
+        begin += ended * stride;
+        if (ended < GROUP_SIZE) end = min(end, begin + stride - 1);
+    } while (begin < end);
+    return begin;
+}
+
+// In a round, each work-item adds up a run of terms. The first line that it ends, its head, may have
+// begun with an earlier one, and its tail goes on in a later one. The first work-item's `carry` is what
+// earlier rounds hold of the line.
+#define TAILS                    \
+    local Sum tails[GROUP_SIZE]; \
+    local uchar has_tail[GROUP_SIZE], tail_is_whole[GROUP_SIZE]
+
+#define BEGIN_SUMS                \
+    Sum sum = carry, head = zero; \
+    bool found = LANE == 0 && has_carry, has_head = false
+
+#define END_LINE(index, is_head)                    \
+    {                                               \
+        uint ended = index;                         \
+        if (is_head) head = sum, has_head = found;  \
+        else count += STORE(ended, found, sum);     \
+        sum = zero, found = false;                  \
+    }
+
 // Once each run of work-items' tails is scanned: puts before a sum all of its line that those below
 // `lane` hold.
 #define ADD_TAILS_BEFORE(lane, found, sum)                                              \
     for (uint end = lane; end > 0; end = tail_is_whole[end - 1] ? 0 : (end - 1) / SCAN_RUN * SCAN_RUN) \
         found = add(has_tail[end - 1], tails[end - 1], found, sum, &sum)
+
+// Ends a round: stores the heads, and finds the carry.
+#define JOIN_TAILS(ends_a_line, head_line)                                                  \
+    tails[LANE] = sum;                                                                      \
+    has_tail[LANE] = found;                                                                 \
+    tail_is_whole[LANE] = ends_a_line;                                                      \
+    SYNC();                                                                                 \
+    for (uint i = LANE * SCAN_RUN + 1; LANE < SCAN_RUNS && i % SCAN_RUN > 0; i++) {         \
+        if (tail_is_whole[i]) continue;                                                     \
+        has_tail[i] = add(has_tail[i - 1], tails[i - 1], has_tail[i], tails[i], &sum);      \
+        tails[i] = sum;                                                                     \
+        tail_is_whole[i] = tail_is_whole[i - 1];                                            \
+    }                                                                                       \
+    SYNC();                                                                                 \
+    if (ends_a_line) {                                                                      \
+        ADD_TAILS_BEFORE(LANE, has_head, head);                                             \
+        if (pieces && head_line == first_line) store_piece(pieces + 2 * GROUP, first_line, has_head, head); \
+        else count += STORE(head_line, has_head, head);                                     \
+    }                                                                                       \
+    has_carry = false;                                                                      \
+    ADD_TAILS_BEFORE(LANE == 0 ? GROUP_SIZE : 0, has_carry, carry)
+
+// Ends a share, which stops within this line.
+#define LEAVE_PIECES(line)                                                          \
+    if (pieces && LANE == 0) {                                                      \
+        if (line == first_line) store_piece(pieces + 2 * GROUP, line, false, zero); \
+        store_piece(pieces + 2 * GROUP + 1, line, has_carry, carry);                \
+    }
 
 // The lines that the `filter` rules out must have been emptied.
 KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out, Cells_Sum onto,
@@ -54,23 +114,27 @@ KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out
     GROUP_SCRATCH;
     local uint ends[TILE];
     local ushort owners[TILE];
-    local Sum tile_terms[TILE], tails[GROUP_SIZE];
-    local uchar has_term[TILE], has_tail[GROUP_SIZE], tail_is_whole[GROUP_SIZE];
+    local Sum tile_terms[TILE];
+    local uchar has_term[TILE];
+    TAILS;
 
     const Sum zero = {0};
     const uint lines = segments.lines;
     global const uint *offsets = segments.offsets, *starts = segments.starts;
     ulong steps = (ulong)lines + offsets[lines];
-    ulong from = steps * GROUP / GROUPS, to = steps * (GROUP + 1) / GROUPS;
-    const uint first_line = lines_after(offsets, lines, from);
+    // Shares are whole tiles, if there are enough of those.
+    ulong unit = steps / GROUPS >= TILE ? TILE : 1, units = (steps + unit - 1) / unit;
+    ulong from = units * GROUP / GROUPS * unit, to = min(units * (GROUP + 1) / GROUPS * unit, steps);
+    const uint first_line = group_lines_after(offsets, lines, from, group_scratch);
     uint line = first_line, count = 0;
-    Sum carry = zero; // what earlier tiles hold of `line`, in the first work-item
+    Sum carry = zero;
     bool has_carry = false;
 
     for (ulong step = from; step < to; step += TILE) {
         uint entry = step - line, size = min(to - step, (ulong)TILE);
-        for (uint i = LANE; i < size; i += GROUP_SIZE)
-            ends[i] = i < lines - line ? offsets[line + i + 1] - entry : NOWHERE;
+        // A work-item stops reading at its first line that ends beyond the tile.
+        for (uint i = LANE, end = 0; i < size; i += GROUP_SIZE)
+            ends[i] = end = end < size && i < lines - line ? offsets[line + i + 1] - entry : NOWHERE;
         SYNC();
 
         // Say which line each entry is in, then compute the terms side by side.
@@ -95,55 +159,17 @@ KERNEL reduce_lines(Segments segments, Filter filter, Terms terms, Cells_Sum out
         }
         SYNC();
 
-        // The first line that a work-item ends, its head, may have begun with an earlier one.
-        Sum sum = carry, head = zero;
-        bool found = LANE == 0 && has_carry, has_head = false;
+        BEGIN_SUMS;
         uint l = my_line;
         for (uint s = 0, e = mine - my_line; s < my_steps; s++) {
             if (e < ends[l]) {
                 found = add(found, sum, has_term[e], tile_terms[e], &sum);
                 e++;
-                continue;
-            }
-            if (l == my_line) {
-                head = sum;
-                has_head = found;
-            } else {
-                count += STORE(line + l, found, sum);
-            }
-            l++;
-            sum = zero;
-            found = false;
+            } else END_LINE(line + l, l++ == my_line)
         }
-
-        tails[LANE] = sum;
-        has_tail[LANE] = found;
-        tail_is_whole[LANE] = l > my_line;
-        SYNC();
-        for (uint i = LANE * SCAN_RUN + 1; LANE < SCAN_RUNS && i % SCAN_RUN > 0; i++) {
-            if (tail_is_whole[i]) continue;
-            has_tail[i] = add(has_tail[i - 1], tails[i - 1], has_tail[i], tails[i], &sum);
-            tails[i] = sum;
-            tail_is_whole[i] = tail_is_whole[i - 1];
-        }
-        SYNC();
-
-        if (l > my_line) {
-            ADD_TAILS_BEFORE(LANE, has_head, head);
-            if (pieces && line + my_line == first_line) {
-                store_piece(pieces + 2 * GROUP, first_line, has_head, head);
-            } else {
-                count += STORE(line + my_line, has_head, head);
-            }
-        }
-        has_carry = false;
-        ADD_TAILS_BEFORE(LANE == 0 ? GROUP_SIZE : 0, has_carry, carry);
+        JOIN_TAILS(l > my_line, line + my_line);
         line += tile_lines;
     }
-
-    if (pieces && LANE == 0) {
-        if (line == first_line) store_piece(pieces + 2 * GROUP, line, false, zero);
-        store_piece(pieces + 2 * GROUP + 1, line, has_carry, carry);
-    }
+    LEAVE_PIECES(line);
     report_count(status, count, group_scratch);
 }

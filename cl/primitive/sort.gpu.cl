@@ -2,7 +2,8 @@
 // one coalesced run.
 
 enum { DIGIT_BITS = 8 };
-#define ITEMS (LOCAL_BYTES / GROUP_SIZE >= 128 && LOCAL_BYTES > 4096 ? 11 : 1)
+extern uint MOST_ITEMS;
+#define ITEMS (LOCAL_BYTES / GROUP_SIZE >= 128 && LOCAL_BYTES > 4096 ? MOST_ITEMS : 1)
 #define TILE (GROUP_SIZE * ITEMS)
 // Neighbours count in copies of their own, so that equal digits do not queue at one counter.
 #define COPIES (LOCAL_BYTES >= 16384 ? 8 : 2)

@@ -93,7 +93,7 @@ INLINE uint multiply_block(ulong row, uint rows, ulong column, uint columns, Lin
 }
 
 // Work-groups form a grid over C: `strips` across, and the rest down.
-KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, Wave wave,
+KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips,
                    Cells_Sum out, Cells_Sum onto, Status status, Closures closures) {
     ulong steps = (ulong)a.lines + a.count, band = GROUP / strips, bands = GROUPS / strips;
     ulong top = lines_after(a.offsets, a.lines, steps * band / bands);

@@ -1,26 +1,22 @@
 // A work-item for each cell of C, so there are no `strips`. Neighbours take neighbouring columns,
 // and so read B together.
 
-#define SHARE (wave.number * GROUPS + GROUP)
-#define SHARES (wave.count * GROUPS)
-
 #if A_FORM == SPARSE
 // Where a share's cells begin. Each costs the entries in its row of A, and one more.
-INLINE ulong first_cell(uint share, Wave wave, global const uint *offsets, uint rows, uint width) {
-    if (share == SHARES) return (ulong)rows * width;
-    ulong cost = ((ulong)offsets[rows] + rows) * width / SHARES * share;
+INLINE ulong first_cell(uint share, global const uint *offsets, uint rows, uint width) {
+    if (share == GROUPS) return (ulong)rows * width;
+    ulong cost = ((ulong)offsets[rows] + rows) * width / GROUPS * share;
     ulong row = lines_after(offsets, rows, cost / width);
     cost -= (offsets[row] + row) * width;
     return row * width + cost / (offsets[row + 1] - offsets[row] + 1ul);
 }
 
-KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, Wave wave,
+KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips,
                    Cells_Sum out, Cells_Sum onto, Status status, Closures closures) {
     GROUP_SCRATCH;
     uint count = 0;
-    ulong stop = first_cell(SHARE + 1, wave, a.offsets, a.lines, width);
-    for (ulong cell = first_cell(SHARE, wave, a.offsets, a.lines, width) + LANE; cell < stop;
-         cell += GROUP_SIZE) {
+    ulong stop = first_cell(GROUP + 1, a.offsets, a.lines, width);
+    for (ulong cell = first_cell(GROUP, a.offsets, a.lines, width) + LANE; cell < stop; cell += GROUP_SIZE) {
         uint row = (uint)cell / width, column = cell - row * width;
         Sum sum = {0}, term;
         bool found = false;
@@ -40,7 +36,7 @@ KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, W
 // Square tiles of both operands pass through local memory. Work-items beyond the square idle.
 #define SIDE (GROUP_SIZE >= 256 ? 16 : GROUP_SIZE >= 64 ? 8 : GROUP_SIZE >= 16 ? 4 : 1)
 
-KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, Wave wave,
+KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips,
                    Cells_Sum out, Cells_Sum onto, Status status, Closures closures) {
     GROUP_SCRATCH;
     local A a_tile[SIDE][SIDE];
@@ -49,7 +45,7 @@ KERNEL times_dense(Lines_A a, Slots_B b, Filter mask, uint width, uint strips, W
     uint y = LANE / SIDE, x = LANE % SIDE, inner = a.count / a.lines, count = 0;
     ulong across = ((ulong)width + SIDE - 1) / SIDE, down = ((ulong)a.lines + SIDE - 1) / SIDE;
 
-    for (ulong tile = SHARE; tile < across * down; tile += SHARES) {
+    for (ulong tile = GROUP; tile < across * down; tile += GROUPS) {
         ulong row = tile / across * SIDE + y, column = tile % across * SIDE + x;
         Sum sum = {0}, term;
         bool found = false, is_cell = y < SIDE && row < a.lines && column < width;

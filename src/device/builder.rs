@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::disk_cache::DiskCache;
-use super::{Context, DeviceInfo, DeviceKind, Machine, discovery};
+use super::{Context, DeviceInfo, DeviceKind, Guesses, Machine, discovery};
 use crate::{Error, Result};
 
 const LEAST_LOCAL_MEMORY: u64 = 4 << 10;
@@ -66,6 +66,7 @@ pub struct ContextBuilder {
     local_memory: Option<u64>,
     largest_allocation: Option<u64>,
     compute_units: Option<usize>,
+    guesses: Option<Guesses>,
     no_f64: bool,
     no_shared_memory: bool,
     grain: Option<u64>,
@@ -79,14 +80,19 @@ pub fn assume_compute_units(mut builder: ContextBuilder, count: usize) -> Contex
     builder
 }
 
+/// Tries other constants for the `gpu` schedule.
+pub fn guess(mut builder: ContextBuilder, guesses: Guesses) -> ContextBuilder {
+    builder.guesses = Some(guesses);
+    builder
+}
+
 /// The settings, with every default filled in.
 pub(super) struct Settings {
     pub device: DeviceInfo,
     pub machine: Machine,
     pub cache: Option<DiskCache>,
-
     pub pool_limit: u64,
-
+    pub measures_latency: bool,
     pub compiler_options: String,
     pub times_kernels: bool,
 }
@@ -176,7 +182,8 @@ impl ContextBuilder {
     }
 
     /// The fewest entries that are worth a work-group of their own. Lowering it makes small
-    /// inputs take the parallel paths, which is useful in tests.
+    /// inputs take the parallel paths, which is useful in tests. Once it is set, no choice of
+    /// kernels rests on a measured time.
     pub fn grain(mut self, entries: usize) -> Self {
         self.grain = Some(entries as u64);
         self
@@ -215,9 +222,13 @@ impl ContextBuilder {
             moved.or_else(|| Some(dirs::cache_dir()?.join("sparsecl")))
         });
         let cache_limit = self.cache_limit.unwrap_or(512 << 20);
+        let guesses = self.guesses.unwrap_or(Guesses::DEFAULT);
         let (group_size, grain) = match schedule {
             Schedule::Cpu => (1, 16_384),
-            Schedule::Gpu => (1 << device.largest_work_group.clamp(1, 256).ilog2(), 2048),
+            Schedule::Gpu => {
+                let most = device.largest_work_group.clamp(1, guesses.group_size as usize);
+                (1 << most.ilog2(), guesses.grain.into())
+            }
         };
         // The driver and the display need some of the device's memory too.
         let memory_limit = self.memory_limit.unwrap_or(device.memory / 10 * 9);
@@ -226,18 +237,19 @@ impl ContextBuilder {
             is_cpu: device.kind == DeviceKind::Cpu,
             compute_units: device.compute_units as u64,
             group_size,
-            // More would cost occupancy.
-            local_bytes: device.local_memory.min(32 << 10) as u32,
+            local_bytes: device.local_memory.min(guesses.local_bytes.into()) as u32,
             grain: self.grain.unwrap_or(grain).max(1),
             scratch_budget: self.scratch_budget.unwrap_or((memory_limit / 8).min(1 << 30)),
             memory_limit,
             largest_allocation: device.largest_allocation,
+            guesses,
         };
         Context::open(Settings {
             device,
             machine,
             cache: cache_dir.map(|folder| DiskCache::new(folder, cache_limit)),
             pool_limit: self.pool_limit.unwrap_or(memory_limit / 4),
+            measures_latency: schedule == Schedule::Gpu && self.grain.is_none(),
             compiler_options: self.compiler_options,
             times_kernels: self.times_kernels,
         })

@@ -1,7 +1,8 @@
 //! The handle that every matrix and vector belongs to.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::builder::Settings;
 use super::handle::Handle;
@@ -31,6 +32,7 @@ pub(super) struct Shared {
     pub pool: Arc<Pool>,
     pub runtime: Arc<Handle<opencl3::context::Context>>,
     pub settings: Settings,
+    pub round_trip: OnceLock<Duration>,
 }
 
 impl Context {
@@ -55,6 +57,7 @@ impl Context {
             pool: Arc::new(Pool::new(runtime.clone(), &settings)),
             runtime,
             settings,
+            round_trip: OnceLock::new(),
         })))
     }
 

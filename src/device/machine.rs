@@ -1,9 +1,11 @@
 //! All that a plan may know of the device, as a plain value.
 
-use super::Schedule;
+use super::{Guesses, Schedule};
 
 /// For each compute unit: 2²⁵ products by default.
 const GRAINS_FOR_A_WAVE: u64 = 1 << 14;
+/// The largest of a GPU's short shares: 64 entries for each work-item by default.
+const GRAINS_FOR_A_SHARE: u64 = 8;
 
 /// The device's sizes and the context's settings. Nothing here depends on what is free or cached.
 #[derive(Clone, Copy, Debug)]
@@ -21,18 +23,44 @@ pub(crate) struct Machine {
     pub scratch_budget: u64,
     pub memory_limit: u64,
     pub largest_allocation: u64,
+    pub guesses: Guesses,
 }
 
 impl Machine {
+    /// The work-groups that keep the device busy.
+    pub fn capacity(&self) -> u64 {
+        match self.schedule {
+            Schedule::Cpu => 32 * self.compute_units,
+            Schedule::Gpu => u64::from(self.guesses.groups_for_a_unit) * self.compute_units.max(8),
+        }
+    }
+
     /// How many work-groups should share `work` entries.
     /// A plan whose shares group a sum asks that [`Sum`](crate::primitive::Sum) instead.
     pub fn groups(&self, work: impl Into<u64>) -> u32 {
-        let most = match self.schedule {
-            Schedule::Cpu => 32 * self.compute_units,
-            Schedule::Gpu => (8 * self.compute_units).max(64),
-        };
         // Bounded, so that one work-group can cheaply go through a value from each.
-        (work.into() / self.grain).clamp(1, most.min(1024)) as u32
+        (work.into() / self.grain).clamp(1, self.capacity().min(1024)) as u32
+    }
+
+    /// The same with no such bound. A GPU gets short shares that fill it many times, so that it
+    /// idles little at the end, however many of this kernel's work-groups it really holds.
+    pub fn short_shares(&self, work: u64) -> u32 {
+        let (grains, waves) = (work / self.grain, u64::from(self.guesses.waves_of_shares));
+        let most = (waves * self.capacity()).max(grains / GRAINS_FOR_A_SHARE).min(1 << 20);
+        match self.schedule {
+            Schedule::Cpu => self.groups(work),
+            Schedule::Gpu => grains.clamp(1, most) as u32,
+        }
+    }
+
+    /// A closure that loops may take any time, so a launch has one wave of short shares of its calls.
+    pub fn groups_for_calls(&self, work: u64, loops: bool) -> u32 {
+        if loops { self.short_shares(work) } else { self.groups(work) }
+    }
+
+    /// Whether a kernel may then take several launches, of which a later one can be refused.
+    pub fn splits_calls(&self, loops: bool) -> bool {
+        loops && self.schedule == Schedule::Gpu
     }
 
     /// How many work-groups should share `work` entries when each needs `private_bytes` of its
@@ -44,9 +72,12 @@ impl Machine {
 
     /// How many launches should share so many products, for each to end well before a display
     /// driver's watchdog would kill it. Any other work is bounded by the memory that it reads.
-    pub fn waves(&self, products: u64) -> u32 {
-        let most =
-            (self.grain.saturating_mul(self.compute_units)).saturating_mul(GRAINS_FOR_A_WAVE);
+    pub fn waves(&self, products: u64, loops: bool) -> u32 {
+        let grains = match loops {
+            true => GRAINS_FOR_A_SHARE * self.capacity(),
+            false => GRAINS_FOR_A_WAVE * self.compute_units,
+        };
+        let most = self.grain.saturating_mul(grains);
         match self.schedule {
             Schedule::Cpu => 1,
             Schedule::Gpu => products.div_ceil(most).clamp(1, 1 << 21) as u32,
@@ -87,6 +118,7 @@ impl Machine {
         scratch_budget: 1 << 30,
         memory_limit: 8 << 30,
         largest_allocation: 2 << 30,
+        guesses: Guesses::DEFAULT,
     };
     pub const GPU: Self =
         Self { schedule: Schedule::Gpu, is_cpu: false, group_size: 256, grain: 2048, ..Self::CPU };

@@ -14,9 +14,11 @@ mod exit;
 #[cfg(debug_assertions)]
 pub mod faults;
 mod fork;
+mod guesses;
 mod handle;
 pub(crate) mod host_memory;
 mod kernel_times;
+mod latency;
 mod launch;
 mod machine;
 mod outcomes;
@@ -29,9 +31,10 @@ mod recipe;
 mod site;
 mod status;
 
-pub use builder::{ContextBuilder, Schedule, assume_compute_units};
+pub use builder::{ContextBuilder, Schedule, assume_compute_units, guess};
 pub use context::Context;
 pub use discovery::{DeviceInfo, DeviceKind, devices};
+pub use guesses::Guesses;
 pub use kernel_times::KernelTime;
 pub use pocl::{compile_pocl_kernels_once, pin_pocl_workers};
 pub use pool::MemoryUsage;

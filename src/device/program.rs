@@ -1,5 +1,6 @@
 //! Building each kernel once, and launching it.
 
+use std::ops::Range;
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -99,18 +100,33 @@ impl<'a> Program<'a> {
         self.ctx.status(wants_count || self.can_fail)
     }
 
+    /// How many work-groups suit `work` entries, given its closures.
+    pub fn groups(&self, work: impl Into<u64>) -> u32 {
+        self.ctx.machine().groups_for_calls(work.into(), self.loops)
+    }
+
     /// Queues a kernel on `groups` work-groups.
-    pub fn launch<K: Kernel>(&self, groups: u32, kernel: K) -> Result<()> {
+    pub fn launch(&self, groups: u32, kernel: impl Kernel) -> Result<()> {
+        let machine = self.ctx.machine();
+        let most =
+            if machine.splits_calls(self.loops) { machine.capacity() as u32 } else { groups };
+        self.launch_in_waves(groups, most, kernel)
+    }
+
+    /// The same, with at `most` so many to a launch.
+    pub fn launch_in_waves<K: Kernel>(&self, groups: u32, most: u32, kernel: K) -> Result<()> {
         let mut arguments = Arguments::default();
         kernel.push_to(&mut arguments, &self.captures);
-        self.enqueue(K::NAME, groups, &arguments)
+        (0..groups).step_by(most.max(1) as usize).try_for_each(|first| {
+            self.enqueue(K::NAME, first..groups.min(first + most), groups, &arguments)
+        })
     }
 
     /// Queues a kernel on as many work-groups as suit `work` entries; on none if there is no work.
     pub fn launch_over(&self, work: impl Into<u64>, kernel: impl Kernel) -> Result<()> {
         match work.into() {
             0 => Ok(()),
-            work => self.launch(self.ctx.groups(work), kernel),
+            work => self.launch(self.groups(work), kernel),
         }
     }
 
@@ -167,7 +183,14 @@ impl<'a> Program<'a> {
         Ok(kernel)
     }
 
-    fn enqueue(&self, name: &'static str, groups: u32, arguments: &Arguments) -> Result<()> {
+    /// Launches one `wave` of `all` work-groups.
+    fn enqueue(
+        &self,
+        name: &'static str,
+        wave: Range<u32>,
+        all: u32,
+        arguments: &Arguments,
+    ) -> Result<()> {
         arguments.ensure_fit(self.ctx)?;
         let (key, mut kernels) = ((name, self.effort(arguments)), lock(&self.built.kernels));
         let Compiled { kernel, group_size, has_run, .. } = loop {
@@ -178,26 +201,27 @@ impl<'a> Program<'a> {
             self.compile(key)?;
             kernels = lock(&self.built.kernels);
         };
-        let program = self.built.number;
+        let (program, groups) = (self.built.number, wave.len());
         let _span = tracing::trace_span!("launch", kernel = name, program, groups).entered();
         arguments.set_on(kernel)?;
 
         let queue = &self.ctx.0.queue;
         queue.counters.launches.add(1);
-        let local = *group_size;
-        let global = local * groups as usize;
+        let (local, global) = ([*group_size, 1, 1], [*group_size * groups, 1, 1]);
+        // The prelude's `GROUP` and `GROUPS` add these to what the launch itself has.
+        let offsets = [0, wave.start as usize, all as usize - groups];
         #[cfg(debug_assertions)]
-        queue.faults.admit_launch(name, local).call("clEnqueueNDRangeKernel")?;
+        queue.faults.admit_launch(name, *group_size).call("clEnqueueNDRangeKernel")?;
         // SAFETY: every argument is set, the driver keeps the buffers alive until the kernel ends,
         // and kernels index only by sizes and indices that the storage types have validated.
         let command = || unsafe {
             enqueue_nd_range_kernel(
                 queue.commands.get(),
                 kernel.get(),
-                1,
-                ptr::null(),
-                &global,
-                &local,
+                3,
+                offsets.as_ptr(),
+                global.as_ptr(),
+                local.as_ptr(),
                 0,
                 ptr::null(),
             )

@@ -93,7 +93,7 @@ impl<'a> Recipe<'a> {
         self.any_closure(Closure::can_fail)
     }
 
-    pub(super) fn loops(&self) -> bool {
+    pub fn loops(&self) -> bool {
         self.any_closure(Closure::loops)
     }
 

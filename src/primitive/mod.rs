@@ -2,6 +2,7 @@
 
 mod accumulators;
 mod compact;
+mod even_slices;
 mod filter;
 mod gather;
 mod outline;
@@ -18,6 +19,7 @@ mod sum;
 
 pub(crate) use accumulators::Accumulators;
 pub(crate) use compact::count_present;
+pub(crate) use even_slices::EvenSlices;
 pub(crate) use filter::Filter;
 pub(crate) use gather::gather_indices;
 pub(crate) use outline::Outline;

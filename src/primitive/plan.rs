@@ -29,6 +29,7 @@ pub(super) struct LinePlan {
     pub groups: u32,
     /// Whether work-groups may share a line, whose pieces then take a launch to join.
     pub splits_lines: bool,
+    pub joiners: u32,
     /// Whether the kernel tests a mask's flags and exits early as it goes. Otherwise the lines are
     /// first cut down to the entries that matter, and only those are shared out.
     pub skips_itself: bool,
@@ -41,8 +42,10 @@ impl LinePlan {
         // A CPU leaves lines whole unless one would stall it.
         let stalls = longest.is_none_or(|it| u64::from(it) * 4 * sharing.compute_units > work);
         let splits_lines = sharing.groups(work) > 1 && (stalls || !on_cpu);
-        let groups = if splits_lines { &sharing } else { machine }.groups(work);
-        Self { groups, splits_lines, skips_itself: on_cpu }
+        let groups = if splits_lines { &sharing } else { machine }.short_shares(work);
+        // A GPU's work-item takes a piece.
+        let joiners = if on_cpu { 1 } else { machine.groups(16 * u64::from(groups)) };
+        Self { groups, joiners, splits_lines, skips_itself: on_cpu }
     }
 }
 
@@ -55,6 +58,14 @@ mod tests {
     fn a_sort_spreads_the_bits_in_use_evenly_over_the_fewest_passes() {
         let digits = |machine| SortPlan::new(machine, 1000, (1 << 21) - 1).digit_bits;
         assert_eq!((digits(&Machine::CPU), digits(&Machine::GPU)), (11, 7));
+    }
+
+    #[test]
+    fn an_exact_sum_fills_a_card_a_whole_number_of_times() {
+        let semiring = Semiring::<f32, f32, f32>::min_plus();
+        let card = Machine { compute_units: 132, ..Machine::GPU };
+        let plan = LinePlan::new(&card, semiring.untyped_sum(), 1 << 27, None);
+        assert_eq!(plan.groups, 16 * 8 * 132);
     }
 
     #[test]

@@ -4,9 +4,9 @@
 //! reduction and the merging of duplicates differ only in their terms.
 
 use super::plan::LinePlan;
-use super::{Cells, Entries, Filter, Outline, Output, Selection, Sum, Target};
+use super::{Cells, Entries, EvenSlices, Filter, Outline, Output, Selection, Sum, Target};
 use crate::Result;
-use crate::cl::primitive::{reduce_lines as cl, terms};
+use crate::cl::primitive::{reduce_lines as cl, reduce_slices, terms};
 use crate::device::{Argument, Arguments, Context, Recipe, Record, Status};
 
 /// What is added up: a unit as `cl/primitive/terms.cl` describes it, and its struct `Terms`.
@@ -40,6 +40,8 @@ impl Argument for Terms<'_> {
 pub(crate) enum Segments<'a> {
     /// Each line of a matrix.
     All(&'a Outline),
+    /// The same, for terms that read the entries of these slices.
+    Sliced(&'a Outline, &'a EvenSlices),
     /// Each line, with an absent sum and no work where the filter rules it out.
     Allowed(&'a Outline, &'a Filter),
     /// The lines at the indices of these entries.
@@ -68,11 +70,17 @@ impl LineSums<'_> {
     /// The same, up to that wait. Earlier kernels may have left a fault in `status`.
     pub fn start<'c>(self, mut target: Target, status: Status<'c>) -> Result<Output<'c>> {
         let (ctx, terms, Self { segments, sum, .. }) = (status.ctx(), &self.terms, &self);
-        let unit = cl::Unit { terms: terms.unit(), store: target.unit(*sum), settled: sum.settled };
-        let program = unit.build(ctx)?;
+        let (store, most_steps) = (target.unit(*sum), ctx.machine().guesses.line_steps);
+        let unit = cl::Unit { terms: terms.unit(), store, settled: sum.settled, most_steps };
+        let program = match segments {
+            Segments::Sliced(..) => reduce_slices::Unit { reduce_lines: unit }.build(ctx)?,
+            _ => unit.build(ctx)?,
+        };
         let everywhere = &Filter::EVERYWHERE;
         let (lines, profile, filter) = match *segments {
-            Segments::All(all) => (all.lines, Some(all.profile(ctx)?), everywhere),
+            Segments::All(all) | Segments::Sliced(all, _) => {
+                (all.lines, Some(all.profile(ctx)?), everywhere)
+            }
             Segments::Allowed(all, filter) => (all.lines, Some(all.profile(ctx)?), filter),
             Segments::Chosen(_, chosen) => (chosen.count, None, everywhere),
             Segments::Passing(all) => (all.lines, None, everywhere),
@@ -88,14 +96,16 @@ impl LineSums<'_> {
             Segments::All(all) | Segments::Passing(all) if !cuts => {
                 (all.offsets.as_ref(), None, filter)
             }
+            Segments::Sliced(..) => (None, None, filter),
             Segments::Allowed(all, _) if tests_flags && all.ids.is_none() => {
                 (all.offsets.as_ref(), None, filter)
             }
             _ => {
                 selection = match *segments {
-                    Segments::All(all) | Segments::Passing(all) | Segments::Allowed(all, _) => {
-                        Selection::measure(ctx, all, None, filter)?
-                    }
+                    Segments::All(all)
+                    | Segments::Passing(all)
+                    | Segments::Allowed(all, _)
+                    | Segments::Sliced(all, _) => Selection::measure(ctx, all, None, filter)?,
                     Segments::Chosen(all, at) => Selection::measure(ctx, all, Some(at), filter)?,
                     Segments::Selected(selection) => selection.clone(),
                 };
@@ -110,8 +120,9 @@ impl LineSums<'_> {
             }
         };
 
-        let is_foreseen =
-            terms.are_total && sum.never_drops() && matches!(segments, Segments::All(_));
+        let is_foreseen = terms.are_total
+            && sum.never_drops()
+            && matches!(segments, Segments::All(_) | Segments::Sliced(..));
         let count = profile.filter(|_| is_foreseen).map(|profile| profile.occupied);
         target.spare = target.spare.unless(plan.splits_lines);
         let faults = status.or_live(program.can_fail())?;
@@ -120,11 +131,20 @@ impl LineSums<'_> {
         let piece_count = 2 * plan.groups;
         let pieces = plan.splits_lines.then(|| cl::Piece::allocate(ctx, Some(sum.ty), piece_count));
         let pieces = pieces.transpose()?;
-        let (segments, pieces) = (cl::Segments { lines, offsets, starts }, pieces.as_ref());
-        let kernel = cl::ReduceLines { segments, filter, terms, out, onto, pieces, status };
-        program.launch(plan.groups, kernel)?;
+        let pieces = pieces.as_ref();
+        if let Segments::Sliced(all, slices) = *segments {
+            let slices = slices.for_kernels();
+            let kernel =
+                reduce_slices::ReduceSlices { all, slices, terms, out, onto, pieces, status };
+            program.launch(plan.groups, kernel)?;
+        } else {
+            let segments = cl::Segments { lines, offsets, starts };
+            let kernel = cl::ReduceLines { segments, filter, terms, out, onto, pieces, status };
+            program.launch(plan.groups, kernel)?;
+        }
         if let Some(pieces) = pieces {
-            program.launch(1, cl::JoinPieces { pieces, piece_count, out, onto, status })?;
+            program
+                .launch(plan.joiners, cl::JoinPieces { pieces, piece_count, out, onto, status })?;
         }
         Ok(output)
     }

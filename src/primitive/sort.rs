@@ -21,7 +21,8 @@ pub(crate) fn sort(
     largest: u32,
 ) -> Result<Sorted> {
     let SortPlan { groups, passes, digit_bits } = SortPlan::new(ctx.machine(), count, largest);
-    let (program, digits) = (cl::Unit.build(ctx)?, 1 << digit_bits);
+    let program = cl::Unit { most_items: ctx.machine().guesses.sort_items }.build(ctx)?;
+    let digits = 1 << digit_bits;
     let places = &ctx.allocate(digits * (groups + 1))?;
     let allocate =
         || Result::Ok(Sorted { keys: ctx.allocate(count)?, order: ctx.allocate(count)? });

@@ -29,7 +29,7 @@ pub(crate) use convert::{Coordinates, cell_count};
 
 pub(crate) use positions::SortedPositions;
 pub(crate) use sizes::Sizes;
-pub(crate) use slices::Slices;
+pub(crate) use slices::{Slices, TiledSlices};
 pub(crate) use span::{Traced, span};
 pub(crate) use store::{Body, Lines, Matrix, Order};
 pub(crate) use symmetry::Symmetry;

@@ -34,6 +34,7 @@ fn each_operation_computes_what_it_says() {
     // The size of the result and the work: on the cycle, then on the wide matrix.
     let cases = [
         ("spmv", [[3, 3], [2, 3]]),
+        ("spmv-unprepared", [[3, 3], [2, 3]]),
         ("spmm", [[192, 192], [128, 192]]),
         ("sddmm", [[3, 192], [3, 192]]),
         ("spmspv", [[1, 1], [2, 2]]),

@@ -23,7 +23,7 @@ mod closure;
 mod data;
 mod device;
 mod extremum;
-mod gpu_launches;
+mod gpu;
 mod grouping;
 mod indexing;
 mod io;

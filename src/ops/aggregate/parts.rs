@@ -44,7 +44,8 @@ impl Grid {
     ) -> Result<Cells> {
         let (finish, finished) = finish.unzip();
         let (ctx, sum, terms, has_gaps) = (status.ctx(), fold.sum(), &terms, !terms.are_total);
-        let (split, band) = Split::of_grid(ctx.machine(), sum, self);
+        let loops = terms.recipe.loops() || sum.add.loops();
+        let (split, band) = Split::of_grid(ctx.machine(), sum, self, loops);
         let widest = sum.ty.leaves().into_iter().max_by_key(|leaf| leaf.size());
         let word = Type::Scalar(widest.map_or(Scalar::U8, Scalar::unsigned));
         let parts = parts::Unit {

@@ -72,9 +72,9 @@ pub(super) struct Split {
 
 impl Split {
     /// With how many columns a task takes.
-    pub fn of_grid(machine: &Machine, sum: Sum, grid: Grid) -> (Self, u32) {
+    pub fn of_grid(machine: &Machine, sum: Sum, grid: Grid, loops: bool) -> (Self, u32) {
         let Grid { slabs, height, width } = grid;
-        let groups = sum.sharing(machine).groups(slabs * height * width);
+        let groups = sum.sharing(machine).groups_for_calls((slabs * height * width).into(), loops);
         // A band is private memory, which any other device reserves for each of its many lanes.
         let band = match machine.schedule {
             Schedule::Cpu if machine.is_cpu => (BAND_BYTES / sum.ty.size().max(8) as u32).max(1),

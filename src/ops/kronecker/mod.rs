@@ -12,7 +12,7 @@ use factor::{Factor, Part};
 
 use super::presence::{Cases, Combiner};
 use crate::cl::kronecker::pairs::{self, Output};
-use crate::cl::kronecker::probe::{self, FIELD};
+use crate::cl::kronecker::probe;
 use crate::closure::Presence;
 use crate::device::{Buffer, Status};
 use crate::primitive::{Entries, Outline, Spare, dwarfs, narrow};
@@ -195,10 +195,9 @@ impl Kronecker {
             tries_neither: open.neither,
             status: &status,
         };
-        program.launch(ctx.groups(left.len().max(right.len())), kernel)?;
-        let counts = status.count()?;
-        let is_found = |field| (counts >> (field * FIELD)) & ((1 << FIELD) - 1) != 0;
-        let [left_only, right_only, neither] = [0, 1, 2].map(is_found);
+        program.launch(program.groups(left.len().max(right.len())), kernel)?;
+        let (_, found) = status.read_with_notes::<u32>()?;
+        let [left_only, right_only, neither] = [0, 1, 2].map(|bit| found >> bit & 1 == 1);
         Ok(Cases { left_only, right_only, neither, both: false })
     }
 }

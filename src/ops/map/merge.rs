@@ -15,9 +15,8 @@ struct Aligned<'a> {
     shape: (u32, u32),
     left: Lines,
     right: Lines,
-    /// How many entries they have together, and how many work-groups share those.
+    /// How many entries they have together.
     total: u32,
-    groups: u32,
     /// The index of each line, unless all are there.
     ids: Option<Buffer<u32>>,
     /// The result's, unless there is a single line.
@@ -29,10 +28,12 @@ impl Map2 {
     /// That costs less than merging twice, to count and to write.
     pub(super) fn merge(&self, wanted: Cases) -> Result<Matrix> {
         let aligned = Aligned::of(&self.left, &self.right)?;
-        let Aligned { ctx, ref left, ref right, groups, .. } = aligned;
+        let Aligned { ctx, ref left, ref right, total, .. } = aligned;
         let combiner = self.combiner.unit(&left.slots, &right.slots);
-        let program = merge_shares::Unit { combiner }.build(ctx)?;
-        let room = if wanted.right_only { aligned.total } else { left.slots.count() };
+        let items = ctx.machine().guesses.merge_items;
+        let program = merge_shares::Unit { combiner, items }.build(ctx)?;
+        let groups = program.groups(u64::from(total) + u64::from(left.outline.lines));
+        let room = if wanted.right_only { total } else { left.slots.count() };
         let spaced = Entries::allocate(ctx, Some(self.combiner.out), room)?;
         let (shares, status) = (&ctx.allocate(groups)?, ctx.status(true)?);
         let offsets = aligned.offsets.as_ref();
@@ -97,8 +98,7 @@ impl<'a> Aligned<'a> {
         }
         let lines = u64::from(left.outline.lines);
         let offsets = left.outline.offsets.as_ref().map(|_| ctx.allocate(lines + 1)).transpose()?;
-        let groups = ctx.groups(u64::from(total) + lines);
-        Ok(Self { ctx, order, shape, left, right, total, groups, ids, offsets })
+        Ok(Self { ctx, order, shape, left, right, total, ids, offsets })
     }
 
     /// Once its offsets have been written.

@@ -52,6 +52,7 @@ impl Map2 {
     /// The result, in the `spare` arrays of a target where that is safe.
     fn run(&self, spare: Spare) -> Result<Matrix> {
         self.left.ctx().ensure_supports(self.combiner.out)?;
+        let spare = spare.unless(self.takes_waves());
         let wanted = self.combiner.cases_to_visit(&self.left, &self.right)?;
         let sifts = |side| {
             !self.left.shares_positions(&self.right) && self.combiner.drops(self.cases_at(side))
@@ -63,6 +64,10 @@ impl Map2 {
             Plan::Cells => self.at_cells(spare),
         };
         result.inspect(|result| result.remember(self.symmetry()))
+    }
+
+    fn takes_waves(&self) -> bool {
+        self.left.ctx().machine().splits_calls(self.combiner.f.loops())
     }
 
     /// What the result is sure to have, as A ∪ Aᵀ has symmetric positions.
@@ -85,6 +90,7 @@ impl Map2 {
     /// The result, given the spare arrays of the left operand, which it replaces.
     /// A dense one stays dense.
     fn replace_left(&self, spare: Spare) -> Result<Matrix> {
+        let spare = spare.unless(self.takes_waves());
         if !self.left.is_dense() {
             self.run(spare)
         } else if self.can_update(&spare)? {

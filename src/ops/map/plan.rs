@@ -63,7 +63,8 @@ impl Tiling {
             Schedule::Gpu if is_crossed && height > 1 => GPU_TILE,
             _ => {
                 // Several tiles for each work-group, so that one more or less matters little.
-                let cells = (len / machine.groups(len) / 8).max(machine.group_size);
+                let cells = len / (8 * machine.groups(len)).max(machine.short_shares(len.into()));
+                let cells = cells.max(machine.group_size);
                 (1, cells.next_multiple_of(32), u32::MAX)
             }
         };

@@ -9,7 +9,6 @@ use crate::storage::{Order, Sizes};
 const PULLED_LINE: f64 = 3.0;
 const PUSHED_LINE: f64 = 12.0;
 const ACCUMULATED_PRODUCT: f64 = 3.0;
-const SORTED_PRODUCT: f64 = 12.0;
 const TRANSPOSED_ENTRY: f64 = 12.0;
 
 /// How many positions can be cleared and scanned, as bits, in the time that sorting takes
@@ -78,7 +77,7 @@ impl Planner<'_> {
 
     fn push_cost(&self) -> f64 {
         let each = match self.machine.schedule {
-            Schedule::Gpu if !self.sum.is_pattern => SORTED_PRODUCT,
+            Schedule::Gpu if !self.sum.is_pattern => self.machine.guesses.sorted_product.into(),
             _ => ACCUMULATED_PRODUCT,
         };
         PUSHED_LINE * f64::from(self.x_count) + each * self.expected_products() as f64

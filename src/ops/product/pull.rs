@@ -5,7 +5,7 @@ use crate::Result;
 use crate::cl::product::pull as cl;
 use crate::closure::Presence;
 use crate::primitive::{Form, LineSums, Segments, Slots, Target, Terms, dwarfs};
-use crate::storage::Order;
+use crate::storage::{Order, Slices};
 
 impl Product<'_> {
     pub(super) fn pull(&self, target: &mut Target) -> Result<Sums<'_>> {
@@ -33,11 +33,17 @@ impl Product<'_> {
         let are_total = rows.slots.form() != Form::Bitmap
             && is_total(true)
             && (self.x.is_full() || is_total(false));
-        if let Some(slices) = self.slices_for(&x) {
-            return self.pull_slices(slices, &rows, &x, are_total, target.take());
-        }
+        let (segments, a) = match self.slices_for(&x) {
+            Some(Slices::Tiled(slices)) => {
+                return self.pull_slices(slices, &rows, &x, are_total, target.take());
+            }
+            Some(Slices::Even(slices)) => {
+                (Segments::Sliced(outline, slices), &Slots::Sparse(slices.entries.clone()))
+            }
+            None => (segments, &rows.slots),
+        };
         let recipe = cl::Unit { multiply: self.unit(&rows.slots), x_form: x.form() }.recipe();
-        let terms = Terms::new(recipe, cl::Terms { labels, a: &rows.slots, x: &x }, are_total);
+        let terms = Terms::new(recipe, cl::Terms { labels, a, x: &x }, are_total);
         let target = if labels.is_none() { target.take() } else { Target::default() };
         let sums = LineSums { segments, entries, terms, sum: self.sum };
         Ok(Sums::new(sums.start(target, ctx.no_status())?, labels.cloned()))

@@ -4,7 +4,7 @@ use super::{Product, Sums};
 use crate::Result;
 use crate::cl::product::sliced as cl;
 use crate::primitive::{Output, Slots, Target};
-use crate::storage::{Lines, Slices};
+use crate::storage::{Lines, Slices, TiledSlices};
 
 impl Product<'_> {
     /// The slices, unless rows can be skipped or left early, which they have no way to do.
@@ -15,7 +15,7 @@ impl Product<'_> {
 
     pub(super) fn pull_slices(
         &self,
-        slices: &Slices,
+        slices: &TiledSlices,
         rows: &Lines,
         x: &Slots,
         are_total: bool,

@@ -1,5 +1,7 @@
 //! Which rounds one work-group runs by itself, and how many rows run side by side.
 
+use std::time::Duration;
+
 use crate::cl::propagate::pull::PULLED_BLOCK;
 use crate::device::{Machine, Schedule};
 use crate::primitive::Sum;
@@ -31,6 +33,8 @@ pub(super) struct Planner<'a> {
     /// The scratch for an entry of a frontier.
     pub entry_bytes: u64,
     pub rows: u32,
+    /// Of a few launches and a wait, if that has been measured.
+    pub round_trip: Option<Duration>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +70,7 @@ impl Planner<'_> {
         // On a CPU, a product passes over all vertices for each core. A mask lets it pull.
         let cores = self.sum.sharing(machine).compute_units;
         let worthwhile = match machine.schedule {
-            Schedule::Gpu => machine.grain.saturating_mul(8),
+            Schedule::Gpu => self.edges_in_two_trips(),
             Schedule::Cpu if self.masks => vertices / 16,
             Schedule::Cpu if self.prunes => 2 * vertices / cores,
             Schedule::Cpu => vertices / 2 / cores,
@@ -81,6 +85,16 @@ impl Planner<'_> {
         let wanted = (BYTES_FOR_A_BATCH / row_bytes).max(4 * machine.compute_units);
         let batch = wanted.min(allowance / row_bytes).clamp(1, self.rows.max(1).into()) as u32;
         Plan { small_edges, most_edges, room, pull, batch, budget: budget(machine) }
+    }
+
+    /// The edges that one of a GPU's work-groups gets through while a large round is only launched.
+    /// Small rounds group a sum otherwise, so where that shows, the time is left out of it.
+    fn edges_in_two_trips(&self) -> u64 {
+        let Machine { grain, guesses, .. } = self.machine;
+        let measured = self.round_trip.filter(|_| !self.sum.shows_grouping);
+        let edges =
+            measured.map(|trip| 2 * trip.as_nanos() as u64 / u64::from(guesses.edge_nanoseconds));
+        edges.map_or(grain.saturating_mul(8), |edges| edges.min(64 * grain))
     }
 
     /// Whether columns are at hand must not show in a result, so the sum's grouping must not.
@@ -115,5 +129,33 @@ impl SweepPlan {
         let narrow = if parts > 1 { machine.grain / for_a_vertex } else { u64::MAX };
         let narrow = narrow.saturating_mul(4).min(u32::MAX.into()) as u32;
         Self { parts, narrow, budget: budget(machine) / for_a_vertex }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Semiring;
+
+    #[test]
+    fn slow_launches_keep_more_rounds_small_unless_that_would_show() {
+        let small_edges = |semiring: Semiring<f32, f32, f32>| {
+            [1, 30, 300, 30_000].map(|microseconds| {
+                let planner = Planner {
+                    machine: &Machine::GPU,
+                    a: Sizes::csr(&1000, 9000),
+                    sum: semiring.untyped_sum(),
+                    masks: false,
+                    prunes: false,
+                    may_pull: false,
+                    entry_bytes: 32,
+                    rows: 1,
+                    round_trip: Some(Duration::from_micros(microseconds)),
+                };
+                planner.plan().small_edges
+            })
+        };
+        assert_eq!(small_edges(Semiring::min_plus()), [2048, 6000, 60_000, 131_072]);
+        assert_eq!(small_edges(Semiring::plus_times()), [16_384; 4]);
     }
 }

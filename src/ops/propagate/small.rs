@@ -80,6 +80,7 @@ impl<S: Element, A: Element, C: Element> Rules<'_, S, A, C> {
             may_pull: buckets.is_none() && joins.is_none() && a.has_lines(Order::Columns),
             entry_bytes: Candidate::bytes(Some(C::TYPE)) + S::TYPE.size() as u64 + 16,
             rows: state_rows,
+            round_trip: ctx.round_trip()?,
         };
         let (plan, multiply) = (planner.plan(), along.closure().clone());
         let columns = plan.pull.map(|_| a.every_line(Order::Columns)).transpose()?;

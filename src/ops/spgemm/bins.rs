@@ -37,7 +37,7 @@ impl Bins {
         let unit = || bins::Unit { factors: factors.unit(), tile };
         // Launches over some tiles or rows, each with at most so many products.
         let in_waves = |all: Range<u32>, each: u32, launch: &dyn Fn(u32, Binned) -> Result<()>| {
-            let waves = ctx.machine().waves(all.len() as u64 * u64::from(each));
+            let waves = product.waves(all.len() as u64 * u64::from(each));
             let step = (all.len() as u32).div_ceil(waves).max(1);
             all.clone().step_by(step as usize).try_for_each(|first| {
                 let end = first.saturating_add(step).min(all.end);

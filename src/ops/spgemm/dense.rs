@@ -33,7 +33,7 @@ impl Product<'_> {
             return self.dot_products(&everywhere, planner.cheapest_dots(len)?.1).map(Some);
         };
         let mut target = if a.outline.ids.is_none() { target.take() } else { Target::default() };
-        let waves = ctx.machine().waves(u64::from(a.slots.len()) * u64::from(width));
+        let waves = self.waves(u64::from(a.slots.len()) * u64::from(width));
         target.spare = target.spare.unless(waves > 1);
         let (a, b) = (&a, &self.b.lines(Order::Rows)?.slots);
         let factors = factors::Unit { drops, ..self.unit(&a.slots, b) };
@@ -47,10 +47,8 @@ impl Product<'_> {
         };
         let output = Output::new(program.status(false)?, target, Some(self.sum.ty), len, count)?;
         let (out, onto, status) = (&output.cells, output.onto(), &output.status);
-        for wave in (0..waves).map(|number| cl::Wave { number, count: waves }) {
-            let kernel = cl::TimesDense { a, b, mask, width, strips, wave, out, onto, status };
-            program.launch(groups, kernel)?;
-        }
+        let kernel = cl::TimesDense { a, b, mask, width, strips, out, onto, status };
+        program.launch_in_waves(groups * waves, groups, kernel)?;
         self.with_rows(&a.outline, output.wait()?).map(Some)
     }
 

@@ -18,9 +18,7 @@ const SORT_LAUNCHES: f64 = 200_000.0;
 
 /// Local memory for each product in a tile, beside its value: a key and a share of the counts.
 const BYTES_FOR_A_SLOT: usize = 10;
-/// One work-group accumulates a row of up to so many grains of products, and goes through them once
-/// for each of at most so many windows of columns.
-const ACCUMULATED_GRAINS: u64 = 128;
+/// A work-group that accumulates a row goes through it for each of at most so many windows of columns.
 const MOST_WINDOWS: u32 = 8;
 /// Scratch for each product in a batch, beside three values: positions, and copies while sorting.
 const BYTES_FOR_A_PRODUCT: u64 = 44;
@@ -226,8 +224,9 @@ impl Planner<'_> {
     fn limits_in_local_memory(&self, batch: u32) -> Limits {
         let tile = self.machine.tile(BYTES_FOR_A_SLOT + self.sum.ty.size());
         let accumulates = self.sum.never_drops() && self.b.shape.1 / (32 * tile) < MOST_WINDOWS;
+        let grains = u64::from(self.machine.guesses.accumulated_grains);
         // Each product may take a turn, and those are numbered in 24 bits.
-        let most = ACCUMULATED_GRAINS.saturating_mul(self.machine.grain).min(1 << 23) as u32;
+        let most = grains.saturating_mul(self.machine.grain).min(1 << 23) as u32;
         Limits { tile, binned: if accumulates { most.max(tile) } else { tile }, batch }
     }
 

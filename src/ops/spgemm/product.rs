@@ -88,6 +88,11 @@ impl<'a> Product<'a> {
         }
     }
 
+    /// How many launches should share so many of its products.
+    pub(super) fn waves(&self, products: u64) -> u32 {
+        self.ctx().machine().waves(products, self.multiply.loops() || self.sum.add.loops())
+    }
+
     pub(super) fn planner(&self) -> Planner<'_> {
         let (a, b, wanted) = (self.a.sizes(), self.b.sizes(), self.wanted().map(Matrix::sizes));
         let is_square = Arc::ptr_eq(&self.a.store, &self.b.store);

@@ -1,57 +1,40 @@
-//! Prepared matrices: CSR, with the layout of `cl/storage/slices.cpu.cl` beside it.
+//! Prepared matrices: CSR, with a layout in slices beside it.
 
 mod plan;
+mod tiled;
 
 use std::sync::Arc;
 
-use plan::Tiling;
+use plan::Plan;
+pub(crate) use tiled::TiledSlices;
 
 use super::store::Store;
-use super::{ClMatrix, Lines, Matrix, Order, span};
-use crate::cl::storage::prepare as cl;
-use crate::cl::storage::slices::{Band, Tiles};
-use crate::device::{Buffer, Context, Footprint};
-use crate::primitive::Values;
+use super::{ClMatrix, Matrix, Order, span};
+use crate::device::Footprint;
+use crate::primitive::{EvenSlices, Slots};
 use crate::{Element, Result};
 
 #[derive(Clone)]
-pub(crate) struct Slices {
-    pub tiling: Tiling,
-    bands: Buffer<Band>,
-    runs: Buffer<u32>,
-    pub words: Buffer<u16>,
-    pub values: Values,
+pub(crate) enum Slices {
+    Tiled(TiledSlices),
+    Even(EvenSlices),
 }
 
 impl Slices {
-    fn of(ctx: &Context, a: &Lines, tiling: Tiling) -> Result<Self> {
-        let program = cl::Unit { value: a.slots.values().moved_type() }.build(ctx)?;
-        let (bands, runs) = (ctx.allocate(tiling.bands)?, ctx.allocate(tiling.runs())?);
-        let Tiling { panels, panel_bits, row_weight, .. } = tiling;
-        let (tiles, status) =
-            (Tiles { panels, panel_bits, bands: &bands, runs: &runs }, ctx.status(true)?);
-        program.launch(tiling.bands, cl::CountPieces { a, row_weight, tiles, status: &status })?;
-        let words = ctx.allocate(status.count()?)?;
-        let values = a.slots.values().allocate_like(ctx, a.slots.count())?;
-        let all_cursors = &ctx.allocate(tiling.runs())?;
-        let kernel = cl::PlacePieces { a, tiles, all_cursors, words: &words, values: &values };
-        program.launch(tiling.bands, kernel)?;
-        Ok(Self { tiling, bands, runs, words, values })
-    }
-
-    pub fn tiles(&self) -> Tiles<'_> {
-        let Tiling { panels, panel_bits, .. } = self.tiling;
-        Tiles { panels, panel_bits, bands: &self.bands, runs: &self.runs }
-    }
-
     pub(super) fn pattern(&self) -> Self {
-        Self { values: Values::PATTERN, ..self.clone() }
+        match self {
+            Self::Tiled(slices) => Self::Tiled(slices.pattern()),
+            Self::Even(slices) => Self::Even(slices.pattern()),
+        }
     }
 }
 
 impl Footprint for Slices {
     fn bytes(&self) -> u64 {
-        self.bands.bytes() + self.runs.bytes() + self.words.bytes() + self.values.bytes()
+        match self {
+            Self::Tiled(slices) => slices.bytes(),
+            Self::Even(slices) => slices.bytes(),
+        }
     }
 }
 
@@ -76,13 +59,19 @@ impl<T: Element> ClMatrix<T> {
     #[doc(alias = "optimize")]
     pub fn prepare(&self) -> Result<Self> {
         let (matrix, _span) = (self.erased(), span("prepare", &[self]));
-        let tiling = Tiling::plan(matrix.ctx().machine(), matrix.sizes());
-        let Some(tiling) = tiling.filter(|_| matrix.slices().is_none()) else {
+        let plan = Plan::new(matrix.ctx().machine(), matrix.sizes());
+        let Some(plan) = plan.filter(|_| matrix.slices().is_none()) else {
             return Ok(self.clone());
         };
         let csr = matrix.to_compressed(Order::Rows)?;
-        let rows = csr.store.lines()?;
-        let slices = Some(Slices::of(csr.ctx(), &rows, tiling)?);
+        let (ctx, rows) = (csr.ctx(), csr.store.lines()?);
+        let slices = match (plan, &rows.slots) {
+            (_, Slots::Dense(_)) => None,
+            (Plan::Tiled(tiling), _) => Some(Slices::Tiled(TiledSlices::of(ctx, &rows, tiling)?)),
+            (Plan::Even { piece_entries }, Slots::Sparse(entries)) => {
+                Some(Slices::Even(EvenSlices::of(ctx, &rows.outline, entries, piece_entries)?))
+            }
+        };
         let store =
             Arc::new(Store { slices, ..csr.store.with_values(rows.slots.values().clone()) });
         Ok(Matrix { store, order: Order::Rows }.with_symmetry_of(&csr).typed())

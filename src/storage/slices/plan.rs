@@ -1,5 +1,6 @@
-//! Whether a matrix is laid out in slices, and in which tiles.
+//! Whether a matrix is laid out in slices, and how.
 
+use crate::cl::primitive::even_slices::ABREAST;
 use crate::cl::storage::slices::{INDEX_BITS, LANES, LONGEST_PIECE};
 use crate::device::{Machine, Schedule};
 use crate::primitive::dwarfs;
@@ -7,6 +8,29 @@ use crate::storage::Sizes;
 
 /// Enough to balance the cores. Taller bands make more use of each panel of the vector.
 const BANDS_FOR_A_CORE: u64 = 8;
+
+pub(super) enum Plan {
+    Tiled(Tiling),
+    Even { piece_entries: u32 },
+}
+
+impl Plan {
+    pub fn new(machine: &Machine, a: Sizes) -> Option<Self> {
+        let piece_entries = machine.guesses.piece_entries;
+        match machine.schedule {
+            _ if a.is_dense
+                || dwarfs(a.shape.0.max(a.shape.1), a.count)
+                || a.count > u32::MAX / 2 =>
+            {
+                None
+            }
+            Schedule::Cpu => Tiling::plan(machine, a).map(Self::Tiled),
+            Schedule::Gpu => {
+                (a.count >= ABREAST * piece_entries).then_some(Self::Even { piece_entries })
+            }
+        }
+    }
+}
 
 /// How a matrix is cut into tiles. Only the panels show in the grouping of a sum.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,15 +42,8 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
-    pub fn plan(machine: &Machine, a: Sizes) -> Option<Self> {
+    fn plan(machine: &Machine, a: Sizes) -> Option<Self> {
         let ((rows, columns), entries) = (a.shape, u64::from(a.count));
-        if machine.schedule != Schedule::Cpu
-            || a.is_dense
-            || dwarfs(rows.max(columns), entries)
-            || a.count > u32::MAX / 2
-        {
-            return None;
-        }
         let panel_bits = machine.grain.saturating_mul(4).ilog2().min(INDEX_BITS);
         let panels = columns.div_ceil(1 << panel_bits).max(1);
         // A band's top is rounded to a whole slice, and its weight down.

@@ -30,9 +30,8 @@ const EXCEPTIONS: &[Exception] = &[
     ("primitive/repeat.cl", "repeat_byte", "cpu", Groups::None),
     // It is for a matrix that is not worth sharing out.
     ("storage/cross.cpu.cl", "cross_alone", "cpu", Groups::One),
-    // There are only two pieces for each work-group of the kernel before.
+    // A CPU has few pieces.
     ("primitive/reduce_lines.cl", "join_pieces", "cpu", Groups::One),
-    ("primitive/reduce_lines.cl", "join_pieces", "gpu", Groups::One),
     // It is for a matrix that is too small to share out.
     ("storage/retain.cl", "retain_alone", "cpu", Groups::One),
     ("storage/retain.cl", "retain_alone", "gpu", Groups::One),

@@ -6,7 +6,6 @@ mod features;
 mod kernels;
 mod memory;
 mod properties;
-mod waves;
 
 use std::sync::OnceLock;
 

@@ -23,6 +23,8 @@ type Entry = (usize, usize, f32);
 pub enum Operation {
     /// A·x, for a prepared A and a full vector
     Spmv,
+    /// The same for A as CSR
+    SpmvUnprepared,
     /// A·B, for a dense B of 64 columns
     Spmm,
     /// X·Yᵀ at the positions that A stores, for dense X and Y of 64 columns
@@ -86,8 +88,8 @@ impl Operation {
     pub fn reader(self, reading: &Reading) -> GraphReader {
         use Operation::*;
         match self {
-            Spmv | Spmm | Sddmm | Spmspv | Map | Union | Transpose | ColumnSums | Kronecker
-            | Spgemm | SpgemmMasked | SpgemmTop => reading.matrix_reader(),
+            Spmv | SpmvUnprepared | Spmm | Sddmm | Spmspv | Map | Union | Transpose
+            | ColumnSums | Kronecker | Spgemm | SpgemmMasked | SpgemmTop => reading.matrix_reader(),
             _ => reading.reader().default_merge(Merge::Min),
         }
     }
@@ -146,6 +148,10 @@ impl Workload<'_> {
                 let call = || Ok(prepared.spmv(&x, &plus_times)?.nnz());
                 let outcome = on_a("A·x, with A prepared and x full", &call)?;
                 Ok(Outcome { prepared: Some((time, prepared.prepared_bytes())), ..outcome })
+            }
+            Operation::SpmvUnprepared => {
+                let x = ClVector::fill(ctx, columns, 1.0_f32)?;
+                on_a("A·x, with x full", &|| Ok(a.spmv(&x, &plus_times)?.nnz()))
             }
             Operation::Spmm => {
                 let b = dense(columns)?;

@@ -1,0 +1,5 @@
+//! What only the `gpu` schedule must do.
+
+mod guesses;
+mod launches;
+mod waves;
