@@ -1,17 +1,23 @@
-//! The GPU kit's benchmark, which `docs/gpu.md` describes. Each run does one part, so that a crash
-//! or a hang loses no other, and prints each row as soon as it has it.
+//! The GPU kit's benchmark, which `docs/gpu.md` describes. Each process does one part, so that a
+//! crash or a hang loses no other, and prints each row as soon as it has it.
 //!
-//! Arguments: `device`; `dense ENTRIES`; or `sparse` or `spgemm`, a family and `ENTRIES`.
+//! Arguments: `device`; `dense` or `tuning`, and `ENTRIES`; `sparse` or `spgemm`, a family and
+//! `ENTRIES`; or `kit REPORT`, which runs the tests and all of those.
 
+mod algorithms;
 mod copy;
 mod dense;
 mod digest;
+mod features;
 #[path = "../common/generated.rs"]
 mod generated;
+#[cfg(target_os = "linux")]
+mod kit;
 mod peer;
 mod sparse;
 mod spgemm;
 mod table;
+mod tuning;
 #[path = "../common/turns.rs"]
 mod turns;
 
@@ -25,9 +31,13 @@ use table::Table;
 type Result<T = (), E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
-    sparsecl::__private::pin_pocl_workers();
     let words: Vec<_> = std::env::args().skip(1).collect();
     let words: Vec<_> = words.iter().map(String::as_str).collect();
+    #[cfg(target_os = "linux")]
+    if let ["kit", report] = *words {
+        return kit::visit(report);
+    }
+    sparsecl::__private::pin_pocl_workers();
     run(&words).map_or_else(
         |error| {
             println!("\nFAILED: {error}");
@@ -48,6 +58,7 @@ fn run(words: &[&str]) -> Result {
         // A plain `cargo bench` passes `--bench`.
         ["device" | "--bench"] => describe(&ctx),
         ["dense", entries] => dense::report(table, entries.parse()?)?,
+        ["tuning", entries] => tuning::report(entries.parse()?)?,
         ["sparse", name, entries] => sparse::report(table, family(name)?, entries.parse()?)?,
         ["spgemm", name, entries] => spgemm::report(table, family(name)?, entries.parse()?)?,
         _ => return Err(format!("{words:?} names no part of the benchmark").into()),
@@ -55,7 +66,7 @@ fn run(words: &[&str]) -> Result {
     table.outcome()
 }
 
-/// The kit's script reads the first word.
+/// The kit reads the first word.
 fn describe(ctx: &Context) {
     let device = ctx.device();
     println!(

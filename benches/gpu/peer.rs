@@ -10,85 +10,55 @@ use crate::Result;
 use crate::digest::Digest;
 use crate::generated::Generated;
 
-pub enum Peer {
-    Absent,
-    /// It is installed, but could not compute the result.
-    Failed,
-    Ready(Box<Session>),
-}
-
-pub struct Session {
-    /// Of its result.
-    pub digest: Digest,
-    pub entries: usize,
+pub struct Peer {
     python: Child,
     requests: BufWriter<ChildStdin>,
     replies: Lines<BufReader<ChildStdout>>,
 }
 
 impl Peer {
-    /// Has the peer compute `operation` once, and prints who it is.
-    pub fn start(device: &DeviceInfo, operation: &str, a: &Generated, x: &[f32]) -> Self {
-        let absent = |why: &str| {
-            println!("The peer is absent: {why}");
-            Self::Absent
+    /// Prints who it is, or why there is none.
+    pub fn start(device: &DeviceInfo, a: &Generated) -> Option<Self> {
+        let opened = match device.kind {
+            DeviceKind::Gpu if device.platform.contains("NVIDIA") => Self::open("cupy", a),
+            DeviceKind::Gpu => Err("cuSPARSE needs an NVIDIA card".into()),
+            _ => Self::open("scipy", a),
         };
-        let library = match device.kind {
-            DeviceKind::Gpu if device.platform.contains("NVIDIA") => "cupy",
-            DeviceKind::Gpu => return absent("cuSPARSE needs an NVIDIA card"),
-            _ => "scipy",
-        };
-        let (mut session, name) = match Session::open(library, operation, a) {
-            Ok(opened) => opened,
-            Err(error) => return absent(&format!("python3: {error}")),
-        };
-        if let Some(why) = name.strip_prefix("absent ") {
-            return absent(why);
-        }
-        println!("The peer is {name}.");
-        match session.compute(a, x) {
-            Ok(()) => Self::Ready(Box::new(session)),
-            Err(error) => {
-                println!("The peer failed: {error}");
-                Self::Failed
-            }
-        }
+        opened.inspect_err(|why| println!("The peer is absent: {why}")).ok()
     }
-}
 
-impl Session {
-    fn open(library: &str, operation: &str, a: &Generated) -> Result<(Self, String)> {
+    fn open(library: &str, a: &Generated) -> Result<Self> {
         let mut python = Command::new("python3")
-            .args(["-c", include_str!("peer.py"), library, operation])
+            .args(["-c", include_str!("peer.py"), library])
             .args([a.size, a.values.len()].map(|count| count.to_string()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .spawn()?;
-        let mut session = Self {
-            digest: Digest::default(),
-            entries: 0,
+            .spawn()
+            .map_err(|error| format!("python3: {error}"))?;
+        let mut peer = Self {
             requests: BufWriter::with_capacity(1 << 20, python.stdin.take().expect("it is piped")),
             replies: BufReader::new(python.stdout.take().expect("it is piped")).lines(),
             python,
         };
-        let name = session.reply()?;
-        Ok((session, name))
+        println!("The peer is {}.", peer.reply()?);
+        for &index in a.offsets.iter().chain(&a.columns) {
+            peer.requests.write_all(&i32::try_from(index)?.to_le_bytes())?;
+        }
+        for value in &a.values {
+            peer.requests.write_all(&value.to_le_bytes())?;
+        }
+        Ok(peer)
     }
 
-    fn compute(&mut self, a: &Generated, x: &[f32]) -> Result {
-        for &index in a.offsets.iter().chain(&a.columns) {
-            (self.requests).write_all(&i32::try_from(index)?.to_le_bytes())?;
-        }
-        for value in a.values.iter().chain(x) {
-            self.requests.write_all(&value.to_le_bytes())?;
-        }
+    /// The digest and the entries of the result of one of `peer.py`'s operations.
+    pub fn compute(&mut self, operation: &str) -> Result<(Digest, usize)> {
+        writeln!(self.requests, "{operation}")?;
         let reply = self.reply()?;
         let (digest, entries) = reply.split_once(' ').ok_or("it gave no digest")?;
-        (self.digest, self.entries) = (Wrapping(digest.parse()?), entries.parse()?);
-        Ok(())
+        Ok((Wrapping(digest.parse()?), entries.parse()?))
     }
 
-    /// One call, in ms by its own clock.
+    /// One more call of that operation, in ms by its own clock.
     pub fn time(&mut self) -> Result<f64> {
         writeln!(self.requests)?;
         Ok(self.reply()?.parse()?)
@@ -96,11 +66,15 @@ impl Session {
 
     fn reply(&mut self) -> Result<String> {
         self.requests.flush()?;
-        Ok(self.replies.next().ok_or("its process ended")??)
+        let line = self.replies.next().ok_or("its process ended")??;
+        match line.split_once(' ') {
+            Some(("absent" | "failed", why)) => Err(why.into()),
+            _ => Ok(line),
+        }
     }
 }
 
-impl Drop for Session {
+impl Drop for Peer {
     /// Frees the card before anything else is timed.
     fn drop(&mut self) {
         _ = self.python.kill();

@@ -1,20 +1,34 @@
 //! Everything but SpGeMM, on one CSR matrix. Indices and values have four bytes each.
 
-use std::collections::VecDeque;
 use std::num::Wrapping;
 use std::time::Instant;
 
-use sparsecl::algorithm::bfs;
 use sparsecl::prelude::*;
 
-use crate::Result;
-use crate::digest::{self, Digest, of_matrix, of_vector, term, weight};
+use crate::digest::{of_matrix, of_vector, term, weight};
 use crate::generated::{Family, Generated};
 use crate::peer::Peer;
 use crate::table::{Table, Target};
+use crate::{Result, algorithms, features};
 
 pub fn plus_times() -> Semiring<f32, f32, f32> {
     Semiring::multiply(op!(|l, r| l * r)).reduce(op!(|p, q| p + q))
+}
+
+pub fn plus() -> Op<(Option<f32>, Option<f32>), Option<f32>> {
+    op!(|l, r| match (l, r) {
+        (Some(l), Some(r)) => Some(l + r),
+        _ => l.or(r),
+    })
+}
+
+/// An entry of x. `peer.py` has the same.
+pub fn factor(index: usize) -> f32 {
+    (1 + index % 3) as f32
+}
+
+pub fn is_in_frontier(vertex: usize, percent: u64) -> bool {
+    (weight(vertex).0 >> 32) % 100 < percent
 }
 
 pub fn upload(ctx: &Context, host: &Generated) -> Result<ClMatrix<f32>> {
@@ -28,25 +42,33 @@ pub fn report(table: &mut Table, family: Family, entries: usize) -> Result {
     table.measure_bandwidth(entries)?;
     let host = &family.generate(entries);
     let a = &upload(&table.ctx, host)?;
-    let x: Vec<_> = (0..host.size).map(|j| (1 + j % 3) as f32).collect();
-    let peer = Peer::start(table.ctx.device(), "spmv", host, &x);
+    table.peer = Peer::start(table.ctx.device(), host);
     table.print_titles();
 
-    spmv(table, host, a, &x, peer)?;
+    spmv(table, host, a)?;
+    // The grid has four times the rows, and so 2³¹ features.
+    if family != Family::Grid {
+        features::products(table, host, a)?;
+    }
+    table.peer = None;
     maps(table, host, a)?;
     aggregates(table, host, a);
     with_the_transpose(table, host, a)?;
-    frontiers(table, host, a)
+    frontiers(table, host, a)?;
+    algorithms::report(table, host, a);
+    Ok(())
 }
 
-fn spmv(table: &mut Table, host: &Generated, a: &ClMatrix<f32>, x: &[f32], peer: Peer) -> Result {
-    let expected = host.sum(|i, j, v| term(i, 0, v * x[j]));
-    let (x, semiring) = (ClVector::from_dense(&table.ctx, x)?, plus_times());
-    let mut y = x.clone();
-    let call = || a.spmv_into(&x, &semiring, &mut y).map(|()| y.clone());
-    // The peer's result has a zero for each empty row, so only the digests can agree.
-    let judge = |y: &_| Ok((of_vector(y)?, Target::Peer(peer, None)));
-    table.row("spmv", call, expected, judge);
+fn spmv(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) -> Result {
+    let expected = host.sum(|i, j, v| term(i, 0, v * factor(j)));
+    let x = ClVector::from_dense(&table.ctx, &Vec::from_iter((0..host.size).map(factor)))?;
+    let (mut y, semiring) = (x.clone(), plus_times());
+    for (name, a) in [("spmv", a), ("spmv, prepared", &a.prepare()?)] {
+        let call = || a.spmv_into(&x, &semiring, &mut y).map(|()| y.clone());
+        // The peer's result has a zero for each empty row, so only the digests can agree.
+        table.row(name, call, expected, |y| Ok((of_vector(y)?, Target::Peer("spmv", None))));
+    }
+    table.row("prepare", || a.prepare(), host.sum(term), |a| Ok((of_matrix(a)?, Target::None)));
     Ok(())
 }
 
@@ -106,10 +128,7 @@ fn with_the_transpose(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) ->
     table.row("CSR to CSC", transpose, transposed, |c| Ok((of_matrix(c)?, Target::None)));
 
     let b = transpose()?;
-    let plus = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
-        (Some(l), Some(r)) => Some(l + r),
-        _ => l.or(r),
-    });
+    let plus = plus();
     let (union, expected) = (|| a.map2(&b, &plus), host.sum(term) + transposed);
     table.row("map2, A + Aᵀ", union, expected, |c| {
         let bytes = offsets + 16 * entries + 8 * c.nnz();
@@ -132,7 +151,7 @@ fn with_the_transpose(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) ->
 fn frontiers(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) -> Result {
     let semiring = plus_times();
     for percent in [1, 10] {
-        let is_present = |i: usize| (weight(i).0 >> 32) % 100 < percent;
+        let is_present = |i: usize| is_in_frontier(i, percent);
         let pairs = (0..host.size).filter(|&i| is_present(i)).map(|i| (i, 1.0));
         let x = ClVector::from_pairs(&table.ctx, host.size, pairs)?;
         let expected = host.sum(|i, j, v| term(j, 0, if is_present(i) { v } else { 0.0 }));
@@ -140,22 +159,5 @@ fn frontiers(table: &mut Table, host: &Generated, a: &ClMatrix<f32>) -> Result {
         let judge = |y: &_| Ok((of_vector(y)?, Target::None));
         table.row(&name, || x.spmspv(a, &semiring), expected, judge);
     }
-    let source = host.hub();
-    let judge = |levels: &_| Ok((of_vector(levels)?, Target::None));
-    table.row("bfs", || bfs(a, source), of_levels(host, source), judge);
     Ok(())
-}
-
-fn of_levels(graph: &Generated, source: usize) -> Digest {
-    let (mut levels, mut queue) = (vec![None; graph.size], VecDeque::from([(source, 0.0)]));
-    levels[source] = Some(0.0);
-    while let Some((vertex, level)) = queue.pop_front() {
-        for &next in &graph.columns[graph.span(vertex)] {
-            if levels[next].is_none() {
-                levels[next] = Some(level + 1.0);
-                queue.push_back((next, level + 1.0));
-            }
-        }
-    }
-    digest::sum(graph.size, |i| term(i, 0, levels[i].unwrap_or(0.0)))
 }

@@ -34,17 +34,18 @@ pub fn report(table: &mut Table, family: Family, entries: usize) -> Result {
     if shrunk > 1 {
         println!("The input is 1/{shrunk} of the size asked for, to keep them under {most}.");
     }
-    let peer = Peer::start(table.ctx.device(), "spgemm", &host, &vec![0.0; host.size]);
+    table.peer = Peer::start(table.ctx.device(), &host);
     table.print_titles();
 
     let semiring = plus_times();
-    let judge = |c: &ClMatrix<f32>| Ok((digest::of_matrix(c)?, Target::Peer(peer, Some(c.nnz()))));
+    let judge =
+        |c: &ClMatrix<f32>| Ok((digest::of_matrix(c)?, Target::Peer("spgemm", Some(c.nnz()))));
     table.row("A·A", || a.spgemm(&a, &semiring), of_square(&host), judge);
     Ok(())
 }
 
 /// wᵀ·(A·A)·w, as wᵀ·A·(A·w).
-fn of_square(a: &Generated) -> Digest {
+pub fn of_square(a: &Generated) -> Digest {
     let times = |value: f32, digest: Digest| Wrapping(value as u64) * digest;
     let weigh = |k| a.row(k).map(|(j, v)| times(v, weight(j))).sum::<Digest>();
     let inner = in_parallel(a.size, |rows| rows.map(weigh).collect::<Vec<_>>()).concat();

@@ -21,12 +21,13 @@ pub enum Target {
     None,
     /// The fewest bytes that it could read and write.
     Bytes(usize),
-    /// Its entries are compared too, if ours are given.
-    Peer(Peer, Option<usize>),
+    /// The peer's operation of this name. Its entries are compared too, if ours are given.
+    Peer(&'static str, Option<usize>),
 }
 
 pub struct Table {
     pub ctx: Context,
+    pub peer: Option<Peer>,
     /// In bytes a millisecond.
     bandwidth: f64,
     failures: usize,
@@ -34,7 +35,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(ctx: &Context) -> Self {
-        Self { ctx: ctx.clone(), bandwidth: f64::NAN, failures: 0 }
+        Self { ctx: ctx.clone(), peer: None, bandwidth: f64::NAN, failures: 0 }
     }
 
     pub fn measure_bandwidth(&mut self, entries: usize) -> Result {
@@ -83,20 +84,29 @@ impl Table {
     }
 
     fn time(
-        &self,
+        &mut self,
         call: &mut dyn FnMut() -> sparsecl::Result<()>,
         digest: Digest,
-        mut target: Target,
+        target: Target,
     ) -> Result<String> {
-        if let Target::Peer(Peer::Ready(peer), entries) = &target
-            && (peer.digest != digest || entries.is_some_and(|ours| ours != peer.entries))
-        {
-            return Err("the peer's result differs from ours, which the host confirms".into());
+        let mut peer = None;
+        if let (&Target::Peer(operation, entries), Some(present)) = (&target, &mut self.peer) {
+            match present.compute(operation) {
+                Ok(theirs) if theirs == (digest, entries.unwrap_or(theirs.1)) => {
+                    peer = Some(present)
+                }
+                Ok(_) => {
+                    return Err(
+                        "the peer's result differs from ours, which the host confirms".into()
+                    );
+                }
+                Err(error) => eprintln!("The peer's {operation} failed: {error}"),
+            }
         }
         let measured = Bench::new().warmups(0).repeats(3);
         let measured = measured.run(&self.ctx, &mut *call)?;
         let mut sides: Vec<TimedSide> = vec![on_device(&self.ctx, call)];
-        if let Target::Peer(Peer::Ready(peer), _) = &mut target {
+        if let Some(peer) = peer {
             sides.push(Box::new(|| peer.time().unwrap_or(f64::NAN)));
         }
         let times = medians_in_turns(sides);
@@ -104,8 +114,8 @@ impl Table {
         let verdict = |is_met| if is_met { "met" } else { "MISSED" };
         let against = match target {
             Target::None => "| | |".into(),
-            Target::Peer(Peer::Absent, _) => "absent | absent | |".into(),
-            Target::Peer(Peer::Ready(_), _) if times[1].is_finite() => {
+            Target::Peer(..) if self.peer.is_none() => "absent | absent | |".into(),
+            Target::Peer(..) if times.get(1).is_some_and(|time| time.is_finite()) => {
                 let ratio = times[1] / times[0];
                 let verdict = verdict(ratio >= RATIO_TARGET);
                 format!("{:.3} | {ratio:.2} | | {verdict}", times[1])
