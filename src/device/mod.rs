@@ -19,6 +19,7 @@ pub(crate) mod host_memory;
 mod kernel_times;
 mod launch;
 mod machine;
+mod mapping;
 mod outcomes;
 mod pages;
 mod pocl;

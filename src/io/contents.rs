@@ -1,11 +1,11 @@
 //! A file on the host, in the type that holds its values exactly.
 
 use super::exact::Exact;
-use super::file::{Facts, GraphFile, Opened};
+use super::file::{Facts, GraphFile, Source};
 use super::matrix_market::Field;
 use super::merge::{merge, sort};
-use super::text::{Fault, Text, ensure_room};
-use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
+use super::text::{Fault, ensure_room};
+use super::{Dtype, FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::Result;
 
 /// Entries whose type was chosen by their file.
@@ -33,10 +33,13 @@ pub struct FileContents {
     pub triplets: AnyTriplets,
     /// The name of each row and column.
     pub vertices: Vertices,
-    /// Whether it is an edge list rather than a Matrix Market file. DIMACS, PACE and METIS files are.
+    /// Whether it is an edge list rather than a Matrix Market or `.npz` file. DIMACS, PACE and METIS
+    /// files are.
     pub is_edge_list: bool,
     /// Whether it is a dense Matrix Market array, whose zeros are no edges.
     pub is_array: bool,
+    /// The type of the values, if it is an `.npz` file.
+    pub dtype: Option<Dtype>,
     /// How many entries were merged into another at the same position. An edge that an undirected
     /// graph lists both ways with one weight does not count.
     pub repeats: usize,
@@ -50,7 +53,7 @@ pub struct FileContents {
 
 impl GraphReader {
     /// Reads the entries that [`read`](Self::read) would, but on the host and in a type that the
-    /// file chooses: that of its banner or, for an edge list, an integer type if every weight is
+    /// file chooses: that of its banner, the widest of its `dtype`'s kind or, for an edge list, an integer type if every weight is
     /// spelled with digits alone. A `pattern` file whose repeats add up gives integers.
     ///
     /// ```
@@ -62,33 +65,28 @@ impl GraphReader {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn read_any<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        self.open(input.into(), |opened, text| self.contents(opened, text, true))
+        self.open(input.into(), |source| self.contents(source, true))
     }
 
     /// The same as [`read_any`](Self::read_any), but it ignores the values and gives a pattern. A
     /// dense array's zeros are not in it.
     pub fn read_pattern<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
         let reader = self.clone().merge(Merge::Max);
-        reader.open(input.into(), |opened, text| reader.contents(opened, text, false))
+        reader.open(input.into(), |source| reader.contents(source, false))
     }
 
-    fn contents(
-        &self,
-        opened: Opened,
-        text: &mut Text,
-        with_values: bool,
-    ) -> Result<FileContents, Fault> {
-        let (mut triplets, facts) = match opened.field() {
+    fn contents(&self, mut source: Source, with_values: bool) -> Result<FileContents, Fault> {
+        let (mut triplets, facts) = match source.field() {
             _ if !with_values => {
-                let GraphFile { mut edges, facts } = opened.read::<bool>(self, text)?;
+                let GraphFile { mut edges, facts } = source.read::<bool>(self)?;
                 edges.entries.retain(|entry| entry.2 || !facts.is_array);
                 (AnyTriplets::Pattern(edges.map(|_| true)), facts)
             }
-            Some(Field::Real) => opened.read(self, text)?.split(AnyTriplets::Real),
-            Some(Field::Complex) => opened.read(self, text)?.split(AnyTriplets::Complex),
-            Some(Field::Pattern) => opened.read(self, text)?.split(AnyTriplets::Integer),
+            Some(Field::Real) => source.read(self)?.split(AnyTriplets::Real),
+            Some(Field::Complex) => source.read(self)?.split(AnyTriplets::Complex),
+            Some(Field::Pattern) => source.read(self)?.split(AnyTriplets::Integer),
             Some(Field::Integer) | None => {
-                let GraphFile { edges, facts } = opened.read(self, text)?;
+                let GraphFile { edges, facts } = source.read(self)?;
                 (Exact::settle(edges)?, facts)
             }
         };
@@ -112,14 +110,15 @@ impl GraphReader {
             let text = text.trim_start_matches(['%', '#']);
             text.strip_prefix(' ').unwrap_or(text).to_owned()
         };
-        ensure_room::<u8>(text.comments().map(|line| 3 * line.text.len() + 64).sum())?;
-        let comments = text.comments().filter(|line| Some(line.number) != facts.header_line);
+        ensure_room::<u8>(source.comments().map(|line| 3 * line.text.len() + 64).sum())?;
+        let comments = source.comments().filter(|line| Some(line.number) != facts.header_line);
         let comments = comments.map(|line| without_mark(line.text));
         Ok(FileContents {
             triplets,
             vertices: facts.vertices,
             is_edge_list: facts.is_edge_list,
             is_array: facts.is_array,
+            dtype: facts.dtype,
             repeats,
             comments: comments.chain(facts.titles).collect(),
             unread_columns: facts.unread_columns,

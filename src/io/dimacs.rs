@@ -62,7 +62,7 @@ impl Problem {
         })
     }
 
-    pub fn read<T: Parse>(self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
+    pub fn read<T: Parse>(&self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
         let (mut entries, mut has_weights) = (Vec::new(), false);
         let edge = |line: Line| {
             if is_remark(line) {

@@ -29,10 +29,18 @@ pub trait Parse: Copy + PartialEq + Send + Sync {
         std::any::type_name::<Self>()
     }
 
+    /// Why a complex file is not read, unless `TAKES_COMPLEX` holds.
+    fn refusal_of_complex() -> String {
+        let name = Self::name_in_messages();
+        format!("complex values do not fit in {name}; read them as (f32, f32) or (f64, f64)")
+    }
+
     /// A number from 0 to 127, which every type holds.
     fn from_small(value: u8) -> Self;
 
     fn from_whole(value: i128) -> Result<Self, BadNumber>;
+
+    fn from_real(value: f64) -> Result<Self, BadNumber>;
 
     fn from_text(text: &[u8]) -> Result<Self, BadNumber>;
 
@@ -82,6 +90,10 @@ impl Parse for bool {
         Ok(value != 0)
     }
 
+    fn from_real(value: f64) -> Result<Self, BadNumber> {
+        Ok(value != 0.0)
+    }
+
     fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
         match number::real::<f64>(text) {
             Err(BadNumber::OutOfRange) => Ok(true),
@@ -128,6 +140,14 @@ macro_rules! integer_elements {
             #[inline]
             fn from_whole(value: i128) -> Result<Self, BadNumber> {
                 Self::try_from(value).map_err(|_| BadNumber::OutOfRange)
+            }
+
+            #[inline]
+            fn from_real(value: f64) -> Result<Self, BadNumber> {
+                match value.fract() == 0.0 {
+                    true => Self::from_whole(value as i128),
+                    false => Err(BadNumber::NotWhole),
+                }
             }
 
             #[inline]
@@ -180,6 +200,14 @@ macro_rules! float_and_complex_elements {
             }
 
             #[inline]
+            fn from_real(value: f64) -> Result<Self, BadNumber> {
+                match (value as Self).is_infinite() && value.is_finite() {
+                    true => Err(BadNumber::OutOfRange),
+                    false => Ok(value as Self),
+                }
+            }
+
+            #[inline]
             fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
                 number::real(text)
             }
@@ -218,6 +246,10 @@ macro_rules! float_and_complex_elements {
 
             fn from_whole(value: i128) -> Result<Self, BadNumber> {
                 Ok((value as $float, 0.0))
+            }
+
+            fn from_real(value: f64) -> Result<Self, BadNumber> {
+                Ok((<$float>::from_real(value)?, 0.0))
             }
 
             #[inline]

@@ -67,6 +67,10 @@ impl Parse for Exact {
         signed.or_else(|_| u64::from_whole(value).map(Self::Unsigned))
     }
 
+    fn from_real(value: f64) -> Result<Self, BadNumber> {
+        Ok(Self::Real(value))
+    }
+
     #[inline]
     fn from_text(text: &[u8]) -> Result<Self, BadNumber> {
         match text.iter().all(|byte| b"0123456789+-".contains(byte)) {

@@ -1,15 +1,69 @@
-//! Telling which kind of file a text is, and what every kind gives.
+//! Telling which kind a file is, and what every kind gives.
 
 use std::path::Path;
 
+use npyz::TypeChar;
+
 use super::element::Parse;
 use super::file_name::ending;
+use super::input::Content;
 use super::matrix_market::{self, Banner, Field, Header, Symmetry};
+use super::npz::{Dtype, Npz};
 use super::options::Hints;
 use super::text::{Fault, Line, Text, words};
 use super::{GraphReader, Triplets, Vertices, dimacs, edge_list, metis};
+use crate::storage::widen_shape;
 
-/// A file whose entries come next.
+/// A file of a known kind, whose shape suits its reader.
+pub enum Source<'a> {
+    Text(Opened, Box<Text<'a>>),
+    Npz(Box<Npz<'a>>),
+}
+
+impl<'a> Source<'a> {
+    pub fn new(reader: &GraphReader, content: Content<'a>, name: &Path) -> Result<Self, Fault> {
+        match content {
+            Content::Text(mut text) => Ok(Self::Text(Opened::new(reader, &mut text, name)?, text)),
+            Content::Npz(_) if reader.hints.columns.is_some() => {
+                let reason = "an .npz file has no columns to choose; leave out `--columns`";
+                Err(Fault::Values(reason.into()))
+            }
+            Content::Npz(npz) => {
+                reader.check_shape(widen_shape(npz.shape)).map_err(Fault::Values)?;
+                Ok(Self::Npz(npz))
+            }
+        }
+    }
+
+    /// What kind of numbers the file says that it has.
+    pub fn field(&self) -> Option<Field> {
+        match self {
+            Self::Text(Opened::MatrixMarket(header), _) => Some(header.banner.field),
+            Self::Text(..) => None,
+            Self::Npz(npz) => Some(match npz.dtype.kind() {
+                TypeChar::Bool => Field::Pattern,
+                TypeChar::Float => Field::Real,
+                TypeChar::Complex => Field::Complex,
+                _ => Field::Integer,
+            }),
+        }
+    }
+
+    pub fn read<T: Parse>(&mut self, reader: &GraphReader) -> Result<GraphFile<T>, Fault> {
+        match self {
+            Self::Text(opened, text) => opened.read(reader, text),
+            Self::Npz(npz) => Ok(GraphFile { facts: npz.facts(reader)?, edges: npz.triplets()? }),
+        }
+    }
+
+    /// The comments that have been read.
+    pub fn comments(&self) -> impl Iterator<Item = Line<'_>> {
+        let text = if let Self::Text(_, text) = self { Some(text) } else { None };
+        text.into_iter().flat_map(|text| text.comments())
+    }
+}
+
+/// A text whose entries come next.
 pub enum Opened {
     MatrixMarket(Header),
     Dimacs(dimacs::Problem),
@@ -32,12 +86,7 @@ impl Opened {
                 return Err(Fault::Line(banner.line, reason.into()));
             }
             let header = Header::read(text, banner)?;
-            let (rows, columns) = header.shape;
-            if rows != columns && (reader.undirected || !reader.takes_any_shape()) {
-                let reason =
-                    format!("a graph's matrix is square, but this one is {rows}×{columns}");
-                return Err(Fault::Line(header.size_line, reason));
-            }
+            reader.check_shape(header.shape).map_err(|why| Fault::Line(header.size_line, why))?;
             return Ok(Self::MatrixMarket(header));
         }
         if hints.columns.is_none() {
@@ -56,36 +105,29 @@ impl Opened {
         Declared::read(text, hints).map(Self::EdgeList)
     }
 
-    pub fn field(&self) -> Option<Field> {
-        match self {
-            Self::MatrixMarket(header) => Some(header.banner.field),
-            _ => None,
-        }
-    }
-
     pub fn read<T: Parse>(
-        self,
+        &self,
         reader: &GraphReader,
         text: &mut Text,
     ) -> Result<GraphFile<T>, Fault> {
         let file = match self {
-            Self::MatrixMarket(header) => read_matrix(&header, text, reader.takes_any_shape()),
+            Self::MatrixMarket(header) => read_matrix(header, text, reader.takes_any_shape()),
             Self::Dimacs(problem) => problem.read(text),
             Self::Metis(sizes) => sizes.read(text),
-            Self::EdgeList(declared) => edge_list::read(text, &reader.hints, declared),
+            Self::EdgeList(declared) => edge_list::read(text, &reader.hints, *declared),
         }?;
+        reader.check_sets(&file.facts)?;
         let Triplets { shape, entries } = &file.edges;
-        let reason = match file.facts.vertices.is_bipartite() {
-            true if reader.mirrors(&file.facts) => "a bipartite graph is a rectangular matrix, which cannot be undirected".into(),
-            true if !reader.takes_any_shape() => "the graph is bipartite, so it is no square matrix; it can be read only as a rectangular one (`--bipartite`)".into(),
-            _ if file.facts.is_edge_list && entries.len().max(shape.0).max(shape.1) > u32::MAX as usize => format!("the edges or vertices pass the limit of {}", u32::MAX),
-            _ => return Ok(file),
-        };
-        Err(Fault::Values(reason))
+        if file.facts.is_edge_list && entries.len().max(shape.0).max(shape.1) > u32::MAX as usize {
+            let reason = format!("the edges or vertices pass the limit of {}", u32::MAX);
+            return Err(Fault::Values(reason));
+        }
+        Ok(file)
     }
 }
 
 /// What the caller, and the lines above an edge list's rows, say about it.
+#[derive(Clone, Copy)]
 pub struct Declared {
     pub delimiter: Option<u8>,
     pub is_undirected: bool,
@@ -180,17 +222,7 @@ impl<T> GraphFile<T> {
         has_weights: bool,
     ) -> Self {
         let shape = (vertices.len(), vertices.columns().len());
-        let facts = Facts {
-            vertices,
-            direction,
-            has_weights,
-            is_edge_list: true,
-            is_array: false,
-            titles: Vec::new(),
-            header_line: None,
-            unread_columns: Vec::new(),
-            assumptions: Vec::new(),
-        };
+        let facts = Facts::new(vertices, direction, has_weights);
         Self { edges: Triplets { shape, entries }, facts }
     }
 
@@ -214,13 +246,38 @@ pub struct Facts {
     pub vertices: Vertices,
     pub direction: Direction,
     pub has_weights: bool,
-    /// Whether it is of any kind but Matrix Market.
+    /// Whether it is of any kind but Matrix Market and `.npz`.
     pub is_edge_list: bool,
     pub is_array: bool,
+    /// The type of an `.npz` file's values.
+    pub dtype: Option<Dtype>,
     /// The lines above an edge list's table.
     pub titles: Vec<String>,
     /// The line of its header, which may be a comment.
     pub header_line: Option<u64>,
     pub unread_columns: Vec<String>,
     pub assumptions: Vec<String>,
+}
+
+impl Facts {
+    /// Those of an edge list that says nothing else.
+    pub fn new(vertices: Vertices, direction: Direction, has_weights: bool) -> Self {
+        Self {
+            vertices,
+            direction,
+            has_weights,
+            is_edge_list: true,
+            is_array: false,
+            dtype: None,
+            titles: Vec::new(),
+            header_line: None,
+            unread_columns: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    /// Whether a repeat says nothing new, as among edges without weights and NumPy's booleans.
+    pub fn counts_repeats_once(&self) -> bool {
+        !self.has_weights || self.dtype == Some(Dtype::Bool)
+    }
 }

@@ -27,3 +27,12 @@ pub fn check_text_name(path: &Path) -> Result<()> {
     let reason = format!("{} would hold text, but .{ending} is a binary format", path.display());
     Err(Error::invalid("path", reason))
 }
+
+/// Refuses to put an `.npz` archive where [`write_file`](super::replace::write_file) would gzip it.
+pub fn check_npz_name(path: &Path) -> Result<()> {
+    if !has_extension(path, "gz") {
+        return Ok(());
+    }
+    let reason = format!("SciPy could not open {}; leave out the .gz", path.display());
+    Err(Error::invalid("path", reason))
+}

@@ -1,8 +1,11 @@
 //! Graphs from any kind of file, in the caller's type.
 
-use super::file::{Facts, GraphFile, Opened};
+use std::path::Path;
+
+use super::file::{Facts, GraphFile, Source};
 use super::merge::{merge, mirror, pair_off, sort, with_reverses};
-use super::text::{Fault, Text};
+use super::npz::Npz;
+use super::text::Fault;
 use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::{ClMatrix, Context, Element, Error, Op, Result};
 
@@ -27,9 +30,9 @@ pub struct Graph<T: Element> {
 impl GraphReader {
     /// Reads a graph onto the device.
     ///
-    /// Repeated Matrix Market entries add up, and a repeated edge without a weight counts once. An
-    /// undirected edge that is listed both ways with one weight is one edge. Any other repeat is
-    /// an error, unless [`merge`](Self::merge) says what it means.
+    /// Repeated Matrix Market and `.npz` entries add up, and a repeated edge without a weight counts
+    /// once. An undirected edge that is listed both ways with one weight is one edge. Any other
+    /// repeat is an error, unless [`merge`](Self::merge) says what it means.
     pub fn read<'a, T: FileElement>(
         &self,
         ctx: &Context,
@@ -38,8 +41,14 @@ impl GraphReader {
         let input = input.into();
         let name = input.name.clone();
         let blame = |fault: Fault| fault.in_file(&name);
-        let GraphFile { mut edges, facts } =
-            self.open(input, |opened, text| opened.read::<T>(self, text))?;
+        let mut source = self.open(input, Ok)?;
+        if let Source::Npz(npz) = &source
+            && let Some(graph) = self.read_arrays(ctx, npz, &name)?
+        {
+            return Ok(graph);
+        }
+        let GraphFile { mut edges, facts } = source.read::<T>(self).map_err(blame)?;
+        drop(source);
         let (mut mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
         match self.adds_entries(&facts) {
             true if mirrors => {
@@ -72,6 +81,25 @@ impl GraphReader {
         Ok(self.graph(adjacency?, with_reverses(&edges.entries, mirrors).count(), facts))
     }
 
+    /// An archive's arrays as they are, unless the host must see its entries: to mirror them, to
+    /// sort a few, or to name the one whose sum overflows.
+    fn read_arrays<T: FileElement>(
+        &self,
+        ctx: &Context,
+        npz: &Npz,
+        name: &Path,
+    ) -> Result<Option<Graph<T>>> {
+        if self.undirected || npz.len <= ctx.machine().grain {
+            return Ok(None);
+        }
+        let facts = npz.facts(self).map_err(|fault| fault.in_file(name))?;
+        let rule = self.rule(&facts).filter(|_| !self.adds_entries(&facts)).unwrap_or(Merge::Sum);
+        match npz.upload(ctx, name, !facts.has_weights, &rule.op()) {
+            Err(Error::Closure { .. }) => Ok(None),
+            adjacency => Ok(Some(self.graph(adjacency?, npz.len as usize, facts))),
+        }
+    }
+
     /// Reads a graph onto the device, and combines the repeats that
     /// [`read_edges`](Self::read_edges) gives with a closure, in the file's order.
     pub fn read_with<'a, T: FileElement>(
@@ -98,8 +126,8 @@ impl GraphReader {
     }
 
     fn list<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
-        self.open(input, |opened, text| {
-            let mut file = opened.read(self, text)?;
+        self.open(input, |mut source| {
+            let mut file = source.read(self)?;
             self.add_reverses(&mut file.edges.entries, &file.facts, self.merge)?;
             if self.merge.is_some() {
                 merge(&mut file.edges.entries, self.merge, &file.facts.vertices)?;
@@ -126,12 +154,12 @@ impl GraphReader {
     }
 
     /// Gives `read` the file, once its kind is known.
-    pub(super) fn open<R>(
+    pub(super) fn open<'a, R>(
         &self,
-        input: Input,
-        read: impl FnOnce(Opened, &mut Text) -> Result<R, Fault>,
+        input: Input<'a>,
+        read: impl FnOnce(Source<'a>) -> Result<R, Fault>,
     ) -> Result<R> {
-        input.read(self.hints.validate()?, |text, name| read(Opened::new(self, text, name)?, text))
+        input.read(self.hints.validate()?, |content, name| read(Source::new(self, content, name)?))
     }
 
     /// For a matrix that was assembled from so many `listed` entries.

@@ -8,11 +8,14 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
+use super::file_name::ending;
+use super::npz::{Npz, Store};
 use super::patience::Patience;
 use super::text::{Fault, Text};
 use crate::Result;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 /// Packed files that are not read: the kind, and where it has which bytes.
 const ARCHIVES: [(&str, usize, &[u8]); 7] = [
     (".bz2", 4, b"1AY&SY"),
@@ -25,9 +28,16 @@ const ARCHIVES: [(&str, usize, &[u8]); 7] = [
 ];
 
 pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
-type Report<'a> = Box<dyn FnMut(u64, Option<u64>) + Send + 'a>;
+pub(super) type Report<'a> = Box<dyn FnMut(u64, Option<u64>) + Send + 'a>;
 
-/// A file or a stream for a reader, plain or gzipped. Any path converts into one.
+/// What an input's first bytes show it to be.
+pub(crate) enum Content<'a> {
+    Text(Box<Text<'a>>),
+    Npz(Box<Npz<'a>>),
+}
+
+/// A file or a stream for a reader, plain or gzipped. Any path converts into one. An `.npz` archive
+/// that is no plain file is held in memory while it is read.
 ///
 /// ```
 /// use sparsecl::io::{Input, read_matrix_market};
@@ -64,24 +74,29 @@ impl<'a> Input<'a> {
         Self { report: Some(Box::new(report)), ..self }
     }
 
-    /// Gives `read` the text and its name, and puts that name on any fault.
-    pub(super) fn read<R>(
+    /// Gives `read` the content and its name, and puts that name on any fault.
+    pub(crate) fn read<R>(
         self,
         encoding: Option<&'static Encoding>,
-        read: impl FnOnce(&mut Text, &Path) -> Result<R, Fault>,
+        read: impl FnOnce(Content<'a>, &Path) -> Result<R, Fault>,
     ) -> Result<R> {
         let name = self.name.clone();
-        let text = self.open(encoding).map_err(Fault::Io);
-        text.and_then(|mut text| read(&mut text, &name)).map_err(|fault| fault.in_file(&name))
+        let content = self.open(encoding);
+        content.and_then(|content| read(content, &name)).map_err(|fault| fault.in_file(&name))
     }
 
-    fn open(self, encoding: Option<&'static Encoding>) -> io::Result<Text<'a>> {
+    fn open(self, encoding: Option<&'static Encoding>) -> Result<Content<'a>, Fault> {
+        let npz = |store| Ok(Content::Npz(Box::new(Npz::open(store)?)));
         let (mut bytes, total): (Bytes, _) = match self.stream {
             Some(stream) => (stream, None),
             None => {
-                let file = File::open(self.name)?;
+                let file = File::open(&self.name)?;
                 let facts = file.metadata()?;
-                (Box::new(file), facts.is_file().then_some(facts.len()))
+                let (start, total) = (first_bytes(&file)?, facts.is_file().then_some(facts.len()));
+                if let Some(len) = total.filter(|_| is_npz(&start, &self.name)) {
+                    return npz(Store::of_file(file, len, self.report));
+                }
+                (Box::new(Cursor::new(start).chain(file)), total)
             }
         };
         if let Some(report) = self.report {
@@ -92,25 +107,44 @@ impl<'a> Input<'a> {
         if is_zipped {
             (start, bytes) = peek(Box::new(MultiGzDecoder::new(bytes)))?;
         }
+        if is_npz(&start, &self.name) {
+            return npz(Store::of_stream(bytes)?);
+        }
         let has =
             |at: usize, magic: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(magic));
-        match ARCHIVES.iter().find(|&&(_, at, magic)| has(at, magic)) {
-            Some((kind, ..)) => Err(io::Error::new(
-                io::ErrorKind::InvalidData,
-                format!(
-                    "this is a {kind} file; unpack it first, or save a workbook as CSV, as only plain \
-                     text and gzip are read"
-                ),
-            )),
-            None => Ok(Text::new(bytes, encoding, Patience::new(is_zipped || total.is_none()))),
-        }
+        let reason = match ARCHIVES.iter().find(|&&(_, at, magic)| has(at, magic)) {
+            Some((kind, ..)) => format!(
+                "this is a {kind} file; unpack it first, or save a workbook as CSV, as only plain \
+                 text, gzip and .npz are read"
+            ),
+            None if has(0, NPY_MAGIC) => {
+                "this is one NumPy array; save a matrix with `scipy.sparse.save_npz`".into()
+            }
+            None => {
+                let patience = Patience::new(is_zipped || total.is_none());
+                return Ok(Content::Text(Box::new(Text::new(bytes, encoding, patience))));
+            }
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidData, reason).into())
     }
+}
+
+/// Whether it is a zip archive that starts with an array, or is named as one and is no text.
+fn is_npz(start: &[u8], name: &Path) -> bool {
+    let has_array = memchr::memmem::find(start, b".npy").is_some();
+    let is_other = start.starts_with(&GZIP_MAGIC) || start.starts_with(NPY_MAGIC);
+    (start.starts_with(b"PK\x03\x04") && has_array)
+        || (ending(name) == "npz" && start.contains(&0) && !is_other)
+}
+
+fn first_bytes(bytes: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    bytes.take(512).read_to_end(&mut start).map(|_| start)
 }
 
 /// The first bytes, which tell the kind of file, and the whole stream again.
 fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
-    let mut start = Vec::new();
-    bytes.by_ref().take(512).read_to_end(&mut start)?;
+    let start = first_bytes(&mut bytes)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }
 

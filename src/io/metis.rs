@@ -54,7 +54,7 @@ impl Sizes {
         })
     }
 
-    pub fn read<T: Parse>(self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
+    pub fn read<T: Parse>(&self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
         let neighbours = |line: Line, items: &mut Vec<Item<T>>| {
             if line.is_comment() {
                 items.push(Item::Comment);

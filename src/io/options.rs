@@ -2,11 +2,12 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::Merge;
 use super::file::{Direction, Facts};
+use super::text::Fault;
+use super::{Dtype, Merge};
 use crate::{Error, Result};
 
-/// Reads a graph from a Matrix Market file, an edge list, or a DIMACS, PACE or METIS file, plain or
+/// Reads a graph from an edge list, or a Matrix Market, `.npz`, DIMACS, PACE or METIS file, plain or
 /// gzipped, given as a path or another [`Input`](super::Input).
 ///
 /// An entry (i, j) is an edge from i to j. A file that could be read in two ways is an error, which
@@ -113,7 +114,7 @@ impl GraphReader {
     }
 
     /// What a repeated edge means where neither [`merge`](Self::merge) nor the file tells. Matrix
-    /// Market entries still add up, and an edge without a weight still counts once.
+    /// Market and `.npz` entries still add up, and an edge without a weight still counts once.
     pub fn default_merge(mut self, merge: Merge) -> Self {
         self.default_merge = Some(merge);
         self
@@ -174,6 +175,29 @@ impl GraphReader {
         self.rectangular || self.hints.bipartite
     }
 
+    /// Refuses a matrix that is not square, if it must be.
+    pub(super) fn check_shape(&self, (rows, columns): (usize, usize)) -> Result<(), String> {
+        match rows != columns && (self.undirected || !self.takes_any_shape()) {
+            true => Err(format!("a graph's matrix is square, but this one is {rows}×{columns}")),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses two sets of vertices, if there must be one.
+    pub(super) fn check_sets(&self, facts: &Facts) -> Result<(), Fault> {
+        let reason = match facts.vertices.is_bipartite() {
+            true if self.mirrors(facts) => {
+                "a bipartite graph is a rectangular matrix, which cannot be undirected"
+            }
+            true if !self.takes_any_shape() => {
+                "the graph is bipartite, so it is no square matrix; it can be read only as a \
+                 rectangular one (`--bipartite`)"
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::Values(reason.into()))
+    }
+
     pub(super) fn is_undirected(&self, facts: &Facts) -> bool {
         self.undirected || facts.direction != Direction::OneWay
     }
@@ -185,12 +209,12 @@ impl GraphReader {
 
     /// Whether repeats are entries of a matrix, which add up before anything is mirrored.
     pub(super) fn adds_entries(&self, facts: &Facts) -> bool {
-        !facts.is_edge_list && self.merge.is_none()
+        !facts.is_edge_list && self.merge.is_none() && facts.dtype != Some(Dtype::Bool)
     }
 
     /// What the other repeats mean, if that is known.
     pub(super) fn rule(&self, facts: &Facts) -> Option<Merge> {
-        let once = (!facts.has_weights).then_some(Merge::Max);
+        let once = facts.counts_repeats_once().then_some(Merge::Max);
         self.merge.or(once).or(self.default_merge)
     }
 }

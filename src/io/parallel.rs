@@ -21,10 +21,7 @@ pub fn parse_blocks<Item>(
     parse: impl Fn(&Block, &mut Vec<Item>) -> Result<(), Fault> + Sync,
     mut merge: impl FnMut(&Block, Drain<Item>) -> Result<usize, Fault> + Send,
 ) -> Result<(), Fault> {
-    let workers = match text.is_exhausted {
-        true => 1,
-        false => thread::available_parallelism().map_or(1, usize::from),
-    };
+    let most_workers = if text.is_exhausted { 1 } else { MOST_WORKERS };
     let mut patience = text.patience;
     let merge = move |block: &Block, items: Drain<Item>| patience.pass(block, merge(block, items)?);
     let (start, first_turn) = sync_channel(1);
@@ -57,12 +54,19 @@ pub fn parse_blocks<Item>(
             _ = pass_on.send(merge);
         }
     };
+    on_every_core(most_workers, work);
+    first_fault.into_inner().map_or(Ok(()), Err)
+}
+
+/// Runs `work` on this thread and on others, any one of which must be able to do all of it.
+pub fn on_every_core(most_workers: usize, work: impl Fn() + Sync) {
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let workers = if most_workers > 1 { cores().min(most_workers).min(MOST_WORKERS) } else { 1 };
     thread::scope(|scope| {
-        for _ in 1..workers.min(MOST_WORKERS) {
+        for _ in 1..workers {
             // If no thread can be had, this one does all the work.
-            _ = thread::Builder::new().spawn_scoped(scope, work);
+            _ = thread::Builder::new().spawn_scoped(scope, &work);
         }
         work();
     });
-    first_fault.into_inner().map_or(Ok(()), Err)
 }

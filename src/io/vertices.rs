@@ -130,7 +130,8 @@ impl Display for Name {
 /// The names of a graph's vertices, by their index in its adjacency matrix.
 ///
 /// An edge list's vertices are those that occur in it: numbers in ascending order, then text in the
-/// order of its bytes. Those of any other file are 1 to n.
+/// order of its bytes. An `.npz` file has its own names in its own order, or else counts from 0.
+/// Those of any other file are 1 to n.
 #[derive(Clone)]
 pub struct Vertices {
     names: Names,
@@ -139,8 +140,15 @@ pub struct Vertices {
 
 #[derive(Clone)]
 enum Names {
-    OneTo(usize),
-    Sorted(Arc<[Name]>),
+    Counted {
+        first: u64,
+        count: usize,
+    },
+    /// Unless they are in order, `ascending` has their indices in it.
+    Listed {
+        names: Arc<[Name]>,
+        ascending: Option<Arc<[u32]>>,
+    },
 }
 
 /// The number of vertices, and the first few names.
@@ -156,13 +164,31 @@ impl fmt::Debug for Vertices {
 
 impl Vertices {
     pub(super) fn one_to(count: usize) -> Self {
-        let names = Names::OneTo(count);
-        Self { names, columns: None }
+        Self::counted(1, count)
+    }
+
+    pub(super) fn counted(first: u64, count: usize) -> Self {
+        Self { names: Names::Counted { first, count }, columns: None }
     }
 
     pub(super) fn sorted(names: Vec<Name>) -> Self {
-        let names = Names::Sorted(names.into());
-        Self { names, columns: None }
+        Self { names: Names::Listed { names: names.into(), ascending: None }, columns: None }
+    }
+
+    /// Names in any order, or what is wrong with their list.
+    pub(super) fn listed(names: Vec<Name>) -> Result<Self, String> {
+        if names.is_sorted_by(|a, b| a < b) {
+            return Ok(Self::sorted(names));
+        }
+        let name = |index: &u32| &names[*index as usize];
+        let mut ascending = Vec::from_iter(0..names.len() as u32);
+        ascending.sort_by_key(name);
+        if let Some([one, other]) = ascending.array_windows().find(|[a, b]| name(a) == name(b)) {
+            let name = quote(name(one).to_string().as_bytes());
+            return Err(format!("has the name {name} twice, at {one} and {other}"));
+        }
+        let ascending = Some(ascending.into());
+        Ok(Self { names: Names::Listed { names: names.into(), ascending }, columns: None })
     }
 
     pub(super) fn with_columns(self, columns: Self) -> Self {
@@ -185,11 +211,16 @@ impl Vertices {
         self.agrees_with(&Self::one_to(self.len()))
     }
 
+    /// The first name, if the vertices only count up from 1 or from 0.
+    pub fn counts_from(&self) -> Option<u64> {
+        [1, 0].into_iter().find(|&first| self.agrees_with(&Self::counted(first, self.len())))
+    }
+
     /// The names that either has, over which the matrices of two edge lists line up.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        if self.count_from_one() && other.count_from_one() {
-            return Self::one_to(self.len().max(other.len()));
+        if let Some(first) = self.counts_from().filter(|&own| Some(own) == other.counts_from()) {
+            return Self::counted(first, self.len().max(other.len()));
         }
         let both = [self, other].map(|set| (0..).map_while(|index| set.get(index)));
         let mut names: Vec<_> = both.into_iter().flatten().collect();
@@ -202,22 +233,18 @@ impl Vertices {
     /// that occur in it, so the matrices of two files line up only if this holds.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (&self.names, &other.names) {
-            (Names::OneTo(_), Names::OneTo(_)) => true,
-            (Names::Sorted(own), Names::Sorted(other)) => {
-                own.iter().zip(&**other).all(|(a, b)| a == b)
+            (Names::Counted { first, .. }, Names::Counted { first: other_first, .. }) => {
+                first == other_first || self.is_empty() || other.is_empty()
             }
-            (Names::OneTo(count), Names::Sorted(names))
-            | (Names::Sorted(names), Names::OneTo(count)) => (1..=*count as u64)
-                .zip(&**names)
-                .all(|(number, name)| *name == Name::Number(number)),
+            _ => (0..self.len().min(other.len())).all(|index| self.get(index) == other.get(index)),
         }
     }
 
     /// The number of vertices.
     pub fn len(&self) -> usize {
         match &self.names {
-            Names::OneTo(count) => *count,
-            Names::Sorted(names) => names.len(),
+            Names::Counted { count, .. } => *count,
+            Names::Listed { names, .. } => names.len(),
         }
     }
 
@@ -231,19 +258,25 @@ impl Vertices {
         self.get(index)
     }
 
-    fn get(&self, index: usize) -> Option<Name> {
+    pub(super) fn get(&self, index: usize) -> Option<Name> {
         match &self.names {
-            Names::OneTo(count) => (index < *count).then(|| Name::Number(index as u64 + 1)),
-            Names::Sorted(names) => names.get(index).cloned(),
+            &Names::Counted { first, count } => {
+                (index < count).then(|| Name::Number(first + index as u64))
+            }
+            Names::Listed { names, .. } => names.get(index).cloned(),
         }
     }
 
     /// The index of the vertex called `name`, if there is one.
     pub fn index_of(&self, name: &str) -> Option<usize> {
         let find = |name: Name| match (&self.names, name) {
-            (Names::Sorted(names), name) => names.binary_search(&name).ok(),
-            (&Names::OneTo(count), Name::Number(number @ 1..)) => {
-                (number <= count as u64).then(|| number as usize - 1)
+            (Names::Listed { names, ascending: None }, name) => names.binary_search(&name).ok(),
+            (Names::Listed { names, ascending: Some(order) }, name) => {
+                let rank = order.binary_search_by_key(&&name, |&index| &names[index as usize]);
+                Some(order[rank.ok()?] as usize)
+            }
+            (&Names::Counted { first, count }, Name::Number(number)) => {
+                number.checked_sub(first).filter(|&at| at < count as u64).map(|at| at as usize)
             }
             _ => None,
         };

@@ -12,6 +12,7 @@ pub use write::{MatrixMarketWriter, write_matrix_market};
 use std::collections::HashSet;
 
 use super::element::Parse;
+use super::input::Content;
 use super::parallel::parse_blocks;
 use super::text::{Block, Fault, Line, Text, words};
 use super::{FileElement, Input, Triplets};
@@ -30,10 +31,13 @@ use crate::device::reserve_on_huge_pages;
 /// # Ok::<(), sparsecl::Error>(())
 /// ```
 pub fn read_matrix_market<'a, T: FileElement>(input: impl Into<Input<'a>>) -> Result<Triplets<T>> {
-    input.into().read(None, |text, _| {
-        let banner = Banner::find(text)?.ok_or_else(Banner::missing)?;
-        let header = Header::read(text, banner)?;
-        read_entries(text, &header)
+    input.into().read(None, |content, _| {
+        let Content::Text(mut text) = content else {
+            return Err(Fault::Values("this is an .npz file, which `read_npz` reads".into()));
+        };
+        let banner = Banner::find(&mut text)?.ok_or_else(Banner::missing)?;
+        let header = Header::read(&mut text, banner)?;
+        read_entries(&mut text, &header)
     })
 }
 
@@ -44,11 +48,7 @@ pub(super) fn read_entries<T: Parse>(
 ) -> Result<Triplets<T>, Fault> {
     let &Header { banner, listed, .. } = header;
     if banner.field == Field::Complex && !T::TAKES_COMPLEX {
-        let reason = format!(
-            "complex values do not fit in {}; read them as (f32, f32) or (f64, f64)",
-            T::name_in_messages()
-        );
-        return Err(Fault::Line(banner.line, reason));
+        return Err(Fault::Line(banner.line, T::refusal_of_complex()));
     }
     let promise = format!("line {} promises {listed}", header.size_line);
 
