@@ -1,12 +1,12 @@
-//! Writing entries from the host, as a Matrix Market file or an edge list.
+//! Writing entries from the host, as a Matrix Market file, an `.npz` file or an edge list.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sparsecl::__private::{check_text_name, ending};
+use sparsecl::__private::{check_npz_name, check_text_name, ending};
 use sparsecl::ClMatrix;
-use sparsecl::io::{MatrixMarketWriter, Triplets};
+use sparsecl::io::{Dtype, MatrixMarketWriter, NpzWriter, Triplets};
 
 use crate::console::is_standard;
 use crate::names::{Names, is_formula, listing};
@@ -38,9 +38,21 @@ pub enum FileFormat {
     /// An edge list with tabs and comments, as SNAP has them
     #[value(alias = "edges", alias = "el")]
     Txt,
+    /// SciPy's binary format
+    Npz,
     /// Matrix Market's dense form, which a dense file keeps
     #[value(skip)]
     Array,
+}
+
+/// What only some formats hold.
+pub struct Extras {
+    /// For Matrix Market and `txt`.
+    pub comments: Vec<String>,
+    /// For `.npz`, whether the rows and the columns are separate sets.
+    pub is_bipartite: bool,
+    /// For `.npz`, the type to store in place of the entries' own.
+    pub dtype: Option<Dtype>,
 }
 
 impl Export {
@@ -57,9 +69,16 @@ impl Export {
 
     /// The format that was asked for, or that the file's name tells.
     fn told_format(&self) -> Result<Option<FileFormat>> {
-        self.file().map_or(Ok(()), check_text_name)?;
         let named = |file| FileFormat::from_str(&ending(file), false).ok();
-        Ok(self.to.or(self.file().and_then(named)))
+        let format = self.to.or(self.file().and_then(named));
+        match (format, self.file()) {
+            (Some(FileFormat::Npz), Some(file)) => check_npz_name(file)?,
+            (Some(FileFormat::Npz), None) if io::stdout().is_terminal() => {
+                return Err("an .npz file is no text for a terminal; name a file with -o".into());
+            }
+            (_, file) => file.map_or(Ok(()), check_text_name)?,
+        }
+        Ok(format)
     }
 
     pub fn format_or(&self, default: FileFormat) -> Result<FileFormat> {
@@ -70,7 +89,7 @@ impl Export {
     pub fn format(&self, default: FileFormat) -> Result<FileFormat> {
         match (self.told_format()?, self.file()) {
             (None, Some(file)) => {
-                let advice = "end it in .mtx, .csv, .tsv or .txt, or give --to";
+                let advice = "end it in .mtx, .npz, .csv, .tsv or .txt, or give --to";
                 Err(format!("the name {} tells no format; {advice}", file.display()).into())
             }
             (told, _) => Ok(told.unwrap_or(default)),
@@ -92,17 +111,27 @@ impl Export {
             FileFormat::Mtx => listing(names, &triplets, is_bipartite || shape.0 != shape.1),
             _ => Vec::new(),
         };
-        self.write(console, format, (triplets, names), &comments)
+        self.write(
+            console,
+            format,
+            (triplets, names),
+            Extras { comments, is_bipartite, dtype: None },
+        )
     }
 
-    /// Writes the entries. Only an edge list has `names`, and CSV and TSV have no `comments`.
+    /// Writes the entries. Matrix Market has no `names`.
     pub fn write<T: FileValue>(
         &self,
         console: &mut Console,
         format: FileFormat,
         (triplets, names): (Triplets<T>, &[Names; 2]),
-        comments: &[String],
+        extras: Extras,
     ) -> Result {
+        let comments = &extras.comments;
+        if format == FileFormat::Npz {
+            let writer = npz(triplets, names, &extras)?;
+            return output::file(console, self.file(), |out| writer.write_to(out));
+        }
         if let FileFormat::Mtx | FileFormat::Array = format {
             let mut writer =
                 MatrixMarketWriter::from_triplets(triplets)?.comment(&comments.join("\n"));
@@ -112,11 +141,33 @@ impl Export {
             return output::file(console, self.file(), |out| writer.write_to(out));
         }
         if T::IS_COMPLEX {
-            let advice = "write a .mtx file, or drop the values with --pattern";
+            let advice = "write a .mtx or .npz file, or drop the values with --pattern";
             return Err(format!("an edge list cannot hold complex values; {advice}").into());
         }
         output::file(console, self.file(), |out| edge_list(out, format, &triplets, names, comments))
     }
+}
+
+/// Names that only count take no array.
+fn npz<T: FileValue>(
+    triplets: Triplets<T>,
+    [rows, columns]: &[Names; 2],
+    extras: &Extras,
+) -> Result<NpzWriter> {
+    let (height, width) = triplets.shape;
+    let mut writer = NpzWriter::from_triplets(triplets)?;
+    if let Some(dtype) = extras.dtype {
+        writer = writer.dtype(dtype)?;
+    }
+    let first = rows.counts_from().filter(|&first| Some(first) == columns.counts_from());
+    if first.is_some() && !extras.is_bipartite {
+        return Ok(writer.count_from_one(first == Some(1)));
+    }
+    writer = writer.names((0..height).map(|index| rows.get(index)))?;
+    if extras.is_bipartite || height != width {
+        writer = writer.column_names((0..width).map(|index| columns.get(index)))?;
+    }
+    Ok(writer)
 }
 
 fn edge_list<T: FileValue>(

@@ -14,7 +14,7 @@ use crate::{Console, Result};
 #[group(skip)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// A Matrix Market file or an edge list (text or CSV), plain or gzipped; `-` is standard input
+    /// A Matrix Market or .npz file or an edge list (text or CSV), plain or gzipped; `-` is standard input
     pub file: PathBuf,
 
     #[command(flatten)]
@@ -40,7 +40,7 @@ impl Input {
         let reader = self.graph_reader()?.default_merge(Merge::Min);
         let file = self.reading.contents(console, &self.file, &reader)?;
         if file.repeats > 0 && !file.is_edge_list && !self.reading.merges() {
-            console.note("repeated Matrix Market entries add up; `--merge min` takes the lightest");
+            console.note("a matrix's repeated entries add up; `--merge min` takes the lightest");
         }
         Ok((Weighted::upload(console, file.triplets)?, file.vertices))
     }
@@ -91,6 +91,7 @@ pub fn advise_unweighted(
         Some(Error::Parse { reason, .. }) => {
             reason.contains("weight") || reason.contains("complex")
         }
+        Some(Error::InvalidFile { reason, .. }) => reason.starts_with("complex"),
         Some(Error::InvalidArgument { name, .. }) => *name == "weights",
         _ => false,
     };

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use sparsecl::__private::starts_as_formula;
-use sparsecl::io::{Triplets, Vertices};
+use sparsecl::io::{FileContents, Triplets, Vertices};
 
 /// The names of the rows, or of the columns.
 pub enum Names<'a> {
     /// Numbers that start at this one.
-    Counted(usize),
+    Counted(u64),
     Of(&'a Vertices),
     /// A Kronecker product's, such as `(ann, x)`. The right factor has `right_length` of them.
     Pairs {
@@ -28,7 +28,7 @@ impl<'a> Names<'a> {
     pub fn get(&self, index: usize) -> impl Display {
         let name = |vertices: &Vertices, index| vertices.name(index).ok_or(fmt::Error);
         fmt::from_fn(move |f| match *self {
-            Self::Counted(first) => (first + index).fmt(f),
+            Self::Counted(first) => (first + index as u64).fmt(f),
             Self::Of(vertices) => Display::fmt(&name(vertices, index)?, f),
             Self::Pairs { left, right, right_length } => {
                 let (left, right) = (
@@ -44,6 +44,15 @@ impl<'a> Names<'a> {
         })
     }
 
+    /// The first, if they only count up from 0 or 1.
+    pub fn counts_from(&self) -> Option<u64> {
+        match *self {
+            Self::Counted(first) => Some(first),
+            Self::Of(vertices) => vertices.counts_from(),
+            Self::Pairs { .. } => None,
+        }
+    }
+
     /// Whether any name is not a number.
     pub fn has_text(&self) -> bool {
         matches!(self, Self::Pairs { .. }) || self.listed().any(|name| !is_number(&name))
@@ -54,14 +63,20 @@ impl<'a> Names<'a> {
         (self.listed()).any(|name| is_formula(&name) && !name.starts_with('\''))
     }
 
-    /// The names that come straight from a file, unless they only count from 1.
+    /// The names that come straight from a file, unless they only count.
     fn listed(&self) -> impl Iterator<Item = String> {
         let count = match self {
-            Self::Of(vertices) if !vertices.count_from_one() => vertices.len(),
+            Self::Of(vertices) if vertices.counts_from().is_none() => vertices.len(),
             _ => 0,
         };
         (0..count).map(|index| self.get(index).to_string())
     }
+}
+
+/// The number of a file's first row and column, if it is a matrix that gives them no other names.
+pub fn numbered_from(file: &FileContents) -> Option<u64> {
+    let first = file.vertices.counts_from().filter(|_| !file.is_edge_list);
+    first.filter(|_| first == file.vertices.columns().counts_from())
 }
 
 fn is_number(name: &str) -> bool {

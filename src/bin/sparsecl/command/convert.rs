@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use sparsecl::io::Triplets;
 
-use crate::export::{Export, FileFormat};
+use crate::export::{Export, Extras, FileFormat};
 use crate::input::{AnyInput, Input};
-use crate::names::{Names, listing};
+use crate::names::{Names, listing, numbered_from};
 use crate::reading::read_on_host;
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
@@ -15,13 +15,15 @@ const EXAMPLES: &str = "\
 Examples:
   sparsecl convert friends.csv --merge sum -o friends.mtx
   sparsecl convert roads.mtx.gz -o roads.csv.gz --pattern
+  sparsecl convert roads.mtx.gz -o roads.npz
   cat links.txt.gz | sparsecl convert - --undirected --to tsv";
 
-/// Convert between Matrix Market files and edge lists
+/// Convert between Matrix Market files, SciPy's .npz files and edge lists
 ///
 /// Values keep their type and every digit. A Matrix Market file lists the names of an edge list's
-/// vertices in its comments. Edge lists keep repeats, and Matrix Market needs --merge for weighted
-/// ones. Whatever else the new file cannot hold gets a note, or is an error.
+/// vertices in its comments, and an .npz file in an array. Edge lists keep repeats, and the others
+/// need --merge for weighted ones.
+/// Whatever else the new file cannot hold gets a note, or is an error.
 /// Standard output gets Matrix Market unless --to is given. No OpenCL device is needed.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -37,10 +39,11 @@ impl Convert {
     pub fn run(self, console: &mut Console) -> Result {
         let mut format = self.export.format(FileFormat::Mtx)?;
         let AnyInput { input: Input { file: path, reading }, pattern } = self.input;
-        let is_matrix = format == FileFormat::Mtx;
+        let is_matrix = matches!(format, FileFormat::Mtx | FileFormat::Npz);
         let reader = reading.reader().rectangular(true).keep_repeats(!is_matrix);
         let file = read_on_host(console, &path, &reader, pattern)?;
         let (names, is_bipartite) = (Names::of(&file.vertices), file.vertices.is_bipartite());
+        let numbered_from = numbered_from(&file);
         let (mut comments, mut notes) = (file.comments, Vec::new());
         if file.repeats > 0 {
             notes.push(format!("repeats merged: {}", file.repeats));
@@ -48,7 +51,7 @@ impl Convert {
         if !file.unread_columns.is_empty() {
             notes.push(format!("columns left out: {:?}", file.unread_columns));
         }
-        if matches!(format, FileFormat::Csv | FileFormat::Tsv) && !comments.is_empty() {
+        if !matches!(format, FileFormat::Mtx | FileFormat::Txt) && !comments.is_empty() {
             notes
                 .push("the comments and titles are left out; .txt and .mtx files keep them".into());
         } else if comments.iter().any(|comment| comment.contains('\u{fffd}')) {
@@ -56,14 +59,17 @@ impl Convert {
         }
         with_triplets!(file.triplets, |triplets| {
             let mut triplets = triplets;
-            if is_matrix {
-                let listed = listing(&names, &triplets, is_bipartite);
-                if !listed.is_empty() {
-                    let (rows, columns) = triplets.shape;
-                    notes.push(format!(
-                        "the vertices are now 1 to {}; the file's comments give their names",
-                        rows.max(columns)
-                    ));
+            if format == FileFormat::Mtx {
+                let listed = match numbered_from {
+                    Some(_) => Vec::new(),
+                    None => listing(&names, &triplets, is_bipartite),
+                };
+                let now =
+                    format!("the vertices are now 1 to {}", triplets.shape.0.max(triplets.shape.1));
+                if numbered_from == Some(0) {
+                    notes.push(format!("{now}; they counted from 0"));
+                } else if !listed.is_empty() {
+                    notes.push(format!("{now}; the file's comments give their names"));
                 }
                 comments.extend(listed);
                 if file.is_array && !pattern {
@@ -94,7 +100,8 @@ impl Convert {
                     return Err(format!("{advice} to these changes:\n  {losses}").into());
                 }
             }
-            (self.export).write(console, format, (triplets, &names), &comments)
+            let extras = Extras { comments, is_bipartite, dtype: file.dtype.filter(|_| !pattern) };
+            (self.export).write(console, format, (triplets, &names), extras)
         })?;
         notes.iter().for_each(|note| console.note(note));
         Ok(())

@@ -1,8 +1,9 @@
 //! `sparsecl generate`
 
+use sparsecl::io::Dtype;
 use sparsecl::io::generate::{grid, rmat, uniform};
 
-use crate::export::{Export, FileFormat};
+use crate::export::{Export, Extras, FileFormat};
 use crate::names::Names;
 use crate::{Console, Result};
 
@@ -74,11 +75,14 @@ impl Generate {
             Kind::Uniform { vertices, edges } => uniform((vertices, vertices), edges, self.seed),
         }?;
         let (vertices, edges) = (graph.shape.0, graph.entries.len());
-        let comments = [format!("Nodes: {vertices} Edges: {edges}")];
+        let comments = vec![format!("Nodes: {vertices} Edges: {edges}")];
+        // SciPy computes in a file's own type, and sums of bytes would wrap.
+        let dtype = self.weights.then_some(Dtype::I64);
+        let extras = Extras { comments, is_bipartite: false, dtype };
         let names = [Names::Counted(0), Names::Counted(0)];
         match self.weights {
-            true => (self.export).write(console, format, (graph, &names), &comments),
-            false => (self.export).write(console, format, (graph.map(|_| true), &names), &comments),
+            true => (self.export).write(console, format, (graph, &names), extras),
+            false => (self.export).write(console, format, (graph.map(|_| true), &names), extras),
         }
     }
 }

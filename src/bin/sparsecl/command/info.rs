@@ -66,9 +66,12 @@ fn describe<T: FileValue>(out: &mut Console, file: &FileContents, matrix: &Tripl
     let count = |test: fn(&&(usize, usize, T)) -> bool| entries.iter().filter(test).count();
     let (on_diagonal, zeros) = (count(|e| e.0 == e.1), count(|e| e.2.parts() == (0.0, 0.0)));
     let cells = shape.0 as f64 * shape.1 as f64;
-    let format = ["Matrix Market", "edge list"][usize::from(file.is_edge_list)];
+    let format = match file.dtype {
+        Some(dtype) => format!("npz, of {dtype}"),
+        None => ["Matrix Market", "edge list"][usize::from(file.is_edge_list)].into(),
+    };
     let mut fact = |name: &str, fact: String| writeln!(out, "{name:<18}{fact}");
-    fact("format", format.into())?;
+    fact("format", format)?;
     fact("shape", format!("{} x {}", shape.0, shape.1))?;
     fact("entries", entries.len().to_string())?;
     fact("density", brief(entries.len() as f64 / cells.max(1.0)))?;

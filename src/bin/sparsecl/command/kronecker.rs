@@ -6,7 +6,7 @@ use sparsecl::io::FileContents;
 use sparsecl::op;
 
 use crate::export::{Export, FileFormat};
-use crate::names::Names;
+use crate::names::{Names, numbered_from};
 use crate::operand::{Computed, Rounding, advised, with_arithmetic};
 use crate::reading::Reading;
 use crate::{Console, Result};
@@ -23,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Kronecker {
-    /// The matrix that lays out the blocks: a Matrix Market file or an edge list, plain or gzipped, or `-`
+    /// The matrix that lays out the blocks: a Matrix Market or .npz file or an edge list, plain or gzipped, or `-`
     a: PathBuf,
 
     /// The matrix that each block is a multiple of
@@ -54,6 +54,7 @@ impl Kronecker {
         format: FileFormat,
         [a, b]: [FileContents; 2],
     ) -> Result {
+        let first = numbered_from(&a).zip(numbered_from(&b)).map(|(a, b)| a.max(b));
         let ctx = &console.context()?;
         let left = self.rounding.upload::<T>(ctx, a.triplets)?;
         let right = self.rounding.upload::<T>(ctx, b.triplets)?;
@@ -65,13 +66,13 @@ impl Kronecker {
             (&a.vertices, &b.vertices, rows),
             (a.vertices.columns(), b.vertices.columns(), columns),
         ];
-        let are_named = a.is_edge_list || b.is_edge_list;
-        let names = sides.map(|(left, right, right_length)| match are_named {
-            true => Names::Pairs { left, right, right_length },
-            false => Names::Counted(1),
+        let names = sides.map(|(left, right, right_length)| match first {
+            Some(first) => Names::Counted(first),
+            None => Names::Pairs { left, right, right_length },
         });
-        let is_bipartite =
-            rows != columns || a.vertices.is_bipartite() || b.vertices.is_bipartite();
+        let is_bipartite = (rows != columns && first.is_none())
+            || a.vertices.is_bipartite()
+            || b.vertices.is_bipartite();
         self.export.write_result(console, format, &product, &names, is_bipartite)
     }
 }

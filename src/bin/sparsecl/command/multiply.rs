@@ -7,7 +7,7 @@ use sparsecl::{ClMatrix, Mask, Semiring};
 
 use crate::console::name_of;
 use crate::export::{Export, FileFormat};
-use crate::names::Names;
+use crate::names::{Names, numbered_from};
 use crate::operand::{Computed, Rounding, advised, with_arithmetic};
 use crate::reading::{Reading, read_on_host};
 use crate::value::{FileValue, with_triplets};
@@ -21,11 +21,11 @@ Examples:
 
 /// Write the product of two matrices
 ///
-/// Whole numbers stay exact, or overflow is an error. Edge lists line up by their vertices' names.
+/// Whole numbers stay exact, or overflow is an error. Files that name their vertices line up by those.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Multiply {
-    /// The left matrix: a Matrix Market file or an edge list, plain or gzipped, or `-`
+    /// The left matrix: a Matrix Market or .npz file or an edge list, plain or gzipped, or `-`
     a: PathBuf,
 
     /// The right matrix
@@ -110,35 +110,23 @@ impl Multiply {
             }
             files.push(file);
         }
-        // Only names say how a file's numbers stand to another's.
-        let is_named = |file: &FileContents| {
-            !(file.vertices.count_from_one() && file.vertices.columns().count_from_one())
-        };
-        if let Some(named) = files.iter().position(is_named)
-            && let Some(numbered) = files.iter().position(|file| !file.is_edge_list)
-        {
-            let [named, numbered] = [named, numbered].map(|at| name_of(paths[at]));
-            return Err(format!(
-                "{named} and {numbered} have different vertices, so they do not line up"
-            )
-            .into());
-        }
+        let first = first_number(&files, &paths)?;
         let is_bipartite = files.iter().any(|file| file.vertices.is_bipartite());
-        let [rows, inner, columns] = common_vertices(&files, is_bipartite);
-        let sides = [[&rows, &inner], [&inner, &columns], [&rows, &columns]];
-        let have_shapes = files.iter().any(|file| !file.is_edge_list);
-        let mut operands = Vec::new();
-        for (mut file, sides) in files.into_iter().zip(sides) {
-            if !have_shapes {
-                with_triplets!(&mut file.triplets, |triplets| line_up(
-                    triplets,
-                    &file.vertices,
-                    sides
-                ))?;
+        let common;
+        let names = match first {
+            Some(first) => [Names::Counted(first), Names::Counted(first)],
+            None => {
+                common = common_vertices(&files, is_bipartite);
+                let [rows, inner, columns] = &common;
+                let sides = [[rows, inner], [inner, columns], [rows, columns]];
+                for (FileContents { triplets, vertices, .. }, sides) in files.iter_mut().zip(sides)
+                {
+                    with_triplets!(triplets, |triplets| line_up(triplets, vertices, sides))?;
+                }
+                [Names::Of(rows), Names::Of(columns)]
             }
-            operands.push(file.triplets);
-        }
-        let names = [Names::Of(&rows), Names::Of(&columns)];
+        };
+        let operands = Vec::from_iter(files.into_iter().map(|file| file.triplets));
         let arithmetic = self.rounding.arithmetic(&[&operands[0], &operands[1]]);
         with_arithmetic!(arithmetic, |T| {
             let product = self.product::<T>(console, operands)?;
@@ -170,6 +158,25 @@ fn truths<T: FileValue>(values: Triplets<T>) -> Result<AnyTriplets> {
     Ok(AnyTriplets::Integer(values.map(truth)))
 }
 
+/// The number of the product's first row, if any file is a matrix without names. The files then line
+/// up by position, so the names of the others must count as it does.
+fn first_number(files: &[FileContents], paths: &[&PathBuf]) -> Result<Option<u64>> {
+    let numbers = files.iter().map(numbered_from).zip(paths);
+    let numbered = numbers.filter_map(|(first, path)| Some((first?, path)));
+    let Some((first, numbered)) = numbered.max_by_key(|&(first, _)| first) else {
+        return Ok(None);
+    };
+    let counts = |set: &Vertices| set.is_empty() || set.counts_from() == Some(first);
+    let lines_up = |file: &FileContents| {
+        numbered_from(file).is_some() || (counts(&file.vertices) && counts(file.vertices.columns()))
+    };
+    let Some(named) = files.iter().position(|file| !lines_up(file)) else {
+        return Ok(Some(first));
+    };
+    let [named, numbered] = [paths[named], numbered].map(|path| name_of(path));
+    Err(format!("{named} and {numbered} have different vertices, so they do not line up").into())
+}
+
 /// The names of the product's rows, of the dimension that is summed over, and of its columns.
 fn common_vertices(files: &[FileContents], is_bipartite: bool) -> [Vertices; 3] {
     let (a, b, mask) = (&files[0].vertices, &files[1].vertices, files.get(2));
@@ -183,7 +190,7 @@ fn common_vertices(files: &[FileContents], is_bipartite: bool) -> [Vertices; 3] 
     }
 }
 
-/// Moves an edge list's entries to where their names stand among these rows and columns.
+/// Moves a file's entries to where their names stand among these rows and columns.
 fn line_up<T>(matrix: &mut Triplets<T>, own: &Vertices, [rows, columns]: [&Vertices; 2]) -> Result {
     let places = |own: &Vertices, all: &Vertices| {
         let place = |index| all.index_of(&own.name(index)?.to_string());

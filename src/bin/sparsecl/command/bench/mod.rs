@@ -35,7 +35,7 @@ pub struct Bench {
     #[arg(value_enum)]
     op: Operation,
 
-    /// Matrix Market files or edge lists (text or CSV), plain or gzipped; `-` is standard input
+    /// Matrix Market or .npz files or edge lists (text or CSV), plain or gzipped; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
