@@ -79,6 +79,10 @@ pub use storage::{
 pub use view::{Extremum, Indices, Margin, View};
 
 // The crates whose types are in signatures.
+#[cfg(feature = "faer")]
+pub use faer;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 #[cfg(feature = "petgraph")]
 pub use petgraph;
 pub use {num_traits, sprs};

@@ -49,7 +49,8 @@ fn main() -> Result<()> {
     let names = OPERATIONS.iter().map(|operation| operation.name);
     let names: Vec<_> = names
         .chain(bandwidth::OPERATIONS)
-        .chain([own_semiring::NAME, checked::NAME, kept_plan::NAME, reading::NAME, views::NAME])
+        .chain([own_semiring::NAME, checked::NAME, kept_plan::NAME, views::NAME])
+        .chain([reading::NAME, reading::NPZ])
         .collect();
     let wanted = select(&names, |name| name, &words);
     let mut operations: Vec<_> = OPERATIONS.iter().collect();
@@ -71,6 +72,9 @@ fn main() -> Result<()> {
     }
     if wanted.contains(&reading::NAME) {
         reading::report()?;
+    }
+    if wanted.contains(&reading::NPZ) {
+        reading::report_npz()?;
     }
     if wanted.contains(&views::NAME) {
         views::report(&ctx)?;

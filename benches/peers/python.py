@@ -39,6 +39,19 @@ def mmread(folder: Path) -> Side:
     return lambda: scipy.io.mmread(folder / "a.mtx"), lambda a: numpy.column_stack([a.row, a.col, a.data])
 
 
+def load_npz(folder: Path) -> Side:
+    def numbers(a: Any) -> Any:
+        a = a.tocoo()
+        return numpy.column_stack([a.row, a.col, a.data])
+
+    return lambda: scipy.sparse.load_npz(folder / "a.npz"), numbers
+
+
+def load_deflated_npz(folder: Path) -> Side:
+    scipy.sparse.save_npz(folder / "a.npz", scipy.sparse.load_npz(folder / "a.npz"))
+    return load_npz(folder)
+
+
 def strong_components(folder: Path) -> Side:
     # It would copy any other type.
     graph = read_csr(folder).astype("f8")

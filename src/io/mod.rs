@@ -1,4 +1,4 @@
-//! Files, generators, snapshots, `sprs` and `petgraph`: the ways in and out.
+//! Files, generators, snapshots, and other crates' types: the ways in and out.
 
 mod contents;
 mod decimal;
@@ -7,6 +7,8 @@ mod display;
 pub(crate) mod edge_list;
 mod element;
 mod exact;
+#[cfg(feature = "faer")]
+mod faer;
 mod file;
 pub(crate) mod file_name;
 pub mod generate;
@@ -15,6 +17,8 @@ mod input;
 mod matrix_market;
 mod merge;
 mod metis;
+#[cfg(feature = "ndarray")]
+mod ndarray;
 pub(crate) mod npz;
 mod number;
 mod numbering;

@@ -27,9 +27,12 @@ pub(crate) fn narrow_position(index: (usize, usize), shape: (u32, u32)) -> Resul
     Ok((index.0 as u32, index.1 as u32))
 }
 
-fn upload_full<T: Element>(ctx: &Context, values: &[T]) -> Result<Cells> {
+fn upload_full<T: Element>(
+    ctx: &Context,
+    values: impl ExactSizeIterator<Item = T>,
+) -> Result<Cells> {
     let len = narrow("the number of values", values.len())?;
-    let values = Values::of(&ctx.upload(values.iter().copied())?);
+    let values = Values::of(&ctx.upload(values)?);
     Ok(Cells::full(len, values))
 }
 
@@ -166,7 +169,8 @@ impl<T: Element> ClMatrix<T> {
         }
         let upload = |numbers: &[usize]| ctx.upload(numbers.iter().map(|&number| number as u32));
         let outline = Outline::new(height as u32, None, upload(offsets)?);
-        let (indices, values) = (upload(indices)?, upload_full(ctx, values)?.values);
+        let (indices, values) =
+            (upload(indices)?, upload_full(ctx, values.iter().copied())?.values);
         let body = Body::Compressed { outline, entries: Entries { count, indices, values } };
         Ok(Matrix::new(ctx, order, narrowed, body).typed())
     }
@@ -181,6 +185,14 @@ impl<T: Element> ClMatrix<T> {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn from_dense(ctx: &Context, shape: (usize, usize), values: &[T]) -> Result<Self> {
+        Self::from_values(ctx, shape, values.iter().copied())
+    }
+
+    pub(crate) fn from_values(
+        ctx: &Context,
+        shape: (usize, usize),
+        values: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Self> {
         let _span = span("from_dense", &[&(shape, values.len())]);
         Self::from_cells(ctx, shape, upload_full(ctx, values)?)
     }
@@ -287,6 +299,13 @@ impl<T: Element> ClVector<T> {
 
     /// A dense vector with every position present.
     pub fn from_dense(ctx: &Context, values: &[T]) -> Result<Self> {
+        Self::from_values(ctx, values.iter().copied())
+    }
+
+    pub(crate) fn from_values(
+        ctx: &Context,
+        values: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Self> {
         let _span = span("from_dense", &[&((values.len(), 1), values.len())]);
         Ok(Vector::dense(ctx, upload_full(ctx, values)?).typed())
     }

@@ -114,7 +114,7 @@ fn the_ending_chooses_the_format_and_a_failure_keeps_the_old_file() {
         let text = std::io::read_to_string(flate2::read::GzDecoder::new(File::open(path).unwrap()));
         let body = "% Nodes: 2 Edges: 2\n2 2 2\n1 2\n2 1";
         assert_eq!(text.unwrap(), matrix_market("pattern general", body));
-        for (name, cause) in [("a.out", "--to"), ("a.npz", "binary format")] {
+        for (name, cause) in [("a.out", "--to"), ("a.npy", "binary format")] {
             assert_fails(fed("convert - -o", "1 2").arg(path.with_file_name(name)), 1, cause);
         }
     });

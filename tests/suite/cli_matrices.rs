@@ -180,7 +180,7 @@ fn a_product_takes_the_format_that_its_name_tells() {
         stdout(&mut sparsecl(&["multiply", file, file, "-o", file]));
         assert_eq!(fs::read_to_string(path).unwrap(), "source,target,weight\n1,3,1\n");
         for command in ["kronecker", "multiply"] {
-            assert_fails(&mut sparsecl(&[command, file, file, "-o", "k.npz"]), 1, "binary format");
+            assert_fails(&mut sparsecl(&[command, file, file, "-o", "k.npy"]), 1, "binary format");
         }
     });
 }

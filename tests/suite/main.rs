@@ -17,6 +17,8 @@ mod cli_files;
 #[cfg(feature = "cli")]
 mod cli_matrices;
 #[cfg(feature = "cli")]
+mod cli_npz;
+#[cfg(feature = "cli")]
 mod cli_ordinary;
 mod closure;
 #[cfg(feature = "cli")]

@@ -26,9 +26,12 @@ pub struct Directory<'s, 'a> {
 
 impl<'s, 'a> Directory<'s, 'a> {
     pub fn read(store: &'s Store<'a>) -> Result<Self, Fault> {
-        let zip = ZipArchive::new(BufReader::new(store.at(0))).map_err(|cause| {
-            Fault::Values(format!("the archive is cut short or damaged ({cause})"))
-        })?;
+        // No checksum covers the directory, and damage there could hide an array of names.
+        let checked = |mut zip: ZipArchive<_>| zip.validate_header_consistency().map(|()| zip);
+        let zip =
+            ZipArchive::new(BufReader::new(store.at(0))).and_then(checked).map_err(|cause| {
+                Fault::Values(format!("the archive is cut short or damaged ({cause})"))
+            })?;
         Ok(Self { store, zip })
     }
 

@@ -134,3 +134,29 @@ impl Lines<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::io::npz::Store;
+
+    #[test]
+    fn any_two_runs_make_up_the_entries_and_their_checksum() {
+        for name in ["csr", "csc-deflated", "coo-deflated", "coords"] {
+            let file = std::fs::File::open(format!("fixtures/npz/{name}.npz")).unwrap();
+            let npz = Npz::open(Store::of_stream(file).unwrap()).unwrap();
+            for cut in 0..=npz.len {
+                let mut found = Vec::new();
+                let [later, earlier] = [cut..npz.len, 0..cut].map(|range| {
+                    let mut run = npz.entries::<u8>(range).unwrap();
+                    while run.append_chunk(&mut found).unwrap() {}
+                    run.finish().unwrap()
+                });
+                found.sort();
+                assert_eq!(found, [(0, 1, 1), (0, 3, 2), (2, 0, 0), (2, 2, 100)], "{name}");
+                npz.verify(earlier ^ later).unwrap();
+                assert_eq!(npz.verify(earlier).is_ok(), cut == npz.len);
+            }
+        }
+    }
+}

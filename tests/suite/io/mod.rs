@@ -5,9 +5,14 @@ mod described;
 mod display;
 mod doubts;
 mod edge_list;
+#[cfg(feature = "faer")]
+mod faer;
 mod generate;
 mod graph;
 mod matrix_market;
+#[cfg(feature = "ndarray")]
+mod ndarray;
+mod npz;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod sprs;
