@@ -1,6 +1,6 @@
-//! Parsing a file's lines on every core.
+//! Reading a file on every core.
 //!
-//! A worker reads a block, parses it and merges it, so the block never leaves that core's cache.
+//! For text, a worker reads a block, parses it and merges it, so the block never leaves that core's cache.
 //! The `merge` function itself passes from each block to the next like a baton, which keeps the
 //! file's order. A worker that meets a fault drops the baton, which stops the others.
 
@@ -58,8 +58,27 @@ pub fn parse_blocks<Item>(
     first_fault.into_inner().map_or(Ok(()), Err)
 }
 
+/// What `work` makes of each job, in their order, or the fault of the first that fails.
+pub fn map_jobs<Job: Send, Outcome: Send>(
+    jobs: Vec<Job>,
+    work: impl Fn(Job) -> Result<Outcome, Fault> + Sync,
+) -> Result<Vec<Outcome>, Fault> {
+    let most_workers = jobs.len();
+    let mut outcomes = Vec::from_iter(jobs.iter().map(|_| None));
+    let queue = Mutex::new(Some(jobs.into_iter().zip(&mut outcomes)));
+    let next_job = || queue.lock().ok()?.as_mut()?.next();
+    on_every_core(most_workers, || {
+        while let Some((job, outcome)) = next_job() {
+            if outcome.insert(work(job)).is_err() {
+                _ = queue.lock().map(|mut queue| *queue = None);
+            }
+        }
+    });
+    outcomes.into_iter().flatten().collect()
+}
+
 /// Runs `work` on this thread and on others, any one of which must be able to do all of it.
-pub fn on_every_core(most_workers: usize, work: impl Fn() + Sync) {
+fn on_every_core(most_workers: usize, work: impl Fn() + Sync) {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let workers = if most_workers > 1 { cores().min(most_workers).min(MOST_WORKERS) } else { 1 };
     thread::scope(|scope| {

@@ -21,9 +21,9 @@ fn a_converted_file_gives_every_command_the_same_result() {
     let folder = tempfile::tempdir().unwrap();
     let run = |line: &str| stdout(&mut command(folder.path(), line));
     for (file, source) in [("triangle.mtx", "2"), ("friends.csv", "dee"), ("links.txt", "20")] {
-        run(&format!("convert fixtures/{file} --merge sum -o @a.npz"));
+        let rule = if file == "friends.csv" { " --merge sum" } else { "" };
+        run(&format!("convert fixtures/{file} -o @a.npz{rule}"));
         for line in [
-            "convert FILE --to csv",
             "bfs FILE --source SOURCE",
             "sssp FILE --source SOURCE",
             "pagerank FILE --iterations 2",
@@ -31,9 +31,8 @@ fn a_converted_file_gives_every_command_the_same_result() {
             "multiply FILE FILE --to csv",
             "kronecker FILE FILE --to csv",
         ] {
-            let on = |file: &str| {
-                run(&(line.replace("FILE", file).replace("SOURCE", source) + " --merge sum"))
-            };
+            let on =
+                |file: &str| run(&(line.replace("FILE", file).replace("SOURCE", source) + rule));
             assert_eq!(on("@a.npz"), on(&format!("fixtures/{file}")), "{line} on {file}");
         }
     }

@@ -1,6 +1,7 @@
 //! One `.npy` array of an archive: its header, and any run of its items.
 
 use std::io::{self, BufReader, Read};
+use std::ops::Range;
 
 use crc32fast::Hasher;
 use flate2::bufread::DeflateDecoder;
@@ -14,6 +15,8 @@ use crate::io::text::Fault;
 
 /// Small enough to be summed, checked and converted while it is in a core's cache.
 pub const CHUNK_BYTES: usize = 1 << 18;
+/// The items of a stored array that one core takes at a time.
+const PIECE_ITEMS: u64 = 1 << 19;
 /// The most by which deflate can shrink anything.
 const MOST_DEFLATION: u64 = 1032;
 const LONGEST_HEADER: usize = 1 << 12;
@@ -193,9 +196,11 @@ impl Array {
         self.member.name
     }
 
-    /// Whether a reader can begin anywhere at no cost.
-    pub fn can_seek(&self) -> bool {
-        !self.member.is_deflated
+    /// Runs of items for different cores to read. A deflated array can only be read from its start.
+    pub fn pieces(&self) -> Vec<Range<u64>> {
+        let step = if self.member.is_deflated { self.len.max(1) } else { PIECE_ITEMS };
+        let starts = (0..self.len).step_by(step as usize);
+        starts.map(|start| start..self.len.min(start + step)).collect()
     }
 
     pub fn dtype(&self) -> Result<Dtype, Fault> {
@@ -249,14 +254,23 @@ impl Array {
     pub fn scan(
         &self,
         store: &Store,
-        mut visit: impl FnMut(&[u8]) -> Result<(), Fault>,
+        visit: impl FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let mut items = self.items_from(store, 0)?;
+        self.verify(self.scan_piece(store, 0..self.len, visit)?)
+    }
+
+    pub fn scan_piece(
+        &self,
+        store: &Store,
+        piece: Range<u64>,
+        mut visit: impl FnMut(&[u8]) -> Result<(), Fault>,
+    ) -> Result<Checksum, Fault> {
+        let mut items = self.items_from(store, piece.start)?;
         let step = CHUNK_BYTES.div_ceil(self.item_size);
-        for done in (0..self.len).step_by(step) {
-            visit(items.next((self.len - done).min(step as u64) as usize)?)?;
+        for done in piece.clone().step_by(step) {
+            visit(items.next((piece.end - done).min(step as u64) as usize)?)?;
         }
-        self.verify(items.checksum())
+        Ok(items.checksum())
     }
 
     pub fn verify(&self, found: Checksum) -> Result<(), Fault> {

@@ -1,5 +1,6 @@
 //! Checking an archive that is read in pieces, in any order and by any number of readers.
 
+use std::iter::Sum;
 use std::ops::BitXor;
 
 use crc32fast::Hasher;
@@ -23,5 +24,11 @@ impl BitXor for Checksum {
 
     fn bitxor(self, other: Self) -> Self {
         Self(self.0 ^ other.0)
+    }
+}
+
+impl Sum for Checksum {
+    fn sum<Shares: Iterator<Item = Self>>(shares: Shares) -> Self {
+        shares.fold(Self::default(), BitXor::bitxor)
     }
 }

@@ -1,6 +1,7 @@
 //! SciPy's `.npz`: a zip archive with an `.npy` file for each array of a CSR, CSC or COO matrix.
 
 mod array;
+mod ascent;
 mod checksum;
 mod dtype;
 mod entries;
@@ -24,6 +25,7 @@ use npyz::TypeChar;
 
 use super::element::Parse;
 use super::file::{Direction, Facts};
+use super::parallel::map_jobs;
 use super::text::{Fault, quote};
 use super::{FileElement, GraphReader, Input, Triplets};
 use crate::storage::{Order, widen_shape};
@@ -129,14 +131,19 @@ impl<'a> Npz<'a> {
 
     /// Whether every value is `true`, so that the file only says where its entries are.
     pub fn is_pattern(&self) -> Result<bool, Fault> {
-        let mut is_pattern = self.dtype == Dtype::Bool;
-        if is_pattern {
-            self.values.scan(&self.store, |bytes| {
-                is_pattern &= memchr::memchr(0, bytes).is_none();
+        if self.dtype != Dtype::Bool {
+            return Ok(false);
+        }
+        let pieces = map_jobs(self.values.pieces(), |piece| {
+            let mut all_true = true;
+            let share = self.values.scan_piece(&self.store, piece, |bytes| {
+                all_true &= memchr::memchr(0, bytes).is_none();
                 Ok(())
             })?;
-        }
-        Ok(is_pattern)
+            Ok((all_true, share))
+        })?;
+        self.values.verify(pieces.iter().map(|piece| piece.1).sum())?;
+        Ok(pieces.iter().all(|piece| piece.0))
     }
 
     fn ensure_held_by<T: Parse>(&self) -> Result<(), Fault> {

@@ -1,23 +1,20 @@
 //! An archive's arrays, read on every core straight into the device's memory.
 
 use std::path::Path;
-use std::sync::Mutex;
 
 use super::array::{Array, CHUNK_BYTES};
+use super::ascent::ascends;
 use super::checksum::Checksum;
 use super::dtype::encode;
 use super::entries::{CHUNK_ENTRIES, bad_value};
 use super::positions::{Indices, Offsets, Word};
 use super::{Dtype, Majors, Npz};
 use crate::io::FileElement;
-use crate::io::parallel::on_every_core;
+use crate::io::parallel::map_jobs;
 use crate::io::text::Fault;
 use crate::primitive::{Entries, Outline, Values, with_none_as_identity};
 use crate::storage::{Body, Coordinates, Matrix, sort_and_combine};
 use crate::{ClMatrix, Context, Op, Result};
-
-/// The entries of a stored array that one core takes at a time.
-const PIECE_ENTRIES: usize = 1 << 19;
 
 /// The reading of a piece of one array.
 type Job<'j> = Box<dyn FnOnce() -> Result<Checksum, Fault> + Send + 'j>;
@@ -45,10 +42,7 @@ impl Npz<'_> {
         let words = (majors.bytes().as_chunks_mut().0, minors.bytes().as_chunks_mut().0);
         self.fill::<T>(words.0, words.1, values.as_mut().map(|values| values.bytes()))
             .map_err(blame)?;
-        let is_ascending = match is_compressed {
-            true => lines_ascend(words.0, words.1),
-            false => positions_ascend(words.0, words.1),
-        };
+        let is_ascending = ascends(words.0, words.1, is_compressed).map_err(blame)?;
 
         let (majors, indices) = (majors.finish()?, minors.finish()?);
         let values = values.map(|values| values.finish()).transpose()?;
@@ -92,7 +86,7 @@ impl Npz<'_> {
             Majors::Listed(array) => jobs.extend(self.index_jobs(array, majors, lines)),
             Majors::Single => majors.fill(Word::default()),
         }
-        self.verify(run(jobs)? ^ known)
+        self.verify(map_jobs(jobs, |job| job())?.into_iter().sum::<Checksum>() ^ known)
     }
 
     fn index_jobs<'j>(&'j self, array: &'j Array, all: &'j mut [Word], bound: u32) -> Vec<Job<'j>> {
@@ -131,51 +125,18 @@ impl Npz<'_> {
     }
 }
 
-/// A job for each piece of `target`, from its first entry. A deflated array is one piece.
+/// A job for each of the array's pieces, from its first entry and its part of `target`.
 fn pieces<'j, Slot>(
     array: &Array,
     target: &'j mut [Slot],
     job: impl Fn(u64, &'j mut [Slot]) -> Job<'j>,
 ) -> Vec<Job<'j>> {
-    let len = (array.len as usize).max(1);
-    let entries = if array.can_seek() { PIECE_ENTRIES } else { len };
-    let pieces = target.chunks_mut((target.len() / len).max(1) * entries);
-    (0..).step_by(entries).zip(pieces).map(|(entry, piece)| job(entry, piece)).collect()
-}
-
-/// The `^` of the jobs' checksums, or the fault of the first that fails.
-fn run(jobs: Vec<Job>) -> Result<Checksum, Fault> {
-    let mut outcomes = Vec::from_iter(jobs.iter().map(|_| Ok(Checksum::default())));
-    let most_workers = jobs.len();
-    let queue = Mutex::new(Some(jobs.into_iter().zip(&mut outcomes)));
-    on_every_core(most_workers, || {
-        while let Some((job, outcome)) = queue.lock().ok().and_then(|mut q| q.as_mut()?.next()) {
-            *outcome = job();
-            if let (Err(_), Ok(mut queue)) = (outcome, queue.lock()) {
-                *queue = None;
-            }
-        }
-    });
-    drop(queue);
-    outcomes.into_iter().try_fold(Checksum::default(), |sum, share| Ok(sum ^ share?))
-}
-
-fn number(word: &Word) -> u32 {
-    u32::from_ne_bytes(*word)
-}
-
-/// Whether the indices fail to rise only where a line begins. Counting all such places needs no
-/// loop over lines, and so no branch.
-fn lines_ascend(offsets: &[Word], indices: &[Word]) -> bool {
-    let falls = |(before, index): (&Word, &Word)| u32::from(number(before) >= number(index));
-    let everywhere: u32 = indices.iter().zip(indices.iter().skip(1)).map(falls).sum();
-    let spans = offsets.windows(2).map(|span| (number(&span[0]), number(&span[1])));
-    let starts = spans.filter(|&(start, end)| 0 < start && start < end);
-    let pairs = starts.map(|(start, _)| (&indices[start as usize - 1], &indices[start as usize]));
-    everywhere == pairs.map(falls).sum::<u32>()
-}
-
-fn positions_ascend(majors: &[Word], minors: &[Word]) -> bool {
-    let key = |(major, minor)| u64::from(number(major)) << 32 | u64::from(number(minor));
-    majors.iter().zip(minors).map(key).is_sorted_by(|before, after| before < after)
+    let pieces = array.pieces();
+    let slots =
+        pieces.first().map_or(1, |first| target.len() / array.len as usize * first.end as usize);
+    pieces
+        .iter()
+        .zip(target.chunks_mut(slots))
+        .map(|(piece, part)| job(piece.start, part))
+        .collect()
 }
