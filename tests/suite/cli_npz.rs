@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
+use sparsecl::io::{NpzWriter, Triplets};
+
 use crate::cli::{assert_fails, sparsecl, stdout};
 
 /// A command in which `@` stands for this folder, and `~` for that of SciPy's files.
@@ -96,6 +98,17 @@ fn numbers_that_change_get_a_note_and_take_no_memory() {
     let note = "note: the vertices are now 1 to 4000000000; they counted from 0\n";
     assert_eq!(String::from_utf8_lossy(&output.stderr), note);
     assert_eq!(String::from_utf8_lossy(&output.stdout).lines().count(), 3);
+}
+
+#[test]
+fn a_vast_side_without_names_is_given_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| stdout(&mut command(folder.path(), line));
+    let wide = Triplets { shape: (1, 4_000_000_000), entries: vec![(0, 7, true)] };
+    let writer = NpzWriter::from_triplets(wide).unwrap().names(["ann"]).unwrap();
+    writer.write(folder.path().join("a.npz")).unwrap();
+    run("convert @a.npz -o @b.npz");
+    assert!(run("convert @b.npz").ends_with("% row 1 ann\n% column 8 7\n1 4000000000 1\n1 8\n"));
 }
 
 #[test]

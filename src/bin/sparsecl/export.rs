@@ -163,11 +163,16 @@ fn npz<T: FileValue>(
     if first.is_some() && !extras.is_bipartite {
         return Ok(writer.count_from_one(first == Some(1)));
     }
-    writer = writer.names((0..height).map(|index| rows.get(index)))?;
-    if extras.is_bipartite || height != width {
+    // One array is enough to tell two sets of different sizes apart, and the larger may be vast.
+    let row_first = rows.counts_from().filter(|_| height > width);
+    let column_first = columns.counts_from().filter(|_| width > height);
+    if row_first.is_none() {
+        writer = writer.names((0..height).map(|index| rows.get(index)))?;
+    }
+    if column_first.is_none() && (extras.is_bipartite || height != width) {
         writer = writer.column_names((0..width).map(|index| columns.get(index)))?;
     }
-    Ok(writer)
+    Ok(writer.count_from_one(row_first.or(column_first) == Some(1)))
 }
 
 fn edge_list<T: FileValue>(

@@ -96,11 +96,15 @@ pub fn listing<T>(
 ) -> Vec<String> {
     let list = |kind: &str, names: &Names, sides: &[usize]| -> Vec<String> {
         let indices: BTreeSet<_> = match names {
-            Names::Of(vertices) if !vertices.count_from_one() => (0..vertices.len()).collect(),
-            Names::Pairs { .. } => (matrix.entries.iter())
+            Names::Counted(_) => return Vec::new(),
+            Names::Of(vertices) if vertices.count_from_one() => return Vec::new(),
+            Names::Of(vertices) if !is_bipartite || vertices.counts_from().is_none() => {
+                (0..vertices.len()).collect()
+            }
+            // Pairs, and a side that only counts, may far outnumber the entries.
+            _ => (matrix.entries.iter())
                 .flat_map(|e| sides.iter().map(|&side| [e.0, e.1][side]))
                 .collect(),
-            _ => return Vec::new(),
         };
         indices
             .into_iter()
