@@ -79,6 +79,10 @@ pub use storage::{
 pub use view::{Extremum, Indices, Margin, View};
 
 // The crates whose types are in signatures.
+#[cfg(feature = "faer")]
+pub use faer;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 #[cfg(feature = "petgraph")]
 pub use petgraph;
 pub use {num_traits, sprs};
@@ -103,7 +107,7 @@ pub mod __private {
         Guesses, assume_compute_units, compile_pocl_kernels_once, guess, pin_pocl_workers,
     };
     pub use crate::io::edge_list::starts_as_formula;
-    pub use crate::io::file_name::{check_text_name, ending, has_extension};
+    pub use crate::io::file_name::{check_npz_name, check_text_name, ending, has_extension};
     pub use crate::io::replace::write_file;
 }
 

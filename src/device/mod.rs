@@ -21,6 +21,7 @@ mod kernel_times;
 mod latency;
 mod launch;
 mod machine;
+mod mapping;
 mod outcomes;
 mod pages;
 mod pocl;
