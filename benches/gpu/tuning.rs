@@ -13,8 +13,8 @@ use crate::{Result, algorithms, spgemm};
 
 use Job::{Bfs, Prepared, Push, SmallSpmv, Spmv, Square, Transpose, Union};
 
-/// A value must be so much faster than the default to be called better. Times drift.
-const MARGIN: f64 = 1.03;
+/// What a value must gain to be called better, beyond the noise.
+const MARGIN: f64 = 0.03;
 
 /// A constant's name and place, its other values, and the jobs that it bears on.
 type Trial = (&'static str, fn(&mut Guesses) -> &mut u32, &'static [u32], &'static [Job]);
@@ -117,7 +117,7 @@ impl Job {
 
 pub fn report(entries: usize) -> Result {
     println!("Each value's speed is over the default's, as the geometric mean of the jobs'.\n");
-    println!("| constant | default | jobs, with the default's ms | other values | best |");
+    println!("| constant | default | jobs, with the default's ms | it again, and others | best |");
     println!("|---|--:|---|---|--:|");
     let inputs = &Inputs {
         rmat: Family::Rmat.generate(entries / 8),
@@ -139,7 +139,8 @@ pub fn report(entries: usize) -> Result {
 /// Checks each job under each value, times the values in turns, and gives the row's cells.
 fn compare(trial: &Trial, inputs: &Inputs) -> Result<String> {
     let &(_, field, others, jobs) = trial;
-    let values = [&[*field(&mut { Guesses::DEFAULT })], others].concat();
+    // The default is there twice, and the difference shows the noise.
+    let values = [&[*field(&mut { Guesses::DEFAULT }); 2], others].concat();
     let open = |&value| {
         let mut guesses = Guesses::DEFAULT;
         *field(&mut guesses) = value;
@@ -164,7 +165,8 @@ fn compare(trial: &Trial, inputs: &Inputs) -> Result<String> {
         defaults.push(format!("{job:?} {:.3}", times[0]));
     }
     let others = || values.iter().zip(&speeds).skip(1);
-    let better = others().filter(|other| *other.1 > MARGIN).max_by(|p, q| p.1.total_cmp(q.1));
+    let least = 1.0 + MARGIN + (speeds[1] - 1.0).abs();
+    let better = others().filter(|other| *other.1 > least).max_by(|p, q| p.1.total_cmp(q.1));
     let best = better.map_or("the default".into(), |(value, _)| format!("**{value}**"));
     let others = Vec::from_iter(others().map(|(value, speed)| format!("{value}: {speed:.2}")));
     Ok(format!("{} | {} | {} | {best}", values[0], defaults.join(", "), others.join(", ")))
