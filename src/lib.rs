@@ -13,6 +13,8 @@ pub mod bench;
 mod cl;
 mod closure;
 mod device;
+#[cfg(feature = "mpi")]
+pub mod distributed;
 mod element;
 mod error;
 pub mod io;
@@ -81,6 +83,8 @@ pub use view::{Extremum, Indices, Margin, View};
 // The crates whose types are in signatures.
 #[cfg(feature = "faer")]
 pub use faer;
+#[cfg(feature = "mpi")]
+pub use mpi;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
 #[cfg(feature = "petgraph")]

@@ -7,7 +7,7 @@
 //!
 //! Bellman, "On a routing problem", 1958; Ford, "Network flow theory", 1956.
 
-use super::is_float;
+use super::{Filter, Lookup, is_float};
 use crate::prelude::*;
 use crate::{Number, Result};
 
@@ -16,11 +16,11 @@ use crate::{Number, Result};
 type Length<T> = (T, T);
 
 /// A path's length, and its last vertex but one.
-type Path<T> = (Length<T>, u32);
+pub(crate) type Path<T> = (Length<T>, u32);
 
 /// How far a weight may be from the number that was meant, in gaps between floats. It is just under
 /// a half, so that neighbouring floats do not cancel.
-const ROUNDING: f64 = 0.499;
+pub(crate) const ROUNDING: f64 = 0.499;
 
 /// The distances, and the edges with which the paths end.
 type Found<T> = (ClVector<T>, ClMatrix<T>);
@@ -51,40 +51,51 @@ pub(super) fn bellman_ford<T: Number>(
 /// Whether there is a negative cycle of edges that are faint beside the length of the paths to them.
 /// Those paths begin anew after each edge that is not.
 fn hides_cycle<T: Number>(mut graph: ClMatrix<T>, mut paths: ClVector<Path<T>>) -> Result<bool> {
-    let size = magnitude::<T>();
-    let faint = epsilon::<T>() * T::from(16).unwrap_or_default();
     loop {
-        let (path, edges) = (paths.lookup(), graph.nnz());
-        graph = graph.map_indexed(&op!(|from, _, w| {
-            let ((nearest, _), _) = path(from)?;
-            (size(w) < size(nearest) * faint).then_some(w)
-        }))?;
+        let edges = graph.nnz();
+        graph = graph.map_indexed(&is_faint(paths.lookup()))?;
         if graph.nnz() == edges || graph.entries().min()?.is_none_or(|w| w >= T::zero()) {
             return Ok(false);
         }
         let continued = last_edges(&graph, &paths)?.columns().count()?;
-        let begins = op!(|path: Option<Path<T>>, edge: Option<u32>| {
-            path.filter(|_| edge.is_none()).and(Some(T::zero()))
-        });
-        match search(&graph, &paths.map2(&continued, &begins)?, ROUNDING)? {
+        match search(&graph, &paths.map2(&continued, &begins_anew())?, ROUNDING)? {
             Some(anew) => paths = anew,
             None => return Ok(true),
         }
     }
 }
 
-/// The edges with which the paths end.
-fn last_edges<T: Number>(graph: &ClMatrix<T>, paths: &ClVector<Path<T>>) -> Result<ClMatrix<T>> {
-    let path = paths.lookup();
-    graph.map_indexed(&op!(|from, to, w| (path(to)?.1 == from).then_some(w)))
+/// Keeps the edges that are faint beside the path to their source.
+pub(crate) fn is_faint<T: Number>(path: Lookup<Path<T>>) -> Filter<T> {
+    let (size, faint) = (magnitude::<T>(), epsilon::<T>() * T::from(16).unwrap_or_default());
+    op!(|from, _, w| {
+        let ((nearest, _), _) = path(from)?;
+        (size(w) < size(nearest) * faint).then_some(w)
+    })
 }
 
-/// A shortest path to each vertex, with each weight raised by `gaps`, or `None` for a negative cycle.
-fn search<T: Number>(
-    graph: &ClMatrix<T>,
-    start: &ClVector<T>,
-    gaps: f64,
-) -> Result<Option<ClVector<Path<T>>>> {
+/// 0 where a path ends with none of the counted edges.
+pub(crate) fn begins_anew<T: Number>() -> Op<(Option<Path<T>>, Option<u32>), Option<T>> {
+    op!(|path: Option<Path<T>>, edge: Option<u32>| {
+        path.filter(|_| edge.is_none()).and(Some(T::zero()))
+    })
+}
+
+/// The edges with which the paths end.
+fn last_edges<T: Number>(graph: &ClMatrix<T>, paths: &ClVector<Path<T>>) -> Result<ClMatrix<T>> {
+    graph.map_indexed(&ends_path(paths.lookup()))
+}
+
+pub(crate) fn ends_path<T: Number>(path: Lookup<Path<T>>) -> Filter<T> {
+    op!(|from, to, w| (path(to)?.1 == from).then_some(w))
+}
+
+/// What begins a path at each 0, what extends paths and picks among them, and what keeps a nearer one.
+type Rules<T, P = Path<T>> =
+    (Op<(Option<T>,), Option<P>>, Semiring<P, T, P>, Op<(Option<P>, P), Option<P>>);
+
+/// With each weight raised by `gaps`.
+pub(crate) fn rules<T: Number>(gaps: f64) -> Rules<T> {
     let (add, gap, gaps) = (add_rounding_up(), gap_if_rounded(), fraction::<T>(gaps));
     let extend = op!(|_, from, _, (length, _): Path<T>, weight: T| {
         (add(add(length, weight), gaps * gap(weight)), from)
@@ -93,7 +104,17 @@ fn search<T: Number>(
     let nearer = op!(|old: Option<Path<T>>, new: Path<T>| {
         old.is_none_or(|old| new.0 < old.0).then_some(new)
     });
-    let mut paths = start.map(&op!(|zero| Some(((zero?, zero?), u32::MAX))))?;
+    (op!(|zero| Some(((zero?, zero?), u32::MAX))), shortest, nearer)
+}
+
+/// A shortest path to each vertex, with each weight raised by `gaps`, or `None` for a negative cycle.
+fn search<T: Number>(
+    graph: &ClMatrix<T>,
+    start: &ClVector<T>,
+    gaps: f64,
+) -> Result<Option<ClVector<Path<T>>>> {
+    let (begin, shortest, nearer) = rules(gaps);
+    let mut paths = start.map(&begin)?;
     let (mut frontier, mut rounds) = (paths.clone(), 0);
     while frontier.nnz() > 0 {
         // Checking after twice as many rounds each time costs next to nothing.

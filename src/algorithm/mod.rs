@@ -2,7 +2,7 @@
 //!
 //! A graph is a square matrix whose stored entry (i, j) is an edge from i to j.
 
-mod bellman_ford;
+pub(crate) mod bellman_ford;
 mod betweenness;
 mod bfs;
 mod clustering;
@@ -11,13 +11,13 @@ mod cores;
 mod jaccard;
 mod label_propagation;
 mod leiden;
-mod pagerank;
+pub(crate) mod pagerank;
 mod path_counts;
 mod peeling;
-mod shortest_paths;
+pub(crate) mod shortest_paths;
 mod spanning_forest;
 mod strong_components;
-mod triangles;
+pub(crate) mod triangles;
 mod truss;
 
 pub use betweenness::{betweenness, betweenness_from};
@@ -41,7 +41,15 @@ use crate::{ClMatrix, ClVector, Element, Error, Float, Number, Op, Result, Semir
 #[doc = include_str!("../../docs/algorithms.md")]
 struct Manual;
 
-fn vertex_count<T: Element>(operation: &'static str, graph: &ClMatrix<T>) -> Result<usize> {
+/// A vector's entry at an index, as from `lookup`.
+pub(crate) type Lookup<T> = Op<(u32,), Option<T>>;
+/// Keeps some of a matrix's entries, in `map_indexed`.
+pub(crate) type Filter<T> = Op<(u32, u32, T), Option<T>>;
+
+pub(crate) fn vertex_count<T: Element>(
+    operation: &'static str,
+    graph: &ClMatrix<T>,
+) -> Result<usize> {
     match graph.shape() {
         (rows, columns) if rows == columns => Ok(rows),
         shape => Err(Error::NotSquare { operation, shape }),
@@ -72,14 +80,27 @@ fn added<T: Number>(left: &ClMatrix<T>, right: &ClMatrix<T>) -> Result<ClMatrix<
     left.map2(right, &op!(|p: Option<T>, q| p.or(q).map(|_| or_zero(p) + or_zero(q))))
 }
 
-fn invalid_weights(reason: String) -> Error {
+pub(crate) fn invalid_weights(reason: String) -> Error {
     Error::invalid("weights", reason)
 }
 
 /// Refuses a weight that is negative, infinite or NaN, in the argument of this `name`.
 fn ensure_strengths<T: Number>(of: &ClMatrix<T>, name: &'static str, method: &str) -> Result<()> {
+    refuse_weakness(first_weakness(of)?, name, method)
+}
+
+/// The least weight that is no strength.
+pub(crate) fn first_weakness<T: Number>(of: &ClMatrix<T>) -> Result<Option<T>> {
     let is_valid = op!(|w: T| w >= T::zero() && w <= T::max_value());
-    let Some(weight) = of.map(&op!(|w| w.filter(|w| !is_valid(*w))))?.entries().min()? else {
+    of.map(&op!(|w| w.filter(|w| !is_valid(*w))))?.entries().min()
+}
+
+pub(crate) fn refuse_weakness(
+    weight: Option<impl Number>,
+    name: &'static str,
+    method: &str,
+) -> Result<()> {
+    let Some(weight) = weight else {
         return Ok(());
     };
     let reason = format!("one is {weight}, but {method} needs them finite and not negative");
@@ -94,7 +115,7 @@ fn ratio<R: Float, T: Number>() -> Op<(T, T), R> {
     }
 }
 
-fn is_float<T: Number>() -> bool {
+pub(crate) fn is_float<T: Number>() -> bool {
     T::one() / (T::one() + T::one()) > T::zero()
 }
 

@@ -6,7 +6,7 @@
 //! the vertices have been visited too often.
 
 use super::bellman_ford::bellman_ford;
-use super::{bfs, bfs_parents, invalid_weights, vertex_count};
+use super::{Filter, Lookup, bfs, bfs_parents, invalid_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Error, Number, Result};
 
@@ -57,7 +57,7 @@ pub struct PathTree<T: Number> {
 pub fn shortest_path_tree<T: Number>(graph: &ClMatrix<T>, source: usize) -> Result<PathTree<T>> {
     let (distances, last_edges) = search("shortest_path_tree", graph, source)?;
     let distance = distances.lookup();
-    let is_tight = op!(|i, j, w: T| (distance(i)?.saturating_add(w) == distance(j)?).then_some(w));
+    let is_tight = is_tight([distance.clone(), distance]);
     // Tight edges of weight 0 can form cycles, which a search leaves out.
     let last_edges = last_edges.map_or_else(|| graph.map_indexed(&is_tight), Ok)?;
     Ok(PathTree { parents: bfs_parents(&last_edges, source)?, distances })
@@ -77,11 +77,10 @@ fn search<T: Number>(
     if let Some(typical) = typical_weight(graph)? {
         return Ok((delta_stepping(graph, &start, typical)?, None));
     }
-    let least_or_nan = op!(|p: T, q| if p < q || p != p { p } else { q });
-    let lightest = graph.entries().reduce(&least_or_nan)?.unwrap_or_default();
+    let lightest = graph.entries().reduce(&least_or_nan())?.unwrap_or_default();
     let graph = match lightest {
-        _ if lightest >= T::zero() => open_edges(graph)?,
-        _ if lightest >= T::min_value() => within_reach(&open_edges(graph)?, source)?,
+        _ if lightest >= T::zero() => graph.map(&is_open())?,
+        _ if lightest >= T::min_value() => within_reach(&graph.map(&is_open())?, source)?,
         _ => return Err(invalid_weights(format!("one is {lightest}"))),
     };
     if let Some(typical) = typical_weight(&graph)? {
@@ -94,7 +93,7 @@ fn search<T: Number>(
     Ok((distances, Some(last_edges)))
 }
 
-fn ensure_within_limits<T: Number>(distance: Option<T>) -> Result<()> {
+pub(crate) fn ensure_within_limits<T: Number>(distance: Option<T>) -> Result<()> {
     match distance.filter(|&d| d >= T::max_value() || (d < T::zero() && d <= T::min_value())) {
         Some(limit) => {
             Err(invalid_weights(format!("a distance reaches {limit}, the limit of their type")))
@@ -119,8 +118,27 @@ fn typical_weight<T: Number>(graph: &ClMatrix<T>) -> Result<Option<f32>> {
     Ok((!mean.is_nan()).then(|| f32::from_bits((mean as u32).min(f32::MAX.to_bits()))))
 }
 
-fn open_edges<T: Number>(graph: &ClMatrix<T>) -> Result<ClMatrix<T>> {
-    graph.map(&op!(|w| w.filter(|w| *w <= T::max_value())))
+pub(crate) fn least_or_nan<T: Number>() -> Op<(T, T), T> {
+    op!(|p: T, q| if p < q || p != p { p } else { q })
+}
+
+/// Keeps the edges that are not infinite.
+pub(crate) fn is_open<T: Number>() -> Op<(Option<T>,), Option<T>> {
+    op!(|w: Option<T>| w.filter(|w| *w <= T::max_value()))
+}
+
+/// Keeps the edges that lie on shortest paths, from the distances of their sources and targets.
+pub(crate) fn is_tight<T: Number>([source, target]: [Lookup<T>; 2]) -> Filter<T> {
+    op!(|i, j, w: T| (source(i)?.saturating_add(w) == target(j)?).then_some(w))
+}
+
+/// A path that is too long is no error while a shorter one may yet be found.
+pub(crate) fn shortest<T: Number>() -> Semiring<T, T, T> {
+    Semiring::multiply(op!(|d: T, weight| d.saturating_add(weight))).reduce(op!(|p, q| p.min(q)))
+}
+
+pub(crate) fn nearer<T: Number>() -> Op<(Option<T>, T), Option<T>> {
+    op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new))
 }
 
 /// The edges that some path from `source` takes.
@@ -134,10 +152,7 @@ fn delta_stepping<T: Number>(
     start: &ClVector<T>,
     typical_weight: f32,
 ) -> Result<ClVector<T>> {
-    let nearer = op!(|old: Option<T>, new| old.is_none_or(|old| new < old).then_some(new));
-    // A path that is too long is no error while a shorter one may yet be found.
-    let extend = Semiring::multiply(op!(|d: T, weight| d.saturating_add(weight)));
-    let shortest = extend.reduce(op!(|p, q| p.min(q)));
+    let (shortest, nearer) = (shortest(), nearer());
 
     // The more edges a vertex has, the more is lost by leaving it too early.
     let vertices = start.len().min(graph.nnz() + 1);

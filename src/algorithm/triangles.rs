@@ -6,7 +6,7 @@
 //!
 //! Wolf et al., "Fast linear algebra-based triangle counting with KokkosKernels", 2017.
 
-use super::vertex_count;
+use super::{Filter, Lookup, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Result};
 
@@ -75,8 +75,13 @@ pub(super) fn oriented<T: Element>(symmetric: &ClMatrix<T>) -> Result<ClMatrix<T
         return symmetric.tril(-1);
     }
     let degree = degrees.lookup();
-    symmetric.map_indexed(&op!(|i, j, edge| {
-        let (from, to) = (degree(i).unwrap_or(0), degree(j).unwrap_or(0));
+    symmetric.map_indexed(&towards_higher_degree([degree.clone(), degree]))
+}
+
+/// From the degrees of the edges' sources and of their targets.
+pub(crate) fn towards_higher_degree<T: Element>([source, target]: [Lookup<u32>; 2]) -> Filter<T> {
+    op!(|i, j, edge| {
+        let (from, to) = (source(i).unwrap_or(0), target(j).unwrap_or(0));
         (from < to || (from == to && i > j)).then_some(edge)
-    }))
+    })
 }

@@ -29,6 +29,8 @@ mod pool;
 mod program;
 mod queue;
 mod recipe;
+#[cfg(feature = "mpi")]
+mod sharing;
 mod site;
 mod status;
 
@@ -40,6 +42,8 @@ pub use kernel_times::KernelTime;
 pub use pocl::{compile_pocl_kernels_once, pin_pocl_workers};
 pub use pool::MemoryUsage;
 pub use queue::Stats;
+#[cfg(feature = "mpi")]
+pub use sharing::share_cores;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use draft::Draft;

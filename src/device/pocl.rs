@@ -58,7 +58,7 @@ pub fn compile_pocl_kernels_once() {
     }
 }
 
-fn is_only_thread() -> bool {
+pub(super) fn is_only_thread() -> bool {
     std::fs::read_dir("/proc/self/task").is_ok_and(|all| all.count() == 1)
 }
 

@@ -59,6 +59,18 @@ impl<'a, M> Mask<'a, M> {
     }
 }
 
+#[cfg(feature = "mpi")]
+impl<'a, M> Mask<'a, M> {
+    pub(crate) fn source(self) -> &'a M {
+        self.of
+    }
+
+    /// The same test of something else.
+    pub(crate) fn over<N>(self, of: &N) -> Mask<'_, N> {
+        Mask { of, keeps: self.keeps }
+    }
+}
+
 impl<M> Clone for Mask<'_, M> {
     fn clone(&self) -> Self {
         *self

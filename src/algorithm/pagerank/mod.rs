@@ -11,13 +11,13 @@ mod personalised;
 
 pub use personalised::Seeds;
 
-use super::{ensure_strengths, ratio, vertex_count};
+use super::{Lookup, ensure_strengths, ratio, vertex_count};
 use crate::prelude::*;
 use crate::{Element, Error, Float, Result};
 
 /// The fewest iterations and edges that repay preparing the graph.
 const PREPARED_ITERATIONS: usize = 16;
-const PREPARED_EDGES: usize = 1 << 16;
+const PREPARED_EDGES: u64 = 1 << 16;
 
 /// The settings of PageRank. Edge values play no part unless it is [`weighted`](Self::weighted).
 ///
@@ -77,7 +77,7 @@ impl PageRank {
     pub fn run<R: Float>(&self, graph: &ClMatrix<impl Element>) -> Result<ClVector<R>> {
         vertex_count("pagerank", graph)?;
         let degrees = graph.rows().count()?.to_dense()?;
-        self.iterate(&graph.pattern(), &degrees, &Semiring::plus_second())
+        self.rank_here(&graph.pattern(), &degrees, Semiring::plus_second())
     }
 }
 
@@ -87,7 +87,7 @@ impl PageRank<true> {
         vertex_count("pagerank", graph)?;
         let weights = relative_weights::<R, _>(graph, "weights")?;
         let totals = weights.rows().sum()?.to_dense()?;
-        self.iterate(&weights, &totals, &Semiring::plus_times())
+        self.rank_here(&weights, &totals, Semiring::plus_times())
     }
 }
 
@@ -97,18 +97,50 @@ fn relative_weights<R: Float, T: Number>(
     name: &'static str,
 ) -> Result<ClMatrix<R>> {
     ensure_strengths(graph, name, "PageRank")?;
+    graph.map_indexed(&over_greatest(graph.rows().max()?.to_dense()?.lookup()))
+}
+
+pub(crate) fn over_greatest<R: Float, T: Number>(
+    greatest: Lookup<T>,
+) -> Op<(u32, u32, T), Option<R>> {
     let ratio = ratio::<R, T>();
-    let greatest = graph.rows().max()?.to_dense()?.lookup();
-    graph.map_indexed(&op!(|i, _, w: T| {
+    op!(|i, _, w: T| {
         let greatest = greatest(i).filter(|greatest| *greatest > T::zero());
         Some(ratio(w, greatest.unwrap_or(T::one())))
-    }))
+    })
+}
+
+pub(crate) fn repays_preparing(iterations: usize, edges: u64) -> bool {
+    iterations >= PREPARED_ITERATIONS && edges >= PREPARED_EDGES
 }
 
 /// The transpose, prepared if so many products repay that.
 fn incoming<T: Element>(graph: &ClMatrix<T>, iterations: usize) -> Result<ClMatrix<T>> {
-    let pays = iterations >= PREPARED_ITERATIONS && graph.nnz() >= PREPARED_EDGES;
+    let pays = repays_preparing(iterations, graph.nnz() as u64);
     if pays { graph.t().prepare() } else { Ok(graph.t()) }
+}
+
+/// What an iteration needs of the whole graph, of whose vertices a device may have only some.
+pub(crate) trait Network<R> {
+    /// What reaches each vertex, when every one sends its share along its edges.
+    fn receive(&self, shares: &ClVector<R>, received: &mut ClVector<R>) -> Result<()>;
+    /// The sum over all vertices.
+    fn total(&self, of: &ClVector<R>) -> Result<Option<R>>;
+}
+
+/// The transposed graph, and what carries a share along an edge.
+impl<T: Element, R: Float> Network<R> for (ClMatrix<T>, Semiring<T, R, R>) {
+    fn receive(&self, shares: &ClVector<R>, received: &mut ClVector<R>) -> Result<()> {
+        self.0.spmv_into(shares, &self.1, received)
+    }
+
+    fn total(&self, of: &ClVector<R>) -> Result<Option<R>> {
+        of.sum()
+    }
+}
+
+fn real<R: Float>(value: f64) -> R {
+    num_traits::cast(value).unwrap_or_else(R::zero)
 }
 
 impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
@@ -136,27 +168,43 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
     }
 
     /// `totals` has the weight out of each vertex, and `along` carries a share along an edge.
-    fn iterate<R: Float, T: Element, W: Number>(
+    fn rank_here<R: Float, T: Element, W: Number>(
         &self,
         graph: &ClMatrix<T>,
         totals: &ClVector<W>,
-        along: &Semiring<T, R, R>,
+        along: Semiring<T, R, R>,
     ) -> Result<ClVector<R>> {
-        let (vertices, iterations) = (totals.len(), self.iteration_limit()?);
-        let real = |value: f64| num_traits::cast(value).unwrap_or_else(R::zero);
-        let (damping, even_share) = (real(self.damping), real(1.0 / vertices as f64));
+        self.iterate(&(incoming(graph, self.iteration_limit()?)?, along), totals.len(), totals)
+    }
+
+    /// The damping, and the tolerance if there is one.
+    pub(crate) fn rates<R: Float>(&self) -> (R, Option<R>) {
+        match self.stop {
+            Stop::Within(tolerance) => (real(self.damping), Some(real(tolerance))),
+            Stop::After(_) => (real(self.damping), None),
+        }
+    }
+
+    /// The ranks of the vertices that `totals` is about, in a graph of so many `vertices`.
+    pub(crate) fn iterate<R: Float, W: Number>(
+        &self,
+        network: &impl Network<R>,
+        vertices: usize,
+        totals: &ClVector<W>,
+    ) -> Result<ClVector<R>> {
+        let ((damping, tolerance), even_share) =
+            (self.rates::<R>(), real::<R>(1.0 / vertices as f64));
 
         let positive = op!(|out: Option<W>| out.filter(|out| *out > W::zero()));
         let dangling = totals.map(&op!(|out| positive(out).is_none().then_some(true)))?;
         let dangling = dangling.to_sparse()?;
         let divisor = op!(|out| positive(out).unwrap_or(W::one()).cast::<R>());
 
-        let incoming = incoming(graph, iterations)?;
         let mut base = even_share;
-        let mut received = ClVector::<R>::empty(graph.context(), vertices)?.to_dense()?;
+        let mut received = ClVector::<R>::empty(totals.context(), totals.len())?.to_dense()?;
         let mut shares = received.clone();
         let rank = |base: R| op!(|sum: Option<R>| base + damping * sum.unwrap_or(R::zero()));
-        for _ in 0..iterations {
+        for _ in 0..self.iteration_limit()? {
             let old = rank(base);
             received.map2_into(
                 totals,
@@ -164,19 +212,16 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
                 &mut shares,
             )?;
             let stranded = dangling.map2(&shares, &op!(|is, share| is.and(share)))?;
-            let stranded = stranded.sum()?.unwrap_or_else(R::zero);
+            let stranded = network.total(&stranded)?.unwrap_or_else(R::zero);
             base = (R::one() - damping + damping * stranded) * even_share;
 
-            let tested = match self.stop {
-                Stop::Within(tolerance) => Some((tolerance, received.clone())),
-                Stop::After(_) => None,
-            };
-            incoming.spmv_into(&shares, along, &mut received)?;
+            let tested = tolerance.map(|tolerance| (tolerance, received.clone()));
+            network.receive(&shares, &mut received)?;
             if let Some((tolerance, previous)) = tested {
                 let new = rank(base);
                 let distance = op!(|now, before| Some((new(now) - old(before)).abs()));
                 received.map2_into(&previous, &distance, &mut shares)?;
-                if shares.sum()?.is_none_or(|change| change <= real(tolerance)) {
+                if network.total(&shares)?.is_none_or(|change| change <= tolerance) {
                     break;
                 }
             }
@@ -185,7 +230,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         received.map(&op!(|sum| Some(rank(sum))))
     }
 
-    fn iteration_limit(&self) -> Result<usize> {
+    pub(crate) fn iteration_limit(&self) -> Result<usize> {
         let invalid = |name, reason| Err(Error::InvalidArgument { name, reason });
         match (self.damping, self.stop) {
             (damping, _) if !(0.0..=1.0).contains(&damping) => {

@@ -3,7 +3,7 @@
 //!
 //! Haveliwala, "Topic-sensitive PageRank", 2002.
 
-use super::{PageRank, Stop, incoming, relative_weights, vertex_count};
+use super::{PageRank, incoming, relative_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Container, Error, Result};
 
@@ -115,8 +115,8 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         along: &Semiring<T, R, R>,
     ) -> Result<ClMatrix<R>> {
         let (iterations, is_single) = (self.iteration_limit()?, jumps.shape().1 == 1);
-        let real = |value: f64| num_traits::cast(value).unwrap_or_else(R::zero);
-        let (damping, or_zero) = (real(self.damping), op!(|v: Option<R>| v.unwrap_or(R::zero())));
+        let (damping, tolerance) = self.rates::<R>();
+        let or_zero = op!(|v: Option<R>| v.unwrap_or(R::zero()));
         let totals = totals.map(&op!(|out| out.filter(|out| *out > W::zero())))?.to_dense()?;
         let dangling = totals.map(&op!(|out| out.is_none().then_some(true)))?.to_sparse()?;
         let total = totals.lookup();
@@ -139,10 +139,10 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
                 next.map2(&landed, &op!(|sum, jump| Some(damping * or_zero(sum) + or_zero(jump))))?;
 
             let before = std::mem::replace(&mut ranks, next);
-            if let Stop::Within(tolerance) = self.stop {
+            if let Some(tolerance) = tolerance {
                 let distance = op!(|now: Option<R>, before| Some((now? - before?).abs()));
                 let changes = ranks.view().map2(&before, &distance).each_column().sum()?;
-                if changes.max()?.is_none_or(|change| change <= real(tolerance)) {
+                if changes.max()?.is_none_or(|change| change <= tolerance) {
                     break;
                 }
             }

@@ -1,6 +1,8 @@
 //! Semirings: how a product multiplies, and how it adds up.
 
 mod exact;
+#[cfg(feature = "mpi")]
+mod parts;
 mod stock;
 
 use exact::Exact;
