@@ -110,6 +110,7 @@ pub mod __private {
     pub use crate::device::{
         Guesses, assume_compute_units, compile_pocl_kernels_once, guess, pin_pocl_workers,
     };
+    pub use crate::io::batches::{Batches, Visit};
     pub use crate::io::edge_list::starts_as_formula;
     pub use crate::io::file_name::{check_npz_name, check_text_name, ending, has_extension};
     pub use crate::io::replace::write_file;

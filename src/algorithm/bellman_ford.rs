@@ -18,6 +18,9 @@ type Length<T> = (T, T);
 /// A path's length, and its last vertex but one.
 pub(crate) type Path<T> = (Length<T>, u32);
 
+/// The path to a vertex, if one has reached it.
+type Known<T> = Option<Path<T>>;
+
 /// How far a weight may be from the number that was meant, in gaps between floats. It is just under
 /// a half, so that neighbouring floats do not cancel.
 pub(crate) const ROUNDING: f64 = 0.499;
@@ -75,7 +78,7 @@ pub(crate) fn is_faint<T: Number>(path: Lookup<Path<T>>) -> Filter<T> {
 }
 
 /// 0 where a path ends with none of the counted edges.
-pub(crate) fn begins_anew<T: Number>() -> Op<(Option<Path<T>>, Option<u32>), Option<T>> {
+pub(crate) fn begins_anew<T: Number>() -> Op<(Known<T>, Option<u32>), Option<T>> {
     op!(|path: Option<Path<T>>, edge: Option<u32>| {
         path.filter(|_| edge.is_none()).and(Some(T::zero()))
     })

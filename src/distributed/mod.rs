@@ -9,6 +9,8 @@ pub mod algorithm;
 mod block;
 mod cluster;
 mod failure;
+mod files;
+pub mod generate;
 mod halo;
 mod layout;
 mod link;
@@ -24,6 +26,7 @@ mod vector;
 
 pub use aggregate::DistAggregate;
 pub use cluster::Cluster;
+pub use files::DistGraph;
 pub use layout::Grid;
 pub use link::Traffic;
 pub use matrix::DistMatrix;

@@ -137,6 +137,11 @@ impl<T: Element> DistMatrix<T> {
         total.map_or_else(|| ClVector::empty(self.cluster.context(), 0), Ok)
     }
 
+    /// The memory that [`prepare`](Self::prepare) has added in this process.
+    pub fn prepared_bytes(&self) -> u64 {
+        self.tiles.get().into_iter().flatten().map(|tile| tile.matrix.prepared_bytes()).sum()
+    }
+
     /// The same matrix, with each block [laid out](ClMatrix::prepare) for many products A·x.
     pub fn prepare(&self) -> Result<Self> {
         self.cluster.together(|| {

@@ -4,6 +4,7 @@ use super::exact::Exact;
 use super::file::{Facts, GraphFile, Source};
 use super::matrix_market::Field;
 use super::merge::{merge, sort};
+use super::share::Share;
 use super::text::{Fault, ensure_room};
 use super::{Dtype, FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::Result;
@@ -65,41 +66,69 @@ impl GraphReader {
     /// # Ok::<(), sparsecl::Error>(())
     /// ```
     pub fn read_any<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        self.open(input.into(), |source| self.contents(source, true))
+        self.contents_of(input.into(), Share::WHOLE, true)
     }
 
     /// The same as [`read_any`](Self::read_any), but it ignores the values and gives a pattern. A
     /// dense array's zeros are not in it.
     pub fn read_pattern<'a>(&self, input: impl Into<Input<'a>>) -> Result<FileContents> {
-        let reader = self.clone().merge(Merge::Max);
-        reader.open(input.into(), |source| reader.contents(source, false))
+        self.contents_of(input.into(), Share::WHOLE, false)
     }
 
-    fn contents(&self, mut source: Source, with_values: bool) -> Result<FileContents, Fault> {
+    pub(crate) fn contents_of(
+        &self,
+        input: Input,
+        share: Share,
+        with_values: bool,
+    ) -> Result<FileContents> {
+        let reader = if with_values { self.clone() } else { self.clone().merge(Merge::Max) };
+        reader.open(input, |source| reader.contents(source, share, with_values))
+    }
+
+    /// Some of the entries that [`read`](Self::read) gives, which no other reader has.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn tidy_share<T: FileElement>(
+        &self,
+        path: &std::path::Path,
+        share: Share,
+    ) -> Result<(Triplets<T>, Facts)> {
+        self.open(path.into(), |mut source| {
+            let GraphFile { mut edges, facts } = source.read(self, share)?;
+            self.clone().keep_repeats(false).tidy(&mut edges.entries, &facts, share)?;
+            Ok((edges, facts))
+        })
+    }
+
+    fn contents(
+        &self,
+        mut source: Source,
+        share: Share,
+        with_values: bool,
+    ) -> Result<FileContents, Fault> {
         let (mut triplets, facts) = match source.field() {
             _ if !with_values => {
-                let GraphFile { mut edges, facts } = source.read::<bool>(self)?;
+                let GraphFile { mut edges, facts } = source.read::<bool>(self, share)?;
                 edges.entries.retain(|entry| entry.2 || !facts.is_array);
                 (AnyTriplets::Pattern(edges.map(|_| true)), facts)
             }
-            Some(Field::Real) => source.read(self)?.split(AnyTriplets::Real),
-            Some(Field::Complex) => source.read(self)?.split(AnyTriplets::Complex),
-            Some(Field::Pattern) => source.read(self)?.split(AnyTriplets::Integer),
+            Some(Field::Real) => source.read(self, share)?.split(AnyTriplets::Real),
+            Some(Field::Complex) => source.read(self, share)?.split(AnyTriplets::Complex),
+            Some(Field::Pattern) => source.read(self, share)?.split(AnyTriplets::Integer),
             Some(Field::Integer) | None => {
-                let GraphFile { edges, facts } = source.read(self)?;
-                (Exact::settle(edges)?, facts)
+                let GraphFile { edges, facts } = source.read(self, share)?;
+                (Exact::settle(edges, share)?, facts)
             }
         };
         let repeats = match &mut triplets {
-            AnyTriplets::Pattern(triplets) => self.tidy(&mut triplets.entries, &facts),
-            AnyTriplets::Integer(triplets) => self.tidy(&mut triplets.entries, &facts),
-            AnyTriplets::Unsigned(triplets) => self.tidy(&mut triplets.entries, &facts),
-            AnyTriplets::Real(triplets) => self.tidy(&mut triplets.entries, &facts),
-            AnyTriplets::Complex(triplets) => self.tidy(&mut triplets.entries, &facts),
+            AnyTriplets::Pattern(triplets) => self.tidy(&mut triplets.entries, &facts, share),
+            AnyTriplets::Integer(triplets) => self.tidy(&mut triplets.entries, &facts, share),
+            AnyTriplets::Unsigned(triplets) => self.tidy(&mut triplets.entries, &facts, share),
+            AnyTriplets::Real(triplets) => self.tidy(&mut triplets.entries, &facts, share),
+            AnyTriplets::Complex(triplets) => self.tidy(&mut triplets.entries, &facts, share),
         }?;
         let triplets = match triplets {
             AnyTriplets::Integer(ones)
-                if !facts.has_weights && ones.entries.iter().all(|e| e.2 == 1) =>
+                if !facts.has_weights && share.every(ones.entries.iter().all(|e| e.2 == 1)) =>
             {
                 AnyTriplets::Pattern(ones.map(|_| true))
             }
@@ -119,7 +148,7 @@ impl GraphReader {
             is_edge_list: facts.is_edge_list,
             is_array: facts.is_array,
             dtype: facts.dtype,
-            repeats,
+            repeats: share.total(repeats),
             comments: comments.chain(facts.titles).collect(),
             unread_columns: facts.unread_columns,
             assumptions: facts.assumptions,
@@ -131,7 +160,11 @@ impl GraphReader {
         &self,
         entries: &mut Vec<(usize, usize, T)>,
         facts: &Facts,
+        share: Share,
     ) -> Result<usize, Fault> {
+        if !share.is_whole() && (self.mirrors(facts) || !share.is_ascending(entries)) {
+            share.regroup(entries);
+        }
         let (listed, mirrors) = (entries.len(), self.mirrors(facts));
         if self.adds_entries(facts) {
             merge(entries, Some(Merge::Sum), &facts.vertices)?;

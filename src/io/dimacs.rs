@@ -5,6 +5,7 @@ use super::element::Parse;
 use super::file::{Direction, GraphFile};
 use super::number::{index, value, whole};
 use super::parallel::parse_blocks;
+use super::share::Share;
 use super::text::{Block, Fault, Line, Text, quote, words};
 use crate::device::reserve_on_huge_pages;
 
@@ -62,7 +63,8 @@ impl Problem {
         })
     }
 
-    pub fn read<T: Parse>(&self, text: &mut Text) -> Result<GraphFile<T>, Fault> {
+    pub fn read<T: Parse>(&self, text: &mut Text, share: Share) -> Result<GraphFile<T>, Fault> {
+        share.narrow(text, |_| 0)?;
         let (mut entries, mut has_weights) = (Vec::new(), false);
         let edge = |line: Line| {
             if is_remark(line) {
@@ -95,12 +97,14 @@ impl Problem {
         })?;
         let (vertices, direction) = (Vertices::one_to(self.vertices), self.direction);
         // Some files list an undirected edge both ways, and count it once.
-        let (line, promised, found) = (self.line, self.edges, entries.len());
-        if found != promised && (direction == Direction::OneWay || found != 2 * promised) {
+        let (line, promised, found) = (self.line, self.edges, share.total(entries.len()));
+        let is_kept =
+            found == promised || (direction != Direction::OneWay && found == 2 * promised);
+        if !is_kept && share.is_last() {
             return Err(text.fault_at_end(format!(
                 "line {line} promises {promised} edges, but the file has {found}"
             )));
         }
-        Ok(GraphFile::new(entries, vertices, direction, has_weights))
+        Ok(GraphFile::new(entries, vertices, direction, share.any(has_weights)))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::element::Parse;
 use super::number::{self, BadNumber};
+use super::share::Share;
 use super::text::Fault;
 use super::{AnyTriplets, Triplets};
 
@@ -32,9 +33,10 @@ impl Exact {
     }
 
     /// The entries in the first of `i64`, `u64` and `f64` that changes none of them.
-    pub fn settle(triplets: Triplets<Self>) -> Result<AnyTriplets, Fault> {
+    pub fn settle(triplets: Triplets<Self>, share: Share) -> Result<AnyTriplets, Fault> {
         let wholes = || triplets.entries.iter().map(|entry| entry.2.whole());
-        let all_fit = |fits: fn(i128) -> bool| wholes().all(|whole| whole.is_some_and(fits));
+        let all_fit =
+            |fits: fn(i128) -> bool| share.every(wholes().all(|whole| whole.is_some_and(fits)));
         let whole = |value: Self| value.whole().unwrap_or_default();
         if all_fit(|value| value <= i64::MAX.into()) {
             return Ok(AnyTriplets::Integer(triplets.map(|v| whole(v) as i64)));

@@ -10,6 +10,7 @@ use super::input::Content;
 use super::matrix_market::{self, Banner, Field, Header, Symmetry};
 use super::npz::{Dtype, Npz};
 use super::options::Hints;
+use super::share::Share;
 use super::text::{Fault, Line, Text, words};
 use super::{GraphReader, Triplets, Vertices, dimacs, edge_list, metis};
 use crate::storage::widen_shape;
@@ -49,10 +50,16 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn read<T: Parse>(&mut self, reader: &GraphReader) -> Result<GraphFile<T>, Fault> {
+    pub fn read<T: Parse>(
+        &mut self,
+        reader: &GraphReader,
+        share: Share,
+    ) -> Result<GraphFile<T>, Fault> {
         match self {
-            Self::Text(opened, text) => opened.read(reader, text),
-            Self::Npz(npz) => Ok(GraphFile { facts: npz.facts(reader)?, edges: npz.triplets()? }),
+            Self::Text(opened, text) => opened.read(reader, text, share),
+            Self::Npz(npz) => {
+                Ok(GraphFile { facts: npz.facts(reader, share)?, edges: npz.triplets(share)? })
+            }
         }
     }
 
@@ -109,12 +116,19 @@ impl Opened {
         &self,
         reader: &GraphReader,
         text: &mut Text,
+        share: Share,
     ) -> Result<GraphFile<T>, Fault> {
+        let share = Share { encoding: reader.hints.validate().unwrap_or_default(), ..share };
         let file = match self {
-            Self::MatrixMarket(header) => read_matrix(header, text, reader.takes_any_shape()),
-            Self::Dimacs(problem) => problem.read(text),
-            Self::Metis(sizes) => sizes.read(text),
-            Self::EdgeList(declared) => edge_list::read(text, &reader.hints, *declared),
+            Self::MatrixMarket(header) => {
+                read_matrix(header, text, share, reader.takes_any_shape())
+            }
+            Self::Dimacs(problem) => problem.read(text, share),
+            Self::Metis(sizes) if share.is_whole() => sizes.read(text),
+            Self::Metis(_) => Err(Fault::Values(
+                "several processes cannot share a METIS file; convert it to .npz first".into(),
+            )),
+            Self::EdgeList(declared) => edge_list::read(text, share, &reader.hints, *declared),
         }?;
         reader.check_sets(&file.facts)?;
         let Triplets { shape, entries } = &file.edges;
@@ -189,9 +203,10 @@ fn says_undirected(line: Line) -> bool {
 fn read_matrix<T: Parse>(
     header: &Header,
     text: &mut Text,
+    share: Share,
     keeps_zeros: bool,
 ) -> Result<GraphFile<T>, Fault> {
-    let (mut edges, banner) = (matrix_market::read_entries(text, header)?, header.banner);
+    let (mut edges, banner) = (matrix_market::read_entries(text, header, share)?, header.banner);
     if banner.is_array && !keeps_zeros {
         edges.entries.retain(|entry| entry.2 != T::from_small(0));
     }

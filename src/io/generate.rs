@@ -18,6 +18,7 @@ use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::share::Share;
 use super::{FileElement, Triplets};
 use crate::device::host_memory::{ensure_host_room, host_array};
 use crate::{Error, Result};
@@ -27,6 +28,16 @@ use crate::{Error, Result};
 ///
 /// `edge_factor` edges are drawn for each vertex. Repeats are dropped; self-loops are kept.
 pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result<Triplets<T>> {
+    rmat_share(scale, edge_factor, seed, Share::WHOLE)
+}
+
+/// A run of its draws. Another run may repeat an entry.
+pub(crate) fn rmat_share<T: FileElement>(
+    scale: u32,
+    edge_factor: usize,
+    seed: u64,
+    share: Share,
+) -> Result<Triplets<T>> {
     // Where each of the first three quadrants ends, among the values of a `u32`.
     const QUADRANT_ENDS: [u64; 3] = [(57 << 32) / 100, (76 << 32) / 100, (95 << 32) / 100];
 
@@ -35,7 +46,10 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
         return Err(Error::invalid("scale", reason));
     }
     let vertices = 1_u32 << scale;
-    let edges = fit("the number of edges", edge_factor as u128 * u128::from(vertices))?;
+    let all = edge_factor as u128 * u128::from(vertices);
+    let [start, end] =
+        [share.rank, share.rank + 1].map(|rank| all * rank as u128 / share.readers as u128);
+    let edges = fit("the number of edges", end - start)?;
     let mut positions = reserve(edges)?;
     ensure_result_fits::<T>(u64::from(edges).min(u64::from(vertices).pow(2)) as u32)?;
 
@@ -43,6 +57,7 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
     let mut labels = reserve(vertices)?;
     labels.extend(0..vertices);
     labels.shuffle(&mut random);
+    random.advance(start * u128::from(scale));
     positions.extend((0..edges).map(|_| {
         let (mut row, mut column) = (0, 0);
         for _ in 0..scale {
@@ -60,12 +75,23 @@ pub fn rmat<T: FileElement>(scale: u32, edge_factor: usize, seed: u64) -> Result
 /// A `rows` × `columns` lattice, numbered row by row, in which each vertex has an edge to the
 /// neighbour on each of its four sides. The seed decides only the values.
 pub fn grid<T: FileElement>(rows: usize, columns: usize, seed: u64) -> Result<Triplets<T>> {
+    grid_share(rows, columns, seed, Share::WHOLE)
+}
+
+/// The edges out of a run of its vertices.
+pub(crate) fn grid_share<T: FileElement>(
+    rows: usize,
+    columns: usize,
+    seed: u64,
+    share: Share,
+) -> Result<Triplets<T>> {
     let vertices = fit("the number of vertices", rows as u128 * columns as u128)?;
     let edges = (4 * u128::from(vertices)).saturating_sub(2 * (rows as u128 + columns as u128));
-    let edges = fit("the number of edges", edges)?;
+    let run = share.of(vertices.into());
+    let edges = fit("the number of edges", edges.min(4 * u128::from(run.end - run.start)))?;
     let mut positions = reserve(edges)?;
     ensure_result_fits::<T>(edges)?;
-    for vertex in 0..vertices {
+    for vertex in run.start as u32..run.end as u32 {
         let columns = columns as u32;
         let neighbours = [
             vertex.checked_sub(columns),

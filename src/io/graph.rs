@@ -5,6 +5,7 @@ use std::path::Path;
 use super::file::{Facts, GraphFile, Source};
 use super::merge::{merge, mirror, pair_off, sort, with_reverses};
 use super::npz::Npz;
+use super::share::Share;
 use super::text::Fault;
 use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
 use crate::{ClMatrix, Context, Element, Error, Op, Result};
@@ -47,7 +48,7 @@ impl GraphReader {
         {
             return Ok(graph);
         }
-        let GraphFile { mut edges, facts } = source.read::<T>(self).map_err(blame)?;
+        let GraphFile { mut edges, facts } = source.read::<T>(self, Share::WHOLE).map_err(blame)?;
         drop(source);
         let (mut mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
         match self.adds_entries(&facts) {
@@ -92,7 +93,7 @@ impl GraphReader {
         if self.undirected || npz.len <= ctx.machine().grain {
             return Ok(None);
         }
-        let facts = npz.facts(self).map_err(|fault| fault.in_file(name))?;
+        let facts = npz.facts(self, Share::WHOLE).map_err(|fault| fault.in_file(name))?;
         let rule = self.rule(&facts).filter(|_| !self.adds_entries(&facts)).unwrap_or(Merge::Sum);
         match npz.upload(ctx, name, !facts.has_weights, &rule.op()) {
             Err(Error::Closure { .. }) => Ok(None),
@@ -127,7 +128,7 @@ impl GraphReader {
 
     fn list<T: FileElement>(&self, input: Input) -> Result<GraphFile<T>> {
         self.open(input, |mut source| {
-            let mut file = source.read(self)?;
+            let mut file = source.read(self, Share::WHOLE)?;
             self.add_reverses(&mut file.edges.entries, &file.facts, self.merge)?;
             if self.merge.is_some() {
                 merge(&mut file.edges.entries, self.merge, &file.facts.vertices)?;

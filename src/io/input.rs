@@ -14,7 +14,7 @@ use super::patience::Patience;
 use super::text::{Fault, Text};
 use crate::Result;
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 /// Packed files that are not read: the kind, and where it has which bytes.
 const ARCHIVES: [(&str, usize, &[u8]); 7] = [
@@ -85,7 +85,7 @@ impl<'a> Input<'a> {
         content.and_then(|content| read(content, &name)).map_err(|fault| fault.in_file(&name))
     }
 
-    fn open(self, encoding: Option<&'static Encoding>) -> Result<Content<'a>, Fault> {
+    pub(super) fn open(self, encoding: Option<&'static Encoding>) -> Result<Content<'a>, Fault> {
         let npz = |store| Ok(Content::Npz(Box::new(Npz::open(store)?)));
         let (mut bytes, total): (Bytes, _) = match self.stream {
             Some(stream) => (stream, None),

@@ -1,5 +1,6 @@
 //! Files, generators, snapshots, and other crates' types: the ways in and out.
 
+pub(crate) mod batches;
 mod contents;
 mod decimal;
 mod dimacs;
@@ -28,9 +29,11 @@ mod patience;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 pub(crate) mod replace;
+pub(crate) mod share;
 mod snapshot;
 mod sprs;
 mod text;
+mod text_share;
 mod triplets;
 mod vertices;
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::element::Parse;
 use super::file::{Declared, Direction, GraphFile};
 use super::merge::{mirror, pair_off};
+use super::share::Share;
 use super::text::{Fault, ensure_room, quote};
 use super::vertices::{Name, Spelling, Vertices};
 use crate::device::reserve_on_huge_pages;
@@ -73,7 +74,8 @@ impl<'a, T: Parse> Edges<'a, T> {
         Ok(self.entries.iter().map(Vec::len).sum())
     }
 
-    pub fn finish(self, verbatim: bool) -> Result<GraphFile<T>, Fault> {
+    pub fn finish(mut self, verbatim: bool, share: Share) -> Result<GraphFile<T>, Fault> {
+        self.numberings.iter_mut().try_for_each(|numbering| numbering.pool(share))?;
         let ([sources, targets], [mut entries, mut undirected]) = (self.numberings, self.entries);
         if let Some(line) = self.doubtful_comment
             && (sources.words > 0 || sources.indices.is_empty())
@@ -93,11 +95,17 @@ impl<'a, T: Parse> Edges<'a, T> {
         for (source, target, _) in entries.iter_mut().chain(&mut undirected) {
             (*source, *target) = (rows[*source], columns[*target]);
         }
+        let holders = share.total(usize::from(!undirected.is_empty()));
         let is_undirected =
-            self.declared.is_undirected || entries.is_empty() && !undirected.is_empty();
+            self.declared.is_undirected || share.every(entries.is_empty()) && holders > 0;
         // A bipartite graph's matrix holds each edge once.
         let is_square = !vertices.is_bipartite();
         if is_square && !is_undirected {
+            if holders > 1 {
+                let reason = "several processes cannot share a file that has both directed and \
+                              undirected rows; convert it to .npz first";
+                return Err(Fault::Values(reason.into()));
+            }
             pair_off(&mut undirected)?;
             mirror(&mut undirected)?;
         }
@@ -107,7 +115,7 @@ impl<'a, T: Parse> Edges<'a, T> {
             true => Direction::BothWays,
             false => Direction::OneWay,
         };
-        Ok(GraphFile::new(entries, vertices, direction, self.has_weights))
+        Ok(GraphFile::new(entries, vertices, direction, share.any(self.has_weights)))
     }
 }
 
@@ -162,6 +170,34 @@ impl Numbering {
                 *new.insert(next)
             }
         }
+    }
+
+    /// Takes in the names that the other readers have met, and the lines of those that may be slips.
+    fn pool(&mut self, share: Share) -> Result<(), Fault> {
+        if share.is_whole() {
+            return Ok(());
+        }
+        let marked = self.first_word.iter().chain(&self.first_rounded);
+        let marked = marked.map(|(line, name)| format!("{name}\t{line}\n"));
+        let own: String =
+            marked.chain(self.indices.keys().map(|name| format!("{name}\n"))).collect();
+        share.each_other(own.as_bytes(), |theirs| {
+            for row in String::from_utf8_lossy(theirs).lines() {
+                let (name, line) = row.split_once('\t').unwrap_or((row, ""));
+                let (name, line) = (Name::verbatim(name), line.parse().unwrap_or(u64::MAX));
+                let first = match name.spelling() {
+                    Spelling::Word => &mut self.first_word,
+                    Spelling::Rounded => &mut self.first_rounded,
+                    Spelling::Digits | Spelling::Float(_) => &mut None,
+                };
+                if first.as_ref().is_none_or(|first| line < first.0) {
+                    *first = Some((line, name.clone()));
+                }
+                self.indices.try_reserve(1)?;
+                self.hashed_index(name, line);
+            }
+            Ok(())
+        })
     }
 
     /// The sorted names, and the final index for each provisional one.

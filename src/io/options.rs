@@ -198,7 +198,7 @@ impl GraphReader {
         Err(Fault::Values(reason.into()))
     }
 
-    pub(super) fn is_undirected(&self, facts: &Facts) -> bool {
+    pub(crate) fn is_undirected(&self, facts: &Facts) -> bool {
         self.undirected || facts.direction != Direction::OneWay
     }
 

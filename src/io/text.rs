@@ -162,6 +162,7 @@ pub struct Text<'a> {
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     lines_read: u64,
+    bytes_read: u64,
     blocks_read: usize,
     /// Whether the last block has been read.
     pub is_exhausted: bool,
@@ -182,6 +183,7 @@ impl<'a> Text<'a> {
             current: Block::default(),
             unfinished: Vec::new(),
             lines_read: 0,
+            bytes_read: 0,
             blocks_read: 0,
             is_exhausted: false,
             patience,
@@ -253,6 +255,25 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The lines and the bytes in the blocks so far, and the current one.
+    pub fn head(&self) -> (u64, u64, &Block) {
+        (self.lines_read, self.bytes_read - self.unfinished.len() as u64, &self.current)
+    }
+
+    /// Goes on with other lines, which are decoded already and have so many before them.
+    pub fn continue_with(&mut self, bytes: Bytes<'a>, lines_before: u64, keeps_block: bool) {
+        (self.reader, self.lines_read, self.is_exhausted) = (bytes, lines_before, false);
+        self.unfinished.clear();
+        if !keeps_block {
+            self.current = Block::default();
+        }
+    }
+
+    /// The decoded bytes that have not been read.
+    pub fn into_bytes(self) -> Bytes<'a> {
+        self.reader
+    }
+
     /// A fault found at the end of the file.
     pub fn fault_at_end(&self, reason: impl Into<String>) -> Fault {
         Fault::Line(self.lines_read.max(1), reason.into())
@@ -279,7 +300,8 @@ impl<'a> Text<'a> {
         text.reserve(self.unfinished.len() + BLOCK_BYTES + 1);
         text.append(&mut self.unfinished);
         let mut window = self.reader.by_ref().take(BLOCK_BYTES as u64);
-        self.is_exhausted = window.read_to_end(&mut text)? < BLOCK_BYTES;
+        let read = window.read_to_end(&mut text)?;
+        (self.is_exhausted, self.bytes_read) = (read < BLOCK_BYTES, self.bytes_read + read as u64);
         if text.is_empty() {
             return Ok(None);
         }

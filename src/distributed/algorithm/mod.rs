@@ -10,7 +10,7 @@ mod triangles;
 
 pub use bfs::{bfs, bfs_from_any, bfs_parents};
 pub use components::components;
-pub use shortest_paths::{shortest_path_tree, shortest_paths};
+pub use shortest_paths::{PathTree, shortest_path_tree, shortest_paths};
 pub use triangles::triangle_count;
 
 use super::{DistMatrix, DistVector};

@@ -16,15 +16,22 @@ pub fn shortest_paths<T: Number>(graph: &DistMatrix<T>, source: usize) -> Result
     Ok(search("shortest_paths", graph, source)?.0)
 }
 
-/// Those distances, and the vertex before the last on each path. The source is its own parent.
-pub fn shortest_path_tree<T: Number>(
-    graph: &DistMatrix<T>,
-    source: usize,
-) -> Result<(DistVector<T>, DistVector<u32>)> {
+/// Shortest paths from one source. Both vectors have an entry for each vertex that it reaches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PathTree<T: Number> {
+    /// The length of each path.
+    pub distances: DistVector<T>,
+    /// The vertex before the last on each path. The source is its own parent.
+    pub parents: DistVector<u32>,
+}
+
+/// [`shortest_paths`], with the paths themselves.
+pub fn shortest_path_tree<T: Number>(graph: &DistMatrix<T>, source: usize) -> Result<PathTree<T>> {
     let (distances, last_edges) = search("shortest_path_tree", graph, source)?;
     let ends = || Ok([graph.row_lookup(&distances)?, graph.column_lookup(&distances)?]);
     let last_edges = last_edges.map_or_else(|| graph.map_indexed(&is_tight(ends()?)), Ok)?;
-    Ok((distances, bfs_parents(&last_edges, source)?))
+    Ok(PathTree { distances, parents: bfs_parents(&last_edges, source)? })
 }
 
 /// The distances; and the edges with which the paths end, unless adding their weights tells those.

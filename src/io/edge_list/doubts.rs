@@ -6,6 +6,7 @@ use super::head::{Head, are_alike};
 use super::sample::{Kind, Row, are_written_plainly};
 use super::titles::Pair;
 use crate::io::Vertices;
+use crate::io::share::{Share, decode, encode};
 use crate::io::text::Fault;
 
 type Edges<'a, T> = &'a [(usize, usize, T)];
@@ -16,14 +17,23 @@ pub fn settle<T>(
     columns: &[usize],
     names: &Vertices,
     edges: Edges<T>,
+    share: Share,
 ) -> Result<(), Fault> {
-    let (Some(first), [edge, below @ ..]) = (head.first(), edges) else {
+    let ends_of =
+        |edge: Option<&(usize, usize, T)>| edge.map_or((0, 0), |it| (it.0 as u32, it.1 as u32));
+    let runs = share.all((!edges.is_empty(), ends_of(edges.first()), ends_of(edges.last())));
+    let holders = || runs.iter().enumerate().filter(|(_, run)| run.0);
+    let (Some(first), Some((opener, &(_, edge, _))), Some((closer, &(_, _, last)))) =
+        (head.first(), holders().next(), holders().next_back())
+    else {
         return Ok(());
     };
+    let edge = (edge.0 as usize, edge.1 as usize);
+    let below = edges.get(usize::from(share.rank == opener)..).unwrap_or_default();
     let find = |from, to| [names.index_of(from), names.columns().index_of(to)];
     let ends = |row| find(Row::cell(row, columns[0]), row.cell(columns[1]));
     let is_edge = |ends: [Option<usize>; 2]| {
-        !ends.contains(&None) && edges.iter().any(|it| [Some(it.0), Some(it.1)] == ends)
+        !ends.contains(&None) && share.any(edges.iter().any(|it| [Some(it.0), Some(it.1)] == ends))
     };
     let or_edge = |row: &Row, what: &str, option: &str| {
         let option = format!("`{option}` or `--no-header`");
@@ -49,9 +59,9 @@ pub fn settle<T>(
         return first.doubt("stands above `source,target`; move that up, or give `--no-header`");
     }
     // A last row such as `0 0` may only mark the end.
-    let unmarked = below.split_last().filter(|(last, _)| last.0 == last.1);
-    let mut lists = unmarked.map(|(_, rest)| rest).into_iter().chain([below]);
-    let is_counted = lists.any(|list| !list.is_empty() && counts(first, names, list));
+    let unmarked = &below[..below.len().saturating_sub(usize::from(share.rank == closer))];
+    let is_counted = last.0 == last.1 && counts(first, names, unmarked, share)?
+        || counts(first, names, below, share)?;
     if is_counted && !are_written_plainly(&head.rows) {
         let skip = format!("--skip {}", first.line);
         return or_edge(first, "the numbers of vertices and edges,", &skip);
@@ -68,7 +78,7 @@ pub fn settle<T>(
     let meets = |&(from, to, _): &(usize, usize, T)| {
         from == edge.0 || to == edge.1 || !names.is_bipartite() && (from == edge.1 || to == edge.0)
     };
-    match may_be_header && !below.iter().any(meets) {
+    match may_be_header && !share.any(below.iter().any(meets)) {
         true if columns.len() > 2 => or_edge(first, "a header", "--header --columns 1,2,3"),
         true => or_edge(first, "a header", "--header"),
         false => Ok(()),
@@ -76,18 +86,23 @@ pub fn settle<T>(
 }
 
 /// Whether a row counts the vertices and the edges below it, as `n m` or as `rows columns m`.
-fn counts<T>(row: &Row, names: &Vertices, below: Edges<T>) -> bool {
+fn counts<T>(row: &Row, names: &Vertices, below: Edges<T>, share: Share) -> Result<bool, Fault> {
+    let edges = share.total(below.len());
     let numbers: Vec<usize> = row.cells.iter().map_while(|it| it.parse().ok()).collect();
     let bounds = match numbers[..] {
-        _ if numbers.len() < row.filled() => return false,
-        [n, m] | [n, m, _] if m == below.len() && m + 1 >= numbers.len() => [n, n],
-        [n, m] if m > 2 && m.checked_mul(2) == Some(below.len()) => [n, n], // Listed both ways.
-        [n, k, m] if m == below.len() && (n == k || m > 2 || names.is_bipartite()) => [n, k],
-        _ => return false,
+        _ if edges == 0 || numbers.len() < row.filled() => return Ok(false),
+        [n, m] | [n, m, _] if m == edges && m + 1 >= numbers.len() => [n, n],
+        [n, m] if m > 2 && m.checked_mul(2) == Some(edges) => [n, n], // Listed both ways.
+        [n, k, m] if m == edges && (n == k || m > 2 || names.is_bipartite()) => [n, k],
+        _ => return Ok(false),
     };
     let number = |names: &Vertices, index| names.name(index)?.to_string().parse::<usize>().ok();
     let ends = |it: &(usize, usize, T)| [number(names, it.0), number(names.columns(), it.1)];
     let is_within = |it| (0..2).all(|side| ends(it)[side].is_some_and(|end| end <= bounds[side]));
-    let used: BTreeSet<_> = below.iter().flat_map(|it| [it.0, it.1]).collect();
-    bounds == [used.len(); 2] || below.iter().all(is_within)
+    let mut used: BTreeSet<_> = below.iter().flat_map(|it| [it.0 as u32, it.1 as u32]).collect();
+    share.each_other(&encode(used.iter().copied()), |theirs| {
+        used.extend(decode::<u32>(theirs));
+        Ok(())
+    })?;
+    Ok(bounds == [used.len(); 2] || share.every(below.iter().all(is_within)))
 }

@@ -17,6 +17,7 @@ use super::file::{Declared, GraphFile};
 use super::numbering::Edges;
 use super::options::Hints;
 use super::parallel::parse_blocks;
+use super::share::Share;
 use super::text::{Block, Fault, Line, Lines, Text, quote};
 use fields::Fields;
 use head::Head;
@@ -27,13 +28,14 @@ use titles::Pair;
 /// Reads the edges in the file's order, repeats included.
 pub(super) fn read<T: Parse>(
     text: &mut Text,
+    share: Share,
     hints: &Hints,
     declared: Declared,
 ) -> Result<GraphFile<T>, Fault> {
     let head = Head::read(text, hints, declared.delimiter)?;
     let mut edges = Edges::new(&declared);
     let Some(first) = head.first() else {
-        return edges.finish(hints.text_names);
+        return edges.finish(hints.text_names, share);
     };
     let is_plain = hints.columns.is_none() && head.header.is_none() && !declared.is_konect;
     let columns = match (&hints.columns, &head.header) {
@@ -74,12 +76,13 @@ pub(super) fn read<T: Parse>(
         edges.add(items.into_iter())?;
     }
     let parse = |block: &Block, items: &mut Vec<_>| parse(block.rest(), items);
+    share.narrow(text, |_| 0)?;
     parse_blocks(text, parse, |_, items| edges.add(items))?;
-    let mut file = edges.finish(hints.text_names)?;
+    let mut file = edges.finish(hints.text_names, share)?;
 
     let facts = &mut file.facts;
     if hints.header.is_none() && !declared.is_konect {
-        doubts::settle(&head, &layout.columns, &facts.vertices, &file.edges.entries)?;
+        doubts::settle(&head, &layout.columns, &facts.vertices, &file.edges.entries, share)?;
     }
     facts.has_weights |= head.rows.is_empty() && layout.columns.len() > 2;
     facts.titles = head.titles.iter().map(|row| row.text.clone()).collect();

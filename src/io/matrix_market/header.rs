@@ -138,8 +138,20 @@ impl Header {
         Err(text.fault_at_end("the file ends before its size line"))
     }
 
+    pub fn ensure_within(&self, most_entries: u64) -> Result<(), Fault> {
+        if self.listed as u64 <= most_entries {
+            return Ok(());
+        }
+        let reason = format!("the size `{}` is above the limit of {most_entries}", self.listed);
+        Err(Fault::Line(self.size_line, reason))
+    }
+
     fn parse(banner: Banner, line: Line) -> Result<Self, String> {
-        let sizes: Vec<_> = words(line.text).map(size).collect::<Result<_, _>>()?;
+        // How many entries are too many depends on the readers.
+        let dimensions = if banner.is_vector { 1 } else { 2 };
+        let most = |at| if at < dimensions { u32::MAX.into() } else { u64::MAX };
+        let sizes = words(line.text).enumerate().map(|(at, word)| size(word, most(at)));
+        let sizes: Vec<_> = sizes.collect::<Result<_, _>>()?;
         let (rows, columns, claimed) = match (banner.is_vector, banner.is_array, &sizes[..]) {
             (false, false, &[rows, columns, entries]) => (rows, columns, Some(entries)),
             (false, true, &[rows, columns]) => (rows, columns, None),
@@ -175,9 +187,9 @@ impl Header {
 }
 
 /// A number on the size line, which is at most `u32::MAX`.
-fn size(word: &[u8]) -> Result<u64, String> {
+fn size(word: &[u8], most: u64) -> Result<u64, String> {
     match number::whole(word) {
-        Ok(size @ 0..=0xFFFF_FFFF) => Ok(size as u64),
+        Ok(size @ 0..) if size <= most.into() => Ok(size as u64),
         Ok(0..) | Err(number::BadNumber::OutOfRange) => {
             Err(above_limit(format!("the size {}", quote(word))))
         }

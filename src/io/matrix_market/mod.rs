@@ -14,6 +14,7 @@ use std::collections::HashSet;
 use super::element::Parse;
 use super::input::Content;
 use super::parallel::parse_blocks;
+use super::share::Share;
 use super::text::{Block, Fault, Line, Text, words};
 use super::{FileElement, Input, Triplets};
 use crate::Result;
@@ -37,7 +38,7 @@ pub fn read_matrix_market<'a, T: FileElement>(input: impl Into<Input<'a>>) -> Re
         };
         let banner = Banner::find(&mut text)?.ok_or_else(Banner::missing)?;
         let header = Header::read(&mut text, banner)?;
-        read_entries(&mut text, &header)
+        read_entries(&mut text, &header, Share::WHOLE)
     })
 }
 
@@ -45,16 +46,26 @@ pub fn read_matrix_market<'a, T: FileElement>(input: impl Into<Input<'a>>) -> Re
 pub(super) fn read_entries<T: Parse>(
     text: &mut Text,
     header: &Header,
+    share: Share,
 ) -> Result<Triplets<T>, Fault> {
+    header.ensure_within(share.most_entries())?;
     let &Header { banner, listed, .. } = header;
     if banner.field == Field::Complex && !T::TAKES_COMPLEX {
         return Err(Fault::Line(banner.line, T::refusal_of_complex()));
     }
     let promise = format!("line {} promises {listed}", header.size_line);
 
+    let values_on = |line: Line| match banner.is_array {
+        _ if line.is_comment() => 0,
+        true => words(line.text).count() / banner.numbers_in_value(),
+        false => 1,
+    };
+    let before = share.narrow(text, |block| block.lines().map(values_on).sum())?;
+    let listed = listed.saturating_sub(before);
+
     let mut entries = Vec::new();
     let mut triangles = Triangles::default();
-    let mut positions = array_positions(header);
+    let mut positions = array_positions(header).skip(before);
     let parse_line = |line: Line, entries: &mut Vec<_>| match line.is_comment() {
         true => Ok(()),
         false => entry::parse::<T>(header, line.text, entries),
@@ -65,11 +76,8 @@ pub(super) fn read_entries<T: Parse>(
     parse_blocks(text, plain, |block, parsed| {
         let earlier = entries.len();
         let fault_at = |entry: usize, reason| {
-            let lines = block.lines().filter(|line| !line.is_comment());
-            let mut numbers = lines.flat_map(|line| {
-                let values = words(line.text).count() / banner.numbers_in_value();
-                std::iter::repeat_n(line.number, if banner.is_array { values } else { 1 })
-            });
+            let mut numbers =
+                block.lines().flat_map(|line| std::iter::repeat_n(line.number, values_on(line)));
             Fault::Line(numbers.nth(entry - earlier).unwrap_or(0), reason)
         };
         let promised = parsed.len().min(listed - earlier);
@@ -91,31 +99,42 @@ pub(super) fn read_entries<T: Parse>(
         if banner.symmetry != Symmetry::General
             && let Some(twin) = triangles.find_twin(&entries, earlier)?
         {
-            let (row, column) = (entries[twin].0 + 1, entries[twin].1 + 1);
-            let reason = format!(
-                "({row}, {column}) is already implied by ({column}, {row}); \
-                 list one triangle, or change the banner's symmetry to `general`"
-            );
-            return Err(fault_at(twin, reason));
+            return Err(fault_at(twin, implied_already(&entries[twin])));
         }
         if promised < parsed.len() {
             return Err(fault_at(listed, format!("too many entries: {promise}")));
         }
         Ok(entries.len())
     })?;
-    if entries.len() < listed {
-        let found = entries.len();
+    if entries.len() < listed && share.is_last() {
+        let found = before + entries.len();
         return Err(text
             .fault_at_end(format!("too few entries: {promise}, and the file ends after {found}")));
     }
 
+    if !share.is_whole() && share.any(triangles.uses_lower) && share.any(triangles.uses_upper) {
+        let mut positions = Vec::from_iter(entries.iter().map(|entry| (entry.0, entry.1, true)));
+        share.regroup(&mut positions);
+        if let Some(twin) = Triangles::default().find_twin(&positions, 0)? {
+            return Err(Fault::Values(implied_already(&positions[twin])));
+        }
+    }
     if banner.is_array && banner.symmetry == Symmetry::Skew {
-        entries.try_reserve_exact(header.shape.0)?;
-        entries.extend((0..header.shape.0).map(|row| (row, row, T::from_small(0))));
+        let rows = share.of(header.shape.0 as u64).map(|row| row as usize);
+        entries.try_reserve_exact(rows.size_hint().0)?;
+        entries.extend(rows.map(|row| (row, row, T::from_small(0))));
     }
     add_implied(&mut entries, banner.symmetry)?;
     let shape = header.shape;
     Ok(Triplets { shape, entries })
+}
+
+fn implied_already<T>(entry: &(usize, usize, T)) -> String {
+    let (row, column) = (entry.0 + 1, entry.1 + 1);
+    format!(
+        "({row}, {column}) is already implied by ({column}, {row}); \
+         list one triangle, or change the banner's symmetry to `general`"
+    )
 }
 
 /// Finds a symmetric file's first position that is listed on both sides of the diagonal.

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::value::PATTERN;
+use crate::io::batches::Batches;
 use crate::io::file_name::check_text_name;
 use crate::io::replace::write_file;
 use crate::io::{FileElement, Triplets};
@@ -112,9 +113,27 @@ impl<T: FileElement> MatrixMarketWriter<T> {
 
     /// Writes the text to a stream, which need not be buffered.
     pub fn write_to(&self, out: impl Write) -> io::Result<()> {
-        let Triplets { shape, entries } = &self.matrix;
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        let (format, field) = match T::banner_field(entries.iter().map(|entry| entry.2)) {
+        let entries = &self.matrix.entries;
+        self.write_batches_to(
+            out,
+            Batches { count: entries.len() as u64, pass: &|visit| visit(entries) },
+        )
+    }
+
+    /// The same with these entries in place of its own.
+    #[doc(hidden)]
+    pub fn write_batches_to(&self, out: impl Write, entries: Batches<T>) -> io::Result<()> {
+        let (shape, mut out) = (self.matrix.shape, BufWriter::with_capacity(1 << 16, out));
+        // Any batch that needs more than no entries do decides.
+        let plainest = T::banner_field(std::iter::empty());
+        let mut field = plainest;
+        (entries.pass)(&mut |batch| {
+            if field == plainest {
+                field = T::banner_field(batch.iter().map(|entry| entry.2));
+            }
+            Ok(())
+        })?;
+        let (format, field) = match field {
             PATTERN if self.is_array => ("array", "integer"),
             field if self.is_array => ("array", field),
             field => ("coordinate", field),
@@ -126,18 +145,20 @@ impl<T: FileElement> MatrixMarketWriter<T> {
         }
         match self.is_array {
             true => writeln!(out, "{} {}", shape.0, shape.1)?,
-            false => writeln!(out, "{} {} {}", shape.0, shape.1, entries.len())?,
+            false => writeln!(out, "{} {} {}", shape.0, shape.1, entries.count)?,
         }
         let has_values = field != PATTERN;
-        for &(row, column, value) in entries {
-            if !self.is_array {
-                write!(out, "{} {}", row + 1, column + 1)?;
-            }
-            if has_values {
-                value.print_in_file(&mut out)?;
-            }
-            out.write_all(b"\n")?;
-        }
+        (entries.pass)(&mut |batch| {
+            batch.iter().try_for_each(|&(row, column, value)| {
+                if !self.is_array {
+                    write!(out, "{} {}", row + 1, column + 1)?;
+                }
+                if has_values {
+                    value.print_in_file(&mut out)?;
+                }
+                out.write_all(b"\n")
+            })
+        })?;
         out.flush()
     }
 }

@@ -8,6 +8,7 @@ use super::positions::{Indices, Offsets, Word};
 use super::{Dtype, Majors, Npz};
 use crate::device::reserve_on_huge_pages;
 use crate::io::element::Parse;
+use crate::io::share::Share;
 use crate::io::text::Fault;
 use crate::storage::Order;
 
@@ -63,11 +64,16 @@ impl Npz<'_> {
         })
     }
 
-    pub(super) fn all_entries<T: Parse>(&self) -> Result<Vec<(usize, usize, T)>, Fault> {
-        let (mut reader, mut entries) = (self.entries(0..self.len)?, Vec::new());
-        reserve_on_huge_pages(&mut entries, self.len as usize)?;
+    pub(super) fn share_of_entries<T: Parse>(
+        &self,
+        share: Share,
+    ) -> Result<Vec<(usize, usize, T)>, Fault> {
+        let run = share.of(self.len);
+        let (mut reader, mut entries) = (self.entries(run.clone())?, Vec::new());
+        reserve_on_huge_pages(&mut entries, (run.end - run.start) as usize)?;
         while reader.append_chunk(&mut entries)? {}
-        self.verify(reader.finish()?)?;
+        let checksums = share.all(reader.finish()?.0);
+        self.verify(Checksum(checksums.into_iter().fold(0, |all, one| all ^ one)))?;
         Ok(entries)
     }
 }

@@ -26,6 +26,7 @@ use npyz::TypeChar;
 use super::element::Parse;
 use super::file::{Direction, Facts};
 use super::parallel::map_jobs;
+use super::share::Share;
 use super::text::{Fault, quote};
 use super::{FileElement, GraphReader, Input, Triplets};
 use crate::storage::{Order, widen_shape};
@@ -153,10 +154,11 @@ impl<'a> Npz<'a> {
         Ok(())
     }
 
-    /// All but the entries, for a reader that will hold every one of those.
-    pub(super) fn facts(&self, reader: &GraphReader) -> Result<Facts, Fault> {
-        if self.len > u32::MAX.into() {
-            let reason = format!("its {} entries pass the limit of {}", self.len, u32::MAX);
+    /// All but the entries, for readers that will hold every one of those.
+    pub(super) fn facts(&self, reader: &GraphReader, share: Share) -> Result<Facts, Fault> {
+        if self.len > share.most_entries() {
+            let reason =
+                format!("its {} entries pass the limit of {}", self.len, share.most_entries());
             return Err(Fault::Values(reason));
         }
         let mut facts = Facts::new(self.vertices()?, Direction::OneWay, !self.is_pattern()?);
@@ -164,8 +166,8 @@ impl<'a> Npz<'a> {
         reader.check_sets(&facts).map(|()| facts)
     }
 
-    pub(super) fn triplets<T: Parse>(&self) -> Result<Triplets<T>, Fault> {
-        Ok(Triplets { shape: widen_shape(self.shape), entries: self.all_entries()? })
+    pub(super) fn triplets<T: Parse>(&self, share: Share) -> Result<Triplets<T>, Fault> {
+        Ok(Triplets { shape: widen_shape(self.shape), entries: self.share_of_entries(share)? })
     }
 }
 

@@ -12,6 +12,7 @@ use super::dtype::{encode, with_element};
 use super::names::{COLUMN_NAMES, FIRST_VERTEX, NAMES, name_of};
 use super::pieces::Archive;
 use crate::device::host_memory::{ensure_host_room, host_array};
+use crate::io::batches::Batches;
 use crate::io::file_name::check_npz_name;
 use crate::io::replace::write_file;
 use crate::io::vertices::Name;
@@ -136,7 +137,7 @@ impl NpzWriter {
     /// Writes the archive to a stream, which need not be buffered.
     pub fn write_to(&self, out: impl Write) -> io::Result<()> {
         let (lines, count) = (self.order.arrange(self.shape).0, self.minors.len());
-        let is_compressed = lines <= 4 * count + 1024 && self.majors.is_sorted();
+        let is_compressed = suits_offsets(lines, count as u64) && self.majors.is_sorted();
         let format = if is_compressed { self.order.arrange(("csr", "csc")).0 } else { "coo" };
         let mut archive = Archive::new(out, format, self.shape)?;
         if is_compressed {
@@ -154,6 +155,43 @@ impl NpzWriter {
         }
         archive.begin("data", self.dtype, &[count as u64])?;
         archive.put_bytes(&self.values)?;
+        self.finish(archive)
+    }
+
+    /// The same with these entries, which are sorted by row, in place of its own.
+    #[doc(hidden)]
+    pub fn write_batches_to<T: FileElement>(
+        &self,
+        out: impl Write,
+        entries: Batches<T>,
+    ) -> io::Result<()> {
+        let (Batches { count, pass }, rows) = (entries, self.shape.0);
+        let is_compressed = suits_offsets(rows, count);
+        let mut archive = Archive::new(out, if is_compressed { "csr" } else { "coo" }, self.shape)?;
+        let dtype = self.index_dtype(count);
+        if is_compressed {
+            archive.begin("indptr", dtype, &[rows as u64 + 1])?;
+            let (mut next_row, mut before) = (0, 0);
+            pass(&mut |batch| {
+                batch.chunk_by(|p, q| p.0 == q.0).try_for_each(|row| {
+                    let starts = std::iter::repeat_n(before, row[0].0 + 1 - next_row);
+                    (next_row, before) = (row[0].0 + 1, before + row.len());
+                    put_indices(&mut archive, dtype, starts)
+                })
+            })?;
+            put_indices(&mut archive, dtype, std::iter::repeat_n(before, rows + 1 - next_row))?;
+        } else {
+            archive.begin("row", dtype, &[count])?;
+            pass(&mut |batch| put_indices(&mut archive, dtype, batch.iter().map(|entry| entry.0)))?;
+        }
+        archive.begin(if is_compressed { "indices" } else { "col" }, dtype, &[count])?;
+        pass(&mut |batch| put_indices(&mut archive, dtype, batch.iter().map(|entry| entry.1)))?;
+        archive.begin("data", Dtype::of::<T>(), &[count])?;
+        pass(&mut |batch| archive.put(batch.iter().map(|entry| entry.2)))?;
+        self.finish(archive)
+    }
+
+    fn finish(&self, mut archive: Archive<impl Write>) -> io::Result<()> {
         for (array, names) in [NAMES, COLUMN_NAMES].into_iter().zip(&self.names) {
             names.iter().try_for_each(|names| write_names(&mut archive, array, names))?;
         }
@@ -164,20 +202,36 @@ impl NpzWriter {
         archive.finish()
     }
 
-    /// In the type that SciPy would choose, so that it need not copy them.
+    /// The type that SciPy would choose, so that it need not copy the indices.
+    fn index_dtype(&self, entries: u64) -> Dtype {
+        let largest = entries.max(self.shape.0.max(self.shape.1) as u64);
+        if i32::try_from(largest).is_ok() { Dtype::I32 } else { Dtype::I64 }
+    }
+
     fn write_indices(
         &self,
         archive: &mut Archive<impl Write>,
         name: &str,
         indices: impl ExactSizeIterator<Item = usize>,
     ) -> io::Result<()> {
-        let largest = self.shape.0.max(self.shape.1).max(self.minors.len());
-        let dtype = if i32::try_from(largest).is_ok() { Dtype::I32 } else { Dtype::I64 };
+        let dtype = self.index_dtype(self.minors.len() as u64);
         archive.begin(name, dtype, &[indices.len() as u64])?;
-        match dtype {
-            Dtype::I32 => archive.put(indices.map(|index| index as i32)),
-            _ => archive.put(indices.map(|index| index as i64)),
-        }
+        put_indices(archive, dtype, indices)
+    }
+}
+
+fn suits_offsets(lines: usize, entries: u64) -> bool {
+    lines as u64 <= 4 * entries + 1024
+}
+
+fn put_indices(
+    archive: &mut Archive<impl Write>,
+    dtype: Dtype,
+    indices: impl Iterator<Item = usize>,
+) -> io::Result<()> {
+    match dtype {
+        Dtype::I32 => archive.put(indices.map(|index| index as i32)),
+        _ => archive.put(indices.map(|index| index as i64)),
     }
 }
 
