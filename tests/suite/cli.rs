@@ -54,6 +54,16 @@ pub fn assert_fails(command: &mut Command, status: i32, cause: &str) {
 }
 
 #[test]
+#[cfg(not(feature = "mpi"))]
+fn a_build_without_mpi_says_how_to_get_it() {
+    assert_fails(
+        &mut sparsecl(&["triangles", "no such file", "--distributed"]),
+        1,
+        "--features mpi",
+    );
+}
+
+#[test]
 fn devices_names_each_device() {
     let listing = stdout(&mut sparsecl(&["devices"]));
     for device in sparsecl::devices().unwrap() {

@@ -17,6 +17,10 @@ pub struct Console {
     progress: Progress,
     ctx: Option<Context>,
     has_read_stdin: bool,
+    /// Whether another process speaks for this one.
+    pub is_quiet: bool,
+    #[cfg(feature = "mpi")]
+    pub cluster: Option<sparsecl::distributed::Cluster>,
 }
 
 /// Whether a file's name stands for standard input or output.
@@ -39,11 +43,34 @@ impl Console {
             progress: Progress::start(),
             ctx: None,
             has_read_stdin: false,
+            is_quiet: false,
+            #[cfg(feature = "mpi")]
+            cluster: None,
         }
+    }
+
+    pub fn is_distributed(&self) -> bool {
+        #[cfg(feature = "mpi")]
+        return self.cluster.is_some();
+        #[cfg(not(feature = "mpi"))]
+        false
+    }
+
+    /// Whether something holds in any of the run's processes.
+    pub fn anywhere(&self, holds: bool) -> Result<bool> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.all_gather(&[holds])?.contains(&true));
+        }
+        Ok(holds)
     }
 
     /// The run's one context, whose work shows as progress.
     pub fn context(&mut self) -> Result<Context> {
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.context().clone());
+        }
         let ctx = self.ctx.take().map_or_else(Context::new, Ok)?;
         self.progress.watch(&ctx);
         Ok(self.ctx.insert(ctx).clone())
@@ -63,7 +90,9 @@ impl Console {
 
     /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed one.
     pub fn tell(&self, message: impl Display) {
-        (self.progress).suspend(|| _ = writeln!(io::stderr(), "{message}"));
+        if !self.is_quiet {
+            (self.progress).suspend(|| _ = writeln!(io::stderr(), "{message}"));
+        }
     }
 
     /// Tells of something that the user may not expect, but that is no error.
@@ -75,7 +104,7 @@ impl Console {
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.progress.stop();
-        self.out.write(bytes)
+        if self.is_quiet { Ok(bytes.len()) } else { self.out.write(bytes) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sparsecl::__private::{check_npz_name, check_text_name, ending};
+use sparsecl::__private::{Batches, check_npz_name, check_text_name, ending};
 use sparsecl::ClMatrix;
 use sparsecl::io::{Dtype, MatrixMarketWriter, NpzWriter, Triplets};
 
@@ -105,18 +105,26 @@ impl Export {
         names: &[Names; 2],
         is_bipartite: bool,
     ) -> Result {
-        let (shape, entries) = (matrix.shape(), matrix.to_triplets()?);
-        let triplets = Triplets { shape, entries };
+        let triplets = Triplets { shape: matrix.shape(), entries: matrix.to_triplets()? };
+        self.write_computed(console, format, (triplets, None), names, is_bipartite)
+    }
+
+    /// The same from the host. Any batches stand in for the triplets' entries.
+    pub fn write_computed<T: FileValue>(
+        &self,
+        console: &mut Console,
+        format: FileFormat,
+        (triplets, batches): (Triplets<T>, Option<Batches<T>>),
+        names: &[Names; 2],
+        is_bipartite: bool,
+    ) -> Result {
+        let shape = triplets.shape;
         let comments = match format {
             FileFormat::Mtx => listing(names, &triplets, is_bipartite || shape.0 != shape.1),
             _ => Vec::new(),
         };
-        self.write(
-            console,
-            format,
-            (triplets, names),
-            Extras { comments, is_bipartite, dtype: None },
-        )
+        let extras = Extras { comments, is_bipartite, dtype: None };
+        self.write_either(console, format, (triplets, batches), names, extras)
     }
 
     /// Writes the entries. Matrix Market has no `names`.
@@ -127,10 +135,24 @@ impl Export {
         (triplets, names): (Triplets<T>, &[Names; 2]),
         extras: Extras,
     ) -> Result {
+        self.write_either(console, format, (triplets, None), names, extras)
+    }
+
+    fn write_either<T: FileValue>(
+        &self,
+        console: &mut Console,
+        format: FileFormat,
+        (triplets, batches): (Triplets<T>, Option<Batches<T>>),
+        names: &[Names; 2],
+        extras: Extras,
+    ) -> Result {
         let comments = &extras.comments;
         if format == FileFormat::Npz {
             let writer = npz(triplets, names, &extras)?;
-            return output::file(console, self.file(), |out| writer.write_to(out));
+            return output::file(console, self.file(), |out| match batches {
+                Some(batches) => writer.write_batches_to(out, batches),
+                None => writer.write_to(out),
+            });
         }
         if let FileFormat::Mtx | FileFormat::Array = format {
             let mut writer =
@@ -138,13 +160,19 @@ impl Export {
             if format == FileFormat::Array {
                 writer = writer.array()?;
             }
-            return output::file(console, self.file(), |out| writer.write_to(out));
+            return output::file(console, self.file(), |out| match batches {
+                Some(batches) => writer.write_batches_to(out, batches),
+                None => writer.write_to(out),
+            });
         }
         if T::IS_COMPLEX {
             let advice = "write a .mtx or .npz file, or drop the values with --pattern";
             return Err(format!("an edge list cannot hold complex values; {advice}").into());
         }
-        output::file(console, self.file(), |out| edge_list(out, format, &triplets, names, comments))
+        let entries = &triplets.entries;
+        let whole = Batches { count: entries.len() as u64, pass: &|visit| visit(entries) };
+        let batches = batches.unwrap_or(whole);
+        output::file(console, self.file(), |out| edge_list(out, format, batches, names, comments))
     }
 }
 
@@ -178,7 +206,7 @@ fn npz<T: FileValue>(
 fn edge_list<T: FileValue>(
     out: &mut dyn Write,
     format: FileFormat,
-    triplets: &Triplets<T>,
+    entries: Batches<T>,
     names: &[Names; 2],
     comments: &[String],
 ) -> io::Result<()> {
@@ -192,7 +220,7 @@ fn edge_list<T: FileValue>(
         }
     }
     // Without a header, a first row of text could be taken for one.
-    if format != FileFormat::Txt || has_text || triplets.entries.is_empty() {
+    if format != FileFormat::Txt || has_text || entries.count == 0 {
         // The quotes tell the reader to take the escapes off again.
         let source = if escapes { "\"source\"" } else { "source" };
         let titles = &[source, "target", "weight"][..3 - usize::from(T::IS_PATTERN)];
@@ -202,16 +230,18 @@ fn edge_list<T: FileValue>(
         true => write!(out, "{}", field(names.get(index).to_string(), escapes)),
         false => write!(out, "{}", names.get(index)),
     };
-    for &(source, target, weight) in &triplets.entries {
-        vertex(&mut out, &names[0], source)?;
-        write!(out, "{separator}")?;
-        vertex(&mut out, &names[1], target)?;
-        match T::IS_PATTERN {
-            true => writeln!(out)?,
-            // A float keeps its point or its exponent, and so its type.
-            false => writeln!(out, "{separator}{weight:?}")?,
-        }
-    }
+    (entries.pass)(&mut |batch| {
+        batch.iter().try_for_each(|&(source, target, weight)| {
+            vertex(&mut out, &names[0], source)?;
+            write!(out, "{separator}")?;
+            vertex(&mut out, &names[1], target)?;
+            match T::IS_PATTERN {
+                true => writeln!(out),
+                // A float keeps its point or its exponent, and so its type.
+                false => writeln!(out, "{separator}{weight:?}"),
+            }
+        })
+    })?;
     out.flush()
 }
 

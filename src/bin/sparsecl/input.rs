@@ -7,7 +7,8 @@ use sparsecl::io::{FileElement, Graph, GraphReader, Merge, Vertices};
 
 use crate::console::name_of;
 use crate::numbers::Weighted;
-use crate::reading::{Reading, note_assumptions};
+use crate::place::{Here, Place};
+use crate::reading::Reading;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -24,19 +25,26 @@ pub struct Input {
 impl Input {
     /// The graph, for an algorithm that asks only where the edges are.
     pub fn read_unweighted(&self, console: &mut Console) -> Result<Graph<bool>> {
-        self.read_graph(console, self.graph_reader()?.merge(Merge::Max))
+        self.read_unweighted_on::<Here>(console)
+    }
+
+    pub fn read_unweighted_on<P: Place>(&self, console: &mut Console) -> Result<P::Graph<bool>> {
+        P::graph(console, &self.graph_reader()?.merge(Merge::Max), &self.file)
     }
 
     /// The graph, whose repeated edges add up, for a command that has `--unweighted`.
-    pub fn read_strengths<T: FileElement>(&self, console: &mut Console) -> Result<Graph<T>> {
+    pub fn read_strengths<P: Place, T: FileElement>(
+        &self,
+        console: &mut Console,
+    ) -> Result<P::Graph<T>> {
         let reader = self.graph_reader()?.default_merge(Merge::Sum);
-        let graph = self.read_graph(console, reader).map_err(advise_unweighted)?;
-        self.reading.note_unread(console, &self.file, &graph.unread_columns);
+        let graph = P::graph(console, &reader, &self.file).map_err(advise_unweighted)?;
+        self.reading.note_unread(console, &self.file, P::unread_columns(&graph));
         Ok(graph)
     }
 
     /// The graph with the lightest of its repeated edges, as exact as the device allows.
-    pub fn read_lengths(&self, console: &mut Console) -> Result<(Weighted, Vertices)> {
+    pub fn read_lengths<P: Place>(&self, console: &mut Console) -> Result<(Weighted<P>, Vertices)> {
         let reader = self.graph_reader()?.default_merge(Merge::Min);
         let file = self.reading.contents(console, &self.file, &reader)?;
         if file.repeats > 0 && !file.is_edge_list && !self.reading.merges() {
@@ -52,16 +60,6 @@ impl Input {
                 .into());
         }
         Ok(self.reading.reader())
-    }
-
-    fn read_graph<T: FileElement>(
-        &self,
-        console: &mut Console,
-        reader: GraphReader,
-    ) -> Result<Graph<T>> {
-        let graph = reader.read(&console.context()?, console.open(&self.file)?)?;
-        note_assumptions(console, &self.file, &graph.assumptions);
-        Ok(graph)
     }
 
     /// The index of each vertex in `names`.

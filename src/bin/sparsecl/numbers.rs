@@ -1,13 +1,15 @@
 //! The types that the device computes in.
 
-use sparsecl::io::{AnyTriplets, FileElement, Triplets};
-use sparsecl::{ClMatrix, Context};
+use sparsecl::Element;
+use sparsecl::io::{AnyTriplets, Triplets};
 
+use crate::place::Place;
 use crate::{Console, Result};
 
 /// Whether real numbers can be `f64`. If not, a note says that `what` are `f32`.
 pub fn has_f64(console: &mut Console, what: &str) -> Result<bool> {
-    let has_f64 = console.context()?.device().has_f64;
+    let lacks_f64 = !console.context()?.device().has_f64;
+    let has_f64 = !console.anywhere(lacks_f64)?;
     if !has_f64 {
         console.note(format_args!("this device has no f64, so {what} are f32"));
     }
@@ -29,36 +31,34 @@ macro_rules! with_real {
 pub(crate) use with_real;
 
 /// A graph in the type that holds its file's weights. Edges without one weigh 1.
-pub enum Weighted {
-    I64(ClMatrix<i64>),
-    U64(ClMatrix<u64>),
-    F32(ClMatrix<f32>),
-    F64(ClMatrix<f64>),
+pub enum Weighted<P: Place> {
+    I64(P::Matrix<i64>),
+    U64(P::Matrix<u64>),
+    F32(P::Matrix<f32>),
+    F64(P::Matrix<f64>),
 }
 
-impl Weighted {
+impl<P: Place> Weighted<P> {
     pub fn upload(console: &mut Console, triplets: AnyTriplets) -> Result<Self> {
-        let ctx = &console.context()?;
         Ok(match triplets {
-            AnyTriplets::Pattern(edges) => Self::I64(converted(ctx, edges, |_| 1)?),
-            AnyTriplets::Integer(edges) => Self::I64(edges.to_matrix(ctx)?),
-            AnyTriplets::Unsigned(edges) => Self::U64(edges.to_matrix(ctx)?),
+            AnyTriplets::Pattern(edges) => Self::I64(converted::<P, _, _>(console, edges, |_| 1)?),
+            AnyTriplets::Integer(edges) => Self::I64(converted::<P, _, _>(console, edges, |w| w)?),
+            AnyTriplets::Unsigned(edges) => Self::U64(converted::<P, _, _>(console, edges, |w| w)?),
             AnyTriplets::Real(edges) => match has_f64(console, "the weights")? {
-                true => Self::F64(edges.to_matrix(ctx)?),
-                false => Self::F32(converted(ctx, edges, |weight| weight as f32)?),
+                true => Self::F64(converted::<P, _, _>(console, edges, |w| w)?),
+                false => Self::F32(converted::<P, _, _>(console, edges, |w| w as f32)?),
             },
             _ => return Err("weights must be real numbers, but this file's are complex".into()),
         })
     }
 }
 
-pub fn converted<T, U: FileElement>(
-    ctx: &Context,
+pub fn converted<P: Place, T, U: Element>(
+    console: &mut Console,
     Triplets { shape, entries }: Triplets<T>,
     convert: impl Fn(T) -> U,
-) -> Result<ClMatrix<U>> {
-    let entries = entries.into_iter().map(|(i, j, w)| (i, j, convert(w)));
-    Ok(ClMatrix::from_triplets(ctx, shape, entries)?)
+) -> Result<P::Matrix<U>> {
+    P::matrix(console, shape, entries.into_iter().map(|(i, j, w)| (i, j, convert(w))))
 }
 
 /// Evaluates `$body` with `$name` as the matrix that a [`Weighted`] holds.

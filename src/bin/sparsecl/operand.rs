@@ -1,11 +1,12 @@
 //! Arithmetic on files, in which whole numbers stay exact.
 
 use sparsecl::io::{AnyTriplets, Triplets};
-use sparsecl::{ClMatrix, Context, Error, Number};
+use sparsecl::{Error, Number};
 
-use crate::Result;
 use crate::numbers::converted;
+use crate::place::Place;
 use crate::value::FileValue;
+use crate::{Console, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,32 +24,38 @@ pub enum Arithmetic {
 }
 
 impl Rounding {
-    pub fn arithmetic(&self, files: &[&AnyTriplets]) -> Arithmetic {
+    pub fn arithmetic(&self, console: &Console, files: &[&AnyTriplets]) -> Result<Arithmetic> {
         let is_real = |file: &&AnyTriplets| matches!(file, AnyTriplets::Real(_));
         let is_signed = |file: &&AnyTriplets| matches!(file, AnyTriplets::Integer(whole) if whole.entries.iter().any(|e| e.2 < 0));
-        match () {
+        Ok(match () {
             _ if self.round || files.iter().any(is_real) => Arithmetic::Real,
-            _ if files.iter().any(is_signed) => Arithmetic::Signed,
+            _ if console.anywhere(files.iter().any(is_signed))? => Arithmetic::Signed,
             _ => Arithmetic::Unsigned,
-        }
+        })
     }
 
     /// A file's values as `T`, which must hold the whole ones unless they may be rounded.
-    pub fn upload<T: Computed>(&self, ctx: &Context, file: AnyTriplets) -> Result<ClMatrix<T>> {
+    pub fn upload<P: Place, T: Computed>(
+        &self,
+        console: &mut Console,
+        file: AnyTriplets,
+    ) -> Result<P::Matrix<T>> {
         match file {
-            AnyTriplets::Pattern(entries) => self.whole(ctx, entries),
-            AnyTriplets::Integer(entries) => self.whole(ctx, entries),
-            AnyTriplets::Unsigned(entries) => self.whole(ctx, entries),
-            AnyTriplets::Real(entries) => converted(ctx, entries, T::cast_from_float),
+            AnyTriplets::Pattern(entries) => self.whole::<P, T>(console, entries),
+            AnyTriplets::Integer(entries) => self.whole::<P, T>(console, entries),
+            AnyTriplets::Unsigned(entries) => self.whole::<P, T>(console, entries),
+            AnyTriplets::Real(entries) => {
+                converted::<P, _, _>(console, entries, T::cast_from_float)
+            }
             _ => Err("the values must be real numbers, but a file's are complex".into()),
         }
     }
 
-    fn whole<T: Computed>(
+    fn whole<P: Place, T: Computed>(
         &self,
-        ctx: &Context,
+        console: &mut Console,
         file: Triplets<impl Into<i128> + Copy>,
-    ) -> Result<ClMatrix<T>> {
+    ) -> Result<P::Matrix<T>> {
         let mut values = file.entries.iter().map(|entry| entry.2.into());
         let is_held = |value| T::cast_from_integer(value).to_i128() == Some(value);
         match values.find(|&value| !self.round && !is_held(value)) {
@@ -57,7 +64,7 @@ impl Rounding {
                 std::any::type_name::<T>()
             )
             .into()),
-            None => converted(ctx, file, |value| T::cast_from_integer(value.into())),
+            None => converted::<P, _, _>(console, file, |value| T::cast_from_integer(value.into())),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 use sparsecl::io::{FileContents, GraphReader, Merge};
 
 use crate::console::name_of;
+#[cfg(feature = "mpi")]
+use crate::distributed::Spread;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -149,16 +151,21 @@ impl Reading {
     }
 }
 
-/// A file in whatever type holds its values, or only where its entries are.
+/// A file in whatever type holds its values, or only where its entries are. Each of several
+/// processes gets a share.
 pub fn read_on_host(
     console: &mut Console,
     file: &Path,
     reader: &GraphReader,
     as_pattern: bool,
 ) -> Result<FileContents> {
-    let contents = match as_pattern {
-        true => reader.read_pattern(console.open(file)?)?,
-        false => reader.read_any(console.open(file)?)?,
+    let contents = match (console.is_distributed(), as_pattern) {
+        #[cfg(feature = "mpi")]
+        (true, true) => reader.read_pattern_distributed(&Spread::readers(console, file)?, file)?,
+        #[cfg(feature = "mpi")]
+        (true, false) => reader.read_any_distributed(&Spread::readers(console, file)?, file)?,
+        (_, true) => reader.read_pattern(console.open(file)?)?,
+        (_, false) => reader.read_any(console.open(file)?)?,
     };
     note_assumptions(console, file, &contents.assumptions);
     Ok(contents)

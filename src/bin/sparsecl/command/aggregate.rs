@@ -4,8 +4,9 @@ use clap::ValueEnum;
 use sparsecl::io::{AnyTriplets, Vertices};
 
 use crate::input::Input;
-use crate::numbers::{Weighted, with_weighted};
+use crate::numbers::with_weighted;
 use crate::operand::{Rounding, advised, with_arithmetic};
+use crate::place::{Distribution, with_place};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -39,6 +40,9 @@ pub struct Aggregate {
 
     #[command(flatten)]
     rounding: Rounding,
+
+    #[command(flatten)]
+    pub distribution: Distribution,
 
     #[command(flatten)]
     input: Input,
@@ -100,41 +104,46 @@ impl Aggregate {
 
     /// What takes no arithmetic stays in the file's own type.
     fn select(&self, console: &mut Console, file: AnyTriplets, names: [&Vertices; 2]) -> Result {
-        let weighted = Weighted::upload(console, file)?;
-        with_weighted!(weighted, |matrix| {
-            let lines = lines!(self, matrix);
-            match self.op {
-                Statistic::Argmin => output::named_pairs(console, names, &lines.argmin()?),
-                Statistic::Argmax => output::named_pairs(console, names, &lines.argmax()?),
-                Statistic::Min => output::vertex_values(console, names[0], &lines.min()?),
-                Statistic::Max => output::vertex_values(console, names[0], &lines.max()?),
-                _ => output::vertex_values(console, names[0], &lines.count()?),
+        with_place!(console, |P| with_weighted!(
+            crate::numbers::Weighted::<P>::upload(console, file)?,
+            |matrix| {
+                let lines = lines!(self, matrix);
+                match self.op {
+                    Statistic::Argmin => output::named_pairs(console, names, &lines.argmin()?),
+                    Statistic::Argmax => output::named_pairs(console, names, &lines.argmax()?),
+                    Statistic::Min => output::vertex_values(console, names[0], &lines.min()?),
+                    Statistic::Max => output::vertex_values(console, names[0], &lines.max()?),
+                    _ => output::vertex_values(console, names[0], &lines.count()?),
+                }
             }
-        })
+        ))
     }
 
     fn total(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
-        with_arithmetic!(self.rounding.arithmetic(&[&file]), |T| {
-            let matrix = self.rounding.upload::<T>(&console.context()?, file)?;
+        let arithmetic = self.rounding.arithmetic(console, &[&file])?;
+        with_place!(console, |P| with_arithmetic!(arithmetic, |T| {
+            let matrix = self.rounding.upload::<P, T>(console, file)?;
             let totals = match self.op {
                 Statistic::Sum => lines!(self, matrix).sum(),
                 _ => lines!(self, matrix).product(),
             };
             output::vertex_values(console, names, &advised(totals)?)
-        })
+        }))
     }
 
     fn moment(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
-        let matrix = self.rounding.upload::<f64>(&console.context()?, file)?;
-        let mut lines = lines!(self, matrix);
-        if self.sample {
-            lines = lines.sample();
-        }
-        let moments = match self.op {
-            Statistic::Mean => lines.mean(),
-            Statistic::Variance => lines.variance(),
-            _ => lines.std_dev(),
-        };
-        output::vertex_values(console, names, &moments?)
+        with_place!(console, |P| {
+            let matrix = self.rounding.upload::<P, f64>(console, file)?;
+            let mut lines = lines!(self, matrix);
+            if self.sample {
+                lines = lines.sample();
+            }
+            let moments = match self.op {
+                Statistic::Mean => lines.mean(),
+                Statistic::Variance => lines.variance(),
+                _ => lines.std_dev(),
+            };
+            output::vertex_values(console, names, &moments?)
+        })
     }
 }

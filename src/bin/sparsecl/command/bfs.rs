@@ -1,8 +1,7 @@
 //! `sparsecl bfs`
 
-use sparsecl::algorithm;
-
 use crate::input::Input;
+use crate::place::{Distribution, with_place};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -29,6 +28,9 @@ pub struct Bfs {
     each: bool,
 
     #[command(flatten)]
+    pub distribution: Distribution,
+
+    #[command(flatten)]
     input: Input,
 }
 
@@ -37,19 +39,44 @@ impl Bfs {
         if self.parents && self.source.len() > 1 {
             return Err("--parents takes only one --source".into());
         }
-        let graph = self.input.read_unweighted(console)?;
-        let (edges, vertices) = (&graph.adjacency, &graph.vertices);
-        let sources = self.input.find_all(vertices, &self.source)?;
-        if self.parents {
-            let parents = algorithm::bfs_parents(edges, sources[0])?;
-            output::vertex_pairs(console, vertices, &parents)
-        } else if self.each {
-            let mut levels = algorithm::bfs_from_each(edges, &sources)?.to_triplets()?;
-            levels.iter_mut().for_each(|at| at.0 = sources[at.0]);
-            output::pair_values(console, vertices, levels)
-        } else {
-            let levels = algorithm::bfs_from_any(edges, &sources)?;
-            output::vertex_values(console, vertices, &levels)
+        if self.each {
+            return self.search_apart(console);
         }
+        with_place!(console, |P, algorithm| {
+            let graph = self.input.read_unweighted_on::<P>(console)?;
+            let (edges, vertices) = (&graph.adjacency, &graph.vertices);
+            let sources = self.input.find_all(vertices, &self.source)?;
+            match self.parents {
+                true => output::vertex_pairs(
+                    console,
+                    vertices,
+                    &algorithm::bfs_parents(edges, sources[0])?,
+                ),
+                false => output::vertex_values(
+                    console,
+                    vertices,
+                    &algorithm::bfs_from_any(edges, &sources)?,
+                ),
+            }
+        })
+    }
+
+    fn search_apart(&self, console: &mut Console) -> Result {
+        #[cfg(feature = "mpi")]
+        if console.is_distributed() {
+            let graph = self.input.read_unweighted_on::<crate::distributed::Spread>(console)?;
+            return self.input.find_all(&graph.vertices, &self.source)?.into_iter().try_for_each(
+                |source| {
+                    let levels = sparsecl::distributed::algorithm::bfs(&graph.adjacency, source)?;
+                    output::source_values(console, &graph.vertices, source, &levels)
+                },
+            );
+        }
+        let graph = self.input.read_unweighted(console)?;
+        let sources = self.input.find_all(&graph.vertices, &self.source)?;
+        let mut levels =
+            sparsecl::algorithm::bfs_from_each(&graph.adjacency, &sources)?.to_triplets()?;
+        levels.iter_mut().for_each(|at| at.0 = sources[at.0]);
+        output::pair_values(console, &graph.vertices, levels)
     }
 }

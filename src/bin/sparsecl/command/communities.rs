@@ -4,6 +4,7 @@ use sparsecl::algorithm::Leiden;
 
 use crate::input::{Input, advise_unweighted};
 use crate::numbers::with_real;
+use crate::place::Here;
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -47,7 +48,7 @@ impl Communities {
             (by_edges(graph.adjacency)?, graph.vertices)
         } else {
             with_real!(console, "the weights", |Real| {
-                let graph = self.input.read_strengths::<Real>(console)?;
+                let graph = self.input.read_strengths::<Here, Real>(console)?;
                 if graph.is_weighted {
                     let leiden = leiden.clone().weighted();
                     let labels = leiden.run(&graph.adjacency).map_err(advise_unweighted)?;

@@ -9,6 +9,7 @@ use super::communities::Communities;
 use super::pagerank::Pagerank;
 use crate::input::Input;
 use crate::numbers::{with_real, with_weighted};
+use crate::place::{Distribution, Here, with_place};
 use crate::{Console, Result, output};
 
 // In the order of `--help`.
@@ -34,6 +35,9 @@ Examples:
         parents: bool,
 
         #[command(flatten)]
+        distribution: Distribution,
+
+        #[command(flatten)]
         input: Input,
     },
 
@@ -44,8 +48,11 @@ Examples:
   sparsecl components links.csv --strong | cut -f2 | sort | uniq -c | sort -nr | head")]
     Components {
         /// Join only vertices that reach each other both ways [default: ignore direction]
-        #[arg(long)]
+        #[arg(long, conflicts_with = "distributed")]
         strong: bool,
+
+        #[command(flatten)]
+        distribution: Distribution,
 
         #[command(flatten)]
         input: Input,
@@ -85,7 +92,13 @@ Examples:
     #[command(after_help = "\
 Examples:
   sparsecl triangles email-Enron.txt.gz")]
-    Triangles(Input),
+    Triangles {
+        #[command(flatten)]
+        distribution: Distribution,
+
+        #[command(flatten)]
+        input: Input,
+    },
 
     /// Print `vertex<TAB>local clustering coefficient` for each vertex
     ///
@@ -158,39 +171,53 @@ Examples:
 }
 
 impl Algorithm {
+    /// `None` for those that run on one device only.
+    pub fn distribution(&self) -> Option<&Distribution> {
+        match self {
+            Self::Bfs(command) => Some(&command.distribution),
+            Self::Pagerank(command) => Some(&command.distribution),
+            Self::Sssp { distribution, .. }
+            | Self::Components { distribution, .. }
+            | Self::Triangles { distribution, .. } => Some(distribution),
+            _ => None,
+        }
+    }
+
     pub fn run(self, console: &mut Console) -> Result {
         match self {
             Self::Bfs(command) => command.run(console),
             Self::Pagerank(command) => command.run(console),
             Self::Communities(command) => command.run(console),
-            Self::Sssp { source, parents, input } => sssp(console, &input, &source, parents),
+            Self::Sssp { source, parents, input, .. } => sssp(console, &input, &source, parents),
             Self::Similar { top, input } => similar(console, &input, top),
             Self::Betweenness { source, input } => betweenness(console, &input, &source),
-            Self::Components { strong, input } => {
+            Self::Components { strong: true, input, .. } => {
                 let graph = input.read_unweighted(console)?;
-                let smallest = match strong {
-                    true => algorithm::strong_components(&graph.adjacency)?,
-                    false => algorithm::components(&graph.adjacency)?,
-                };
+                let smallest = algorithm::strong_components(&graph.adjacency)?;
                 output::vertex_pairs(console, &graph.vertices, &smallest)
             }
+            Self::Components { input, .. } => with_place!(console, |P, algorithm| {
+                let graph = input.read_unweighted_on::<P>(console)?;
+                let smallest = algorithm::components(&graph.adjacency)?;
+                output::vertex_pairs(console, &graph.vertices, &smallest)
+            }),
             Self::Cores(input) => {
                 let graph = input.read_unweighted(console)?;
                 let cores = algorithm::core_numbers(&graph.adjacency)?;
                 output::vertex_values(console, &graph.vertices, &cores)
             }
             Self::SpanningForest(input) => {
-                let (graph, vertices) = input.read_lengths(console)?;
+                let (graph, vertices) = input.read_lengths::<Here>(console)?;
                 with_weighted!(graph, |graph| {
                     let forest = algorithm::spanning_forest(&graph)?;
                     output::pair_values(console, &vertices, forest.to_triplets()?)
                 })
             }
-            Self::Triangles(input) => {
-                let graph = input.read_unweighted(console)?;
+            Self::Triangles { input, .. } => with_place!(console, |P, algorithm| {
+                let graph = input.read_unweighted_on::<P>(console)?;
                 let count = algorithm::triangle_count(&graph.adjacency)?;
                 Ok(writeln!(console, "{count}")?)
-            }
+            }),
             Self::Clustering(input) => {
                 let graph = input.read_unweighted(console)?;
                 with_real!(console, "the coefficients", |Real| {
@@ -216,8 +243,6 @@ impl Algorithm {
 }
 
 fn sssp(console: &mut Console, input: &Input, name: &str, parents: bool) -> Result {
-    let (graph, vertices) = input.read_lengths(console)?;
-    let source = input.find(&vertices, name)?;
     // The library knows the source only by its index.
     let named = |error| -> Box<dyn std::error::Error> {
         match error {
@@ -227,13 +252,17 @@ fn sssp(console: &mut Console, input: &Input, name: &str, parents: bool) -> Resu
             _ => error.into(),
         }
     };
-    with_weighted!(graph, |graph| {
-        if parents {
-            let tree = algorithm::shortest_path_tree(&graph, source).map_err(named)?;
-            return output::vertex_pairs(console, &vertices, &tree.parents);
-        }
-        let distances = algorithm::shortest_paths(&graph, source).map_err(named)?;
-        output::vertex_values(console, &vertices, &distances)
+    with_place!(console, |P, algorithm| {
+        let (graph, vertices) = input.read_lengths::<P>(console)?;
+        let source = input.find(&vertices, name)?;
+        with_weighted!(graph, |graph| {
+            if parents {
+                let tree = algorithm::shortest_path_tree(&graph, source).map_err(named)?;
+                return output::vertex_pairs(console, &vertices, &tree.parents);
+            }
+            let distances = algorithm::shortest_paths(&graph, source).map_err(named)?;
+            output::vertex_values(console, &vertices, &distances)
+        })
     })
 }
 

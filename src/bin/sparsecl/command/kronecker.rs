@@ -8,6 +8,7 @@ use sparsecl::op;
 use crate::export::{Export, FileFormat};
 use crate::names::{Names, numbered_from};
 use crate::operand::{Computed, Rounding, advised, with_arithmetic};
+use crate::place::Here;
 use crate::reading::Reading;
 use crate::{Console, Result};
 
@@ -44,7 +45,7 @@ impl Kronecker {
         let format = self.export.format_or(FileFormat::Mtx)?;
         let a = self.reading.matrix(console, &self.a)?;
         let b = self.reading.matrix(console, &self.b)?;
-        let arithmetic = self.rounding.arithmetic(&[&a.triplets, &b.triplets]);
+        let arithmetic = self.rounding.arithmetic(console, &[&a.triplets, &b.triplets])?;
         with_arithmetic!(arithmetic, |T| self.write::<T>(console, format, [a, b]))
     }
 
@@ -55,9 +56,8 @@ impl Kronecker {
         [a, b]: [FileContents; 2],
     ) -> Result {
         let first = numbered_from(&a).zip(numbered_from(&b)).map(|(a, b)| a.max(b));
-        let ctx = &console.context()?;
-        let left = self.rounding.upload::<T>(ctx, a.triplets)?;
-        let right = self.rounding.upload::<T>(ctx, b.triplets)?;
+        let left = self.rounding.upload::<Here, T>(console, a.triplets)?;
+        let right = self.rounding.upload::<Here, T>(console, b.triplets)?;
         let times = op!(|l: Option<T>, r: Option<T>| Some(l?.strict_mul(r?)));
         let product = advised(left.kronecker(&right, &times))?;
 

@@ -47,6 +47,22 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn is_distributed(&self) -> bool {
+        let distribution = match self {
+            Self::Algorithm(command) => command.distribution(),
+            Self::Aggregate(command) => Some(&command.distribution),
+            Self::Multiply(command) => Some(&command.distribution),
+            Self::Bench(command) => Some(&command.distribution),
+            _ => None,
+        };
+        distribution.is_some_and(|it| it.distributed)
+    }
+
+    #[cfg(feature = "mpi")]
+    pub fn times_kernels(&self) -> bool {
+        matches!(self, Self::Bench(command) if command.kernels)
+    }
+
     pub fn run(self, console: &mut Console) -> Result {
         match self {
             Self::Info(command) => command.run(console),

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use sparsecl::io::{AnyTriplets, FileContents, Triplets, Vertices};
-use sparsecl::{ClMatrix, Mask, Semiring};
+use sparsecl::{Mask, Semiring};
 
 use crate::console::name_of;
 use crate::export::{Export, FileFormat};
 use crate::names::{Names, numbered_from};
 use crate::operand::{Computed, Rounding, advised, with_arithmetic};
+use crate::place::{Distribution, Place, with_place};
 use crate::reading::{Reading, read_on_host};
 use crate::value::{FileValue, with_triplets};
 use crate::{Console, Result};
@@ -45,6 +46,9 @@ pub struct Multiply {
 
     #[command(flatten)]
     rounding: Rounding,
+
+    #[command(flatten)]
+    pub distribution: Distribution,
 
     #[command(flatten)]
     export: Export,
@@ -127,28 +131,20 @@ impl Multiply {
             }
         };
         let operands = Vec::from_iter(files.into_iter().map(|file| file.triplets));
-        let arithmetic = self.rounding.arithmetic(&[&operands[0], &operands[1]]);
-        with_arithmetic!(arithmetic, |T| {
-            let product = self.product::<T>(console, operands)?;
-            (self.export).write_result(console, format, &product, &names, is_bipartite)
-        })
-    }
-
-    /// The product of the first two operands, under any third.
-    fn product<T: Computed>(
-        &self,
-        console: &mut Console,
-        operands: Vec<AnyTriplets>,
-    ) -> Result<ClMatrix<T>> {
-        let ctx = &console.context()?;
-        let uploads = operands.into_iter().map(|file| self.rounding.upload::<T>(ctx, file));
-        let operands = uploads.collect::<Result<Vec<_>>>()?;
-        let (a, b, semiring) = (&operands[0], &operands[1], self.semiring.semiring());
-        advised(match operands.get(2) {
-            Some(mask) if self.mask.is_some() => a.spgemm_masked(b, &semiring, Mask::of(mask)),
-            Some(mask) => a.spgemm_masked(b, &semiring, Mask::not(mask)),
-            None => a.spgemm(b, &semiring),
-        })
+        let arithmetic = self.rounding.arithmetic(console, &[&operands[0], &operands[1]])?;
+        with_place!(console, |P| with_arithmetic!(arithmetic, |T| {
+            let uploads =
+                operands.into_iter().map(|file| self.rounding.upload::<P, T>(console, file));
+            let operands = uploads.collect::<Result<Vec<_>>>()?;
+            let (a, b, semiring) = (&operands[0], &operands[1], self.semiring.semiring());
+            let product = advised(match operands.get(2) {
+                Some(mask) if self.mask.is_some() => a.spgemm_masked(b, &semiring, Mask::of(mask)),
+                Some(mask) => a.spgemm_masked(b, &semiring, Mask::not(mask)),
+                None => a.spgemm(b, &semiring),
+            })?;
+            drop(operands);
+            P::write(console, (&self.export, format), &product, (&names, is_bipartite))
+        }))
     }
 }
 

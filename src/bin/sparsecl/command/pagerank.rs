@@ -1,11 +1,14 @@
 //! `sparsecl pagerank`
 
 use sparsecl::algorithm::PageRank;
-use sparsecl::io::{Graph, Vertices};
+#[cfg(feature = "mpi")]
+use sparsecl::distributed::{DistMatrix, DistVector};
+use sparsecl::io::Vertices;
 use sparsecl::{ClMatrix, Float, op};
 
 use crate::input::{Input, advise_unweighted};
 use crate::numbers::with_real;
+use crate::place::{Distribution, Place, with_place};
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -47,6 +50,9 @@ pub struct Pagerank {
     unweighted: bool,
 
     #[command(flatten)]
+    pub distribution: Distribution,
+
+    #[command(flatten)]
     input: Input,
 }
 
@@ -61,31 +67,52 @@ impl Pagerank {
         }
         pagerank.validate()?;
 
-        with_real!(console, "the ranks", |Real| {
+        with_real!(console, "the ranks", |Real| with_place!(console, |P| {
             if self.unweighted {
-                let Graph { adjacency, vertices, .. } = self.input.read_unweighted(console)?;
-                return self.rank::<Real>(console, &pagerank, &vertices, (&adjacency, None));
+                let graph = self.input.read_unweighted_on::<P>(console)?;
+                let weights: Option<&<P as Place>::Matrix<Real>> = None;
+                return (&graph.adjacency, weights).rank(
+                    &self,
+                    console,
+                    &pagerank,
+                    &graph.vertices,
+                );
             }
-            let graph = self.input.read_strengths::<Real>(console)?;
+            let graph = self.input.read_strengths::<P, Real>(console)?;
             let weights = graph.is_weighted.then_some(&graph.adjacency);
-            self.rank(console, &pagerank, &graph.vertices, (&graph.adjacency.pattern(), weights))
-        })
+            (&graph.adjacency.pattern(), weights).rank(&self, console, &pagerank, &graph.vertices)
+        }))
     }
+}
 
-    fn rank<R: Float>(
-        &self,
+/// A graph's edges, and their weights if it has any.
+trait Ranked {
+    fn rank(
+        self,
+        options: &Pagerank,
         console: &mut Console,
         pagerank: &PageRank,
         vertices: &Vertices,
-        (edges, weights): (&ClMatrix<bool>, Option<&ClMatrix<R>>),
+    ) -> Result;
+}
+
+impl<R: Float> Ranked for (&ClMatrix<bool>, Option<&ClMatrix<R>>) {
+    fn rank(
+        self,
+        options: &Pagerank,
+        console: &mut Console,
+        pagerank: &PageRank,
+        vertices: &Vertices,
     ) -> Result {
+        let (edges, weights) = self;
         let (ctx, weighted) = (edges.context(), pagerank.clone().weighted());
-        let sources = self.input.find_all(vertices, &self.source)?;
+        let sources = options.input.find_all(vertices, &options.source)?;
         if sources.is_empty() {
             let ranks = weights.map_or_else(|| pagerank.run::<R>(edges), |w| weighted.run(w));
             return output::vertex_values(console, vertices, &ranks.map_err(advise_unweighted)?);
         }
-        let (rankings, row) = (if self.each { sources.len() } else { 1 }, usize::from(self.each));
+        let (rankings, row) =
+            (if options.each { sources.len() } else { 1 }, usize::from(options.each));
         let seeds = sources.iter().enumerate().map(|(k, &source)| (k * row, source, R::one()));
         let seeds =
             ClMatrix::from_triplets_with(ctx, (rankings, edges.shape().0), seeds, &op!(|p, _| p))?;
@@ -93,11 +120,43 @@ impl Pagerank {
             Some(weights) => weighted.personalised(weights, &seeds).map_err(advise_unweighted)?,
             None => pagerank.personalised(edges, &seeds)?,
         };
-        if !self.each {
+        if !options.each {
             return output::vertex_values(console, vertices, &ranks.row(0)?);
         }
         let mut ranks = ranks.to_triplets()?;
         ranks.iter_mut().for_each(|at| at.0 = sources[at.0]);
         output::pair_values(console, vertices, ranks)
+    }
+}
+
+#[cfg(feature = "mpi")]
+impl<R: Float> Ranked for (&DistMatrix<bool>, Option<&DistMatrix<R>>) {
+    fn rank(
+        self,
+        options: &Pagerank,
+        console: &mut Console,
+        pagerank: &PageRank,
+        vertices: &Vertices,
+    ) -> Result {
+        let ((edges, weights), weighted) = (self, pagerank.clone().weighted());
+        let ranks = |sources: &[usize]| {
+            let (cluster, len) = (edges.cluster(), edges.shape().0);
+            let own = cluster.range(len).filter(|vertex| sources.contains(vertex));
+            let seeds = DistVector::from_pairs(cluster, len, own.map(|vertex| (vertex, R::one())))?;
+            match (weights, sources) {
+                (Some(weights), []) => weighted.run_distributed(weights),
+                (Some(weights), _) => weighted.personalised_distributed(weights, &seeds),
+                (None, []) => pagerank.run_distributed(edges),
+                (None, _) => pagerank.personalised_distributed(edges, &seeds),
+            }
+            .map_err(advise_unweighted)
+        };
+        let sources = options.input.find_all(vertices, &options.source)?;
+        if !options.each {
+            return output::vertex_values(console, vertices, &ranks(&sources)?);
+        }
+        sources.into_iter().try_for_each(|source| {
+            output::source_values(console, vertices, source, &ranks(&[source])?)
+        })
     }
 }

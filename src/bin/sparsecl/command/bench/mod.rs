@@ -1,5 +1,7 @@
 //! `sparsecl bench`
 
+#[cfg(feature = "mpi")]
+mod distributed;
 mod operation;
 mod report;
 
@@ -12,6 +14,7 @@ use sparsecl::Context;
 use sparsecl::io::{AnyTriplets, Triplets};
 
 use crate::console::name_of;
+use crate::place::Distribution;
 use crate::reading::Reading;
 use crate::{Console, Result};
 use operation::{Operation, Workload, upload};
@@ -53,11 +56,14 @@ pub struct Bench {
 
     /// List each kernel's time on the device, which slows launches a little
     #[arg(short, long)]
-    kernels: bool,
+    pub kernels: bool,
 
     /// Let `kronecker`, `spgemm` and `spgemm-top` use only as much of A as gives this many products
     #[arg(long, value_name = "N", default_value_t = 1 << 26, value_parser = positive())]
     max_products: usize,
+
+    #[command(flatten)]
+    pub distribution: Distribution,
 
     #[command(flatten)]
     reading: Reading,
@@ -69,7 +75,10 @@ fn positive() -> RangedU64ValueParser<usize> {
 
 impl Bench {
     pub fn run(self, console: &mut Console) -> Result {
-        let ctx = Context::builder().time_kernels(self.kernels).build()?;
+        let ctx = match console.is_distributed() {
+            true => console.context()?,
+            false => Context::builder().time_kernels(self.kernels).build()?,
+        };
         let mut timed = 0;
         for file in &self.files {
             let report = match self.measure(&ctx, console, file) {
@@ -105,6 +114,21 @@ impl Bench {
         let host = as_f32(contents.triplets)?;
         let load = start.elapsed();
         let named = |error| format!("{}: {error}", name_of(file));
+        let bench = sparsecl::bench::Bench::new().warmups(self.warmups).repeats(self.repeats);
+        let (shape, max_products) = (host.shape, self.max_products as u64);
+
+        #[cfg(feature = "mpi")]
+        if let Some(cluster) = &console.cluster {
+            let own = host.entries.iter().copied();
+            let spread = || sparsecl::distributed::DistMatrix::from_triplets(cluster, shape, own);
+            let (a, upload) = distributed::timed(cluster, spread).map_err(named)?;
+            let (entries, workload) =
+                (a.nnz() as usize, distributed::Workload { a, share: &host, bench, max_products });
+            let outcome = cluster.together(|| workload.run(self.op)).map_err(named)?;
+            let outcome =
+                outcome.ok_or(format!("--distributed can time {}", distributed::OPERATIONS))?;
+            return Ok(Report { settings: self, ctx, file, shape, entries, load, upload, outcome });
+        }
 
         let mut a = None;
         let uploading = || upload(ctx, host.shape, &host.entries).map(|new| a = Some(new));
@@ -116,8 +140,8 @@ impl Bench {
         let workload = Workload {
             a: a.ok_or("nothing was uploaded")?,
             entries: &host.entries,
-            bench: sparsecl::bench::Bench::new().warmups(self.warmups).repeats(self.repeats),
-            max_products: self.max_products as u64,
+            bench,
+            max_products,
             at_start: ctx.stats(),
         };
         let mut outcome = workload.run(self.op).map_err(named)?;
@@ -126,7 +150,7 @@ impl Bench {
             settings: self,
             ctx,
             file,
-            shape: host.shape,
+            shape,
             entries: host.entries.len(),
             load,
             upload: uploaded.first_call,

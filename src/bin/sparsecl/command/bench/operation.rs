@@ -10,13 +10,14 @@ use sparsecl::{Error, Result, Stats};
 
 use crate::reading::Reading;
 
-const FRONTIER_STEP: usize = 100;
+pub const FRONTIER_STEP: usize = 100;
 const DENSE_COLUMNS: usize = 64;
-const PAGERANK_ITERATIONS: usize = 20;
+pub const PAGERANK_ITERATIONS: usize = 20;
 const BEST: usize = 10;
 /// The side of the right Kronecker factor, a chequerboard.
 const BLOCK: usize = 8;
 
+type Weight = Option<f32>;
 type Entry = (usize, usize, f32);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -117,6 +118,23 @@ pub struct Outcome {
     pub measured: Measurement,
     /// What preparing A took beforehand, in time and in memory.
     pub prepared: Option<(Duration, u64)>,
+    pub sent: Option<Sent>,
+}
+
+/// What the first of several processes sends in a run.
+pub struct Sent {
+    pub grid: (usize, usize),
+    pub bytes: u64,
+    pub messages: u64,
+}
+
+/// The union in words, and its closure.
+pub fn union() -> (&'static str, Op<(Weight, Weight), Weight>) {
+    let add = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
+        (Some(l), Some(r)) => Some(l + r),
+        (l, r) => l.or(r),
+    });
+    ("A + B, with B being A shifted by one column", add)
 }
 
 pub fn upload(ctx: &Context, shape: (usize, usize), entries: &[Entry]) -> Result<ClMatrix<f32>> {
@@ -258,6 +276,7 @@ impl Workload<'_> {
             operand_bytes: ctx.memory().in_use,
             measured,
             prepared: None,
+            sent: None,
         })
     }
 
@@ -266,11 +285,7 @@ impl Workload<'_> {
         let (a, shape) = (&self.a, self.a.shape());
         let shift = |&(i, j, value): &Entry| (i, (j + 1) % shape.1, value);
         let b = upload(a.context(), shape, &Vec::from_iter(self.entries.iter().map(shift)))?;
-        let add = op!(|l: Option<f32>, r: Option<f32>| match (l, r) {
-            (Some(l), Some(r)) => Some(l + r),
-            (l, r) => l.or(r),
-        });
-        let computed = "A + B, with B being A shifted by one column";
+        let (computed, add) = union();
         let work = (2 * a.nnz() as u64, "entries");
         self.measure(computed, work, &[&b], &|| Ok(a.map2(&b, &add)?.nnz()))
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sparsecl::{Context, KernelTime, Stats};
 
 use super::Bench;
-use super::operation::Outcome;
+use super::operation::{Outcome, Sent};
 use crate::console::name_of;
 
 pub struct Report<'a> {
@@ -81,6 +81,12 @@ impl Report<'_> {
             object["prepare_ms"] = ms(time).into();
             object["prepared_bytes"] = bytes.into();
         }
+        if let Some(Sent { grid, bytes, messages }) = outcome.sent {
+            object["grid"] = json!([grid.0, grid.1]);
+            object["compute_units"] = device.compute_units.into();
+            object["bytes_sent"] = bytes.into();
+            object["messages_sent"] = messages.into();
+        }
         if self.settings.kernels {
             let describe = |kernel: &KernelTime| json!({ "name": kernel.name, "launches": kernel.launches, "ms": ms(kernel.time) });
             object["kernels"] = measured.kernels.iter().map(describe).collect();
@@ -122,6 +128,13 @@ peak memory  {peak}, of which operands {operands}
 each run     launches {launches}, waits {waits}
 "
         )?;
+        if let Some(Sent { grid: (rows, columns), bytes, messages }) = outcome.sent {
+            let bytes = HumanBytes(bytes);
+            writeln!(
+                f,
+                "processes    {rows}×{columns}; in each run the first sends {bytes}, messages {messages}"
+            )?;
+        }
         for kernel in &measured.kernels {
             let (name, launches, time) = (kernel.name, kernel.launches, ms(kernel.time));
             writeln!(f, "kernel       {time:.3} ms in {launches} × {name}")?;
