@@ -2,7 +2,8 @@
 ENSURE_OPENCL = scripts/ensure-opencl --workspace --features full --tests
 
 .PHONY: demo test test-quick test-64 test-intel test-rusticl test-docs test-slow test-data oclgrind \
-	check-gpu-compilers fuzz bench first-run growth gpu-kit lint check-api check-package
+	test-mpi test-mpi-hosts check-gpu-compilers fuzz bench bench-mpi \
+	first-run growth gpu-kit lint check-api check-package
 
 # BFS and PageRank on a generated graph, or on FILE=..., from the top-ranked vertex or SOURCE=...
 demo:
@@ -36,13 +37,24 @@ test-rusticl:
 test-docs:
 	@$(ENSURE_OPENCL)
 	cargo test --workspace --features full --doc
-	for example in examples/*.rs; do \
+	for example in $(filter-out examples/distributed_%,$(wildcard examples/*.rs)); do \
 	    cargo run --quiet --features full --example "$$(basename "$$example" .rs)" >/dev/null || exit; \
 	done
 
 test-slow:
 	@$(ENSURE_OPENCL)
 	BATCH=2 scripts/suite --ignored --skip data:: --skip simulator::
+
+# Jobs of several processes on this machine. It installs Open MPI if need be.
+test-mpi:
+	@scripts/ensure-mpi
+	@scripts/ensure-opencl --workspace --features full,mpi --test mpi --example distributed_widest_paths
+	cargo test --workspace --features full,mpi --test mpi
+
+# The same cases on two hosts, which are network namespaces, over TCP. It needs root.
+test-mpi-hosts:
+	@scripts/ensure-mpi iproute2
+	scripts/test-mpi-hosts
 
 # Real graphs and matrices, from the folder in SPARSECL_DATA.
 test-data:
@@ -69,6 +81,7 @@ fuzz: .fuzz/Cargo.lock
 
 # The public API, against its record.
 check-api:
+	@scripts/ensure-mpi
 	scripts/check-api
 
 # Installing from git and from the packaged crates, and the library without default features.
@@ -79,6 +92,12 @@ check-package:
 bench:
 	@scripts/ensure-opencl --release
 	scripts/bench $(ONLY)
+
+# Two processes beside one, and beside PETSc. ONLY=speed, memory, a task or an input picks rows.
+bench-mpi:
+	@scripts/ensure-mpi python3-petsc4py-real
+	PYTHONPATH=$$(echo /usr/lib/petscdir/*/*-real/lib/python3/dist-packages) \
+	    cargo bench --quiet --no-default-features --features mpi --bench mpi -- $(ONLY)
 
 # Each algorithm's command on a tiny file with every cache empty, beside one empty kernel.
 first-run:
@@ -95,6 +114,7 @@ gpu-kit:
 	scripts/gpu-kit/build
 
 lint: .fuzz/Cargo.lock
+	@scripts/ensure-mpi
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features -- --deny warnings
 	cargo fmt --manifest-path tests/api/Cargo.toml --check

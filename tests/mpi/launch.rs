@@ -11,8 +11,14 @@ pub struct Job(pub Command);
 
 impl Job {
     pub fn new(processes: usize, program: impl AsRef<OsStr>) -> Self {
-        let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/mpirun-here"));
-        command.args(["--timeout", SECONDS, "-n", &processes.to_string()]).arg(program);
+        let mut job = Self::alone(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/mpirun-here"));
+        job.0.args(["--timeout", SECONDS, "-n", &processes.to_string()]).arg(program);
+        job
+    }
+
+    /// One process, with no launcher.
+    pub fn alone(program: impl AsRef<OsStr>) -> Self {
+        let mut command = Command::new(program);
         command.env("SPARSECL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("mpi-kernels"));
         command.env("POCL_WORK_GROUP_SPECIALIZATION", "0").env("POCL_MAX_PTHREAD_COUNT", "1");
         command.stdin(Stdio::null());
@@ -27,7 +33,12 @@ impl Job {
         job
     }
 
-    pub fn output(&mut self) -> Output {
+    pub fn with(mut self, variable: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.env(variable, value);
+        self
+    }
+
+    fn output(&mut self) -> Output {
         self.0.output().unwrap()
     }
 

@@ -1,10 +1,13 @@
-//! The tests of `distributed`, which `make test-mpi` runs one after another.
+//! The tests of `distributed`, which `make test-mpi` runs.
 //!
 //! Those in `cases` are the same code in every process. A test here launches this very program under
 //! `mpirun` to run them.
 
 mod cases;
+mod command_line;
 mod launch;
+
+use std::fs;
 
 use launch::Job;
 
@@ -18,9 +21,44 @@ fn cases_agree_with_one_device_on_any_number_of_processes() {
 
 #[test]
 fn cases_agree_on_the_gpu_schedule() {
-    let mut job = Job::of_cases(2, "vector_products matrix_products");
-    job.0.env("SPARSECL_SCHEDULE", "gpu");
-    job.succeeds();
+    Job::of_cases(2, "vector_products matrix_products").with("SPARSECL_SCHEDULE", "gpu").succeeds();
+}
+
+#[test]
+fn files_are_read_in_shares() {
+    for processes in [2, 6] {
+        let folder = tempfile::tempdir().unwrap();
+        Job::of_cases(processes, "files").with("SPARSECL_FOLDER", folder.path()).succeeds();
+    }
+}
+
+#[test]
+fn a_killed_process_fails_the_job_and_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.mtx");
+    fs::write(&old, "old").unwrap();
+    let errors = Job::of_cases(3, "fatal").with("SPARSECL_FOLDER", folder.path()).fails();
+    assert!(errors.contains("signal 9"), "{errors}");
+    assert_eq!(fs::read_to_string(old).unwrap(), "old");
+}
+
+#[test]
+fn processes_on_one_machine_take_different_devices() {
+    let vendor = "/etc/OpenCL/vendors/pocl.icd";
+    Job::of_cases(3, "devices")
+        .with("OCL_ICD_VENDORS", vendor)
+        .with("POCL_DEVICES", "pthread pthread")
+        .succeeds();
+}
+
+#[test]
+fn the_manual_has_the_example_and_that_runs() {
+    let example = include_str!("../../examples/distributed_widest_paths.rs");
+    assert!(
+        include_str!("../../docs/distributed.md").contains(example.split_once("\n\n").unwrap().1)
+    );
+    let built = std::path::Path::new(env!("CARGO_BIN_EXE_sparsecl")).with_file_name("examples");
+    assert!(Job::new(2, built.join("distributed_widest_paths")).succeeds().contains("1.5"));
 }
 
 #[test]

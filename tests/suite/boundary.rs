@@ -28,7 +28,8 @@ fn assert_refused(faults: &[Fault]) {
     turn.lock().unwrap();
     let copy = scratch.join("planted-crate");
     _ = fs::remove_dir_all(&copy);
-    let folders = ["benches", "build", "cl", "docs", "macros", "src", "tests/suite"];
+    let folders =
+        ["benches", "build", "cl", "docs", "examples", "macros", "src", "tests/mpi", "tests/suite"];
     let loose = ["Cargo.toml", "Cargo.lock", "README.md"].map(PathBuf::from);
     for file in folders.into_iter().flat_map(files_in).chain(loose) {
         fs::create_dir_all(copy.join(&file).parent().unwrap()).unwrap();
@@ -96,4 +97,22 @@ fn only_planners_look_at_the_schedule() {
     };
     let lookers: Vec<_> = folders.into_iter().flat_map(files_in).filter(looks).collect();
     assert!(!lookers.is_empty() && lookers.iter().all(|it| it.ends_with("plan.rs")), "{lookers:?}");
+}
+
+#[test]
+#[ignore = "reads the source, which the GPU kit lacks"]
+fn the_distributed_layer_knows_nothing_of_kernels_or_storage() {
+    let inside =
+        ["cl::", "closure::", "device::", "ops::", "primitive::", "storage::", ".erased()"];
+    let files = files_in("src/distributed");
+    for file in &files {
+        let text = fs::read_to_string(Path::new(ROOT).join(file)).unwrap();
+        let mut code = text.lines().filter(|line| !line.starts_with("pub use"));
+        assert_eq!(
+            code.find(|line| inside.iter().any(|path| line.contains(path))),
+            None,
+            "{file:?}"
+        );
+    }
+    assert!(files.len() > 10);
 }

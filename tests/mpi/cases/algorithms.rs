@@ -25,11 +25,11 @@ fn assert_same_paths<T: Number>(
 ) -> Result<()> {
     let (a, b) = both(cluster, graph)?;
     match (spread::shortest_path_tree(&a, source), whole::shortest_path_tree(&b, source)) {
-        (Ok((distances, parents)), Ok(tree)) => {
-            assert_same(Ok(distances), Ok(tree.distances));
-            assert_same(Ok(parents), Ok(tree.parents));
+        (Ok(found), Ok(tree)) => {
+            assert_same(Ok(found.distances), Ok(tree.distances));
+            assert_same(Ok(found.parents), Ok(tree.parents));
         }
-        (found, tree) => assert_same(found.map(|it| it.0), tree.map(|it| it.distances)),
+        (found, tree) => assert_same(found.map(|it| it.distances), tree.map(|it| it.distances)),
     }
     Ok(())
 }

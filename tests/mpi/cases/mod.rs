@@ -3,6 +3,7 @@
 mod algorithms;
 mod cost;
 mod faults;
+mod files;
 mod operations;
 mod sizes;
 
@@ -34,6 +35,9 @@ pub fn run(wanted: &str) {
         ("operations", operations::CASES),
         ("algorithms", algorithms::CASES),
         ("faults", faults::CASES),
+        ("files", files::CASES),
+        ("fatal", files::FATAL),
+        ("devices", sizes::DEVICES),
         ("sizes", sizes::CASES),
         ("cost", cost::CASES),
     ];
@@ -103,7 +107,7 @@ fn both<T: Element>(cluster: &Cluster, of: &Triplets<T>) -> Result<(DistMatrix<T
 /// The same for a vector with about one entry in `step`.
 fn vectors(cluster: &Cluster, len: usize, step: u32) -> Result<(DistVector<i32>, ClVector<i32>)> {
     let draw = random::<u32>(step.into());
-    let present = (0..len as u32).filter(|&at| draw(at, 0) % step == 0);
+    let present = (0..len as u32).filter(|&at| draw(at, 0).is_multiple_of(step));
     let pairs = Vec::from_iter(present.map(|at| (at as usize, (draw(at, 1) % 19) as i32 - 9)));
     both_vectors(cluster, len, &pairs)
 }
@@ -154,12 +158,11 @@ fn assert_same(spread: Result<impl Shown>, whole: Result<impl Shown>) {
 
 /// Evaluates one expression on the first of each pair and on the second, and compares.
 macro_rules! agree {
-    (|$($pair:ident),*| $call:expr) => {
-        super::assert_same(
-            (|| { $(let $pair = &$pair.0;)* $call })(),
-            (|| { $(let $pair = &$pair.1;)* $call })(),
-        )
-    };
+    (|$($pair:ident),*| $call:expr) => {{
+        let spread = || { $(let $pair = &$pair.0;)* $call };
+        let whole = || { $(let $pair = &$pair.1;)* $call };
+        super::assert_same(spread(), whole())
+    }};
 }
 use agree;
 

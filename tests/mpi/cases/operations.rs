@@ -55,7 +55,10 @@ fn element_wise(cluster: &Cluster) -> Result<()> {
         agree!(|a, b| a.map2_at_least_one(&b.t(), &either));
 
         let mut visited = Vec::new();
-        a.0.visit_rows(|batch| Ok(visited.extend(batch)))?;
+        a.0.visit_rows(|batch| {
+            visited.extend(batch);
+            Ok(())
+        })?;
         assert_eq!(visited, if cluster.rank() == 0 { a.1.to_triplets()? } else { Vec::new() });
         Ok(())
     })
@@ -190,7 +193,10 @@ fn vector_operations(cluster: &Cluster) -> Result<()> {
             });
         }
         let mut visited = Vec::new();
-        x.0.visit_pairs(|batch| Ok(visited.extend(batch)))?;
+        x.0.visit_pairs(|batch| {
+            visited.extend(batch);
+            Ok(())
+        })?;
         assert_eq!(visited, if cluster.rank() == 0 { x.1.to_pairs()? } else { Vec::new() });
     }
     Ok(())

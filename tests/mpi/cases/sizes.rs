@@ -1,4 +1,4 @@
-//! What does not fit one device, or one message.
+//! What does not fit one device or one message, and how devices are shared.
 
 use sparsecl::algorithm::{self, PageRank};
 use sparsecl::distributed::{self, Cluster, DistMatrix};
@@ -9,6 +9,20 @@ use sparsecl::{Error, Result};
 use super::{Case, assert_near, assert_same, cases, quick_to_compile};
 
 pub const CASES: &[Case] = cases![a_graph_that_one_device_refuses, a_message_of_over_2_gib];
+pub const DEVICES: &[Case] = cases![processes_take_turns_among_two_devices];
+
+fn processes_take_turns_among_two_devices(cluster: &Cluster) -> Result<()> {
+    let (ctx, rank) = (cluster.context(), cluster.rank());
+    assert_eq!(ctx.device().index, rank % 2);
+    // Both have the host's memory.
+    match sparsecl::ClVector::fill(ctx, u32::MAX as usize, (0_u64, 0_u64, 0_u64, 0_u64)) {
+        Err(Error::OutOfMemory { limit, .. }) => {
+            assert!(limit * cluster.size() as u64 <= ctx.device().memory)
+        }
+        other => panic!("{other:?}"),
+    }
+    Ok(())
+}
 
 fn a_graph_that_one_device_refuses(cluster: &Cluster) -> Result<()> {
     let (graph, pagerank) = (generate::rmat::<f64>(11, 32, 1)?, PageRank::new().iterations(3));
