@@ -1,4 +1,4 @@
-//! Filling a new device array in place. Where the device shares the host's memory, nothing is copied.
+//! Filling or reading a device array in place. Where the device shares the host's memory, nothing is copied.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -11,7 +11,7 @@ use opencl3::types::CL_BLOCKING;
 use super::{Buffer, Context};
 use crate::{Element, Result};
 
-/// An array that the host is writing, and that no kernel can be given yet.
+/// An array that the host is using, and that no kernel can be given meanwhile.
 pub(crate) struct Mapping<'c, T> {
     ctx: &'c Context,
     buffer: Buffer<T>,
@@ -24,11 +24,26 @@ impl Context {
     /// Waits for an array of `len` elements, each of which the caller must write.
     pub(crate) fn map_new<T: Element>(&self, len: u64) -> Result<Mapping<'_, T>> {
         self.ensure_supports(T::TYPE)?;
-        let (queue, buffer) = (&self.0.queue, self.allocate(len)?);
+        self.map(self.allocate(len)?, len, CL_MAP_WRITE_INVALIDATE_REGION)
+    }
+
+    /// Waits for the first `len` elements, which the caller must not change.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn map_to_read<T: Element>(
+        &self,
+        buffer: Buffer<T>,
+        len: u64,
+    ) -> Result<Mapping<'_, T>> {
+        self.0.queue.counters.bytes_downloaded.add(len as usize * T::TYPE.size());
+        self.map(buffer, len, opencl3::memory::CL_MAP_READ)
+    }
+
+    fn map<T: Element>(&self, buffer: Buffer<T>, len: u64, flags: u64) -> Result<Mapping<'_, T>> {
+        let queue = &self.0.queue;
         let (start, bytes) = (Cell::new(ptr::null_mut()), len as usize * T::TYPE.size());
         // SAFETY: the driver checks the range, and writes only the pointer.
         let command = || unsafe {
-            let (queue, flags) = (queue.commands.get(), CL_MAP_WRITE_INVALIDATE_REGION);
+            let queue = queue.commands.get();
             let (memory, start) = (buffer.handle(), &mut *start.as_ptr());
             enqueue_map_buffer(queue, memory, CL_BLOCKING, flags, 0, bytes, start, 0, ptr::null())
         };

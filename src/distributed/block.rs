@@ -1,7 +1,7 @@
 //! One process's entries on their way to and from its device, and under other indices.
 
 use super::post::Packed;
-use crate::{ClMatrix, ClVector, Context, Element, Format, Result, op};
+use crate::{ClMatrix, ClVector, Context, Element, Error, Format, Op, Result, op};
 
 /// A row, a column and a value.
 pub(super) type Entry<T> = (u32, u32, T);
@@ -19,16 +19,43 @@ pub(super) fn widened<T>((i, j, value): Entry<T>) -> (usize, usize, T) {
     (i as usize, j as usize, value)
 }
 
+/// A repeated position is an error, unless there is a way to `combine` its values. The host's copy
+/// is gone before the device sorts.
 pub(super) fn uploaded<T: Element>(
     ctx: &Context,
     shape: (usize, usize),
-    entries: &Packed<Entry<T>>,
+    entries: Packed<Entry<T>>,
+    combine: Option<&Op<(T, T), T>>,
 ) -> Result<ClMatrix<T>> {
-    compressed(ClMatrix::from_triplets(ctx, shape, entries.iter().map(widened))?)
+    let (rows, columns) = (field(ctx, &entries, |it| it.0)?, field(ctx, &entries, |it| it.1)?);
+    let values = field(ctx, &entries, |it| it.2)?;
+    drop(entries);
+    let block =
+        ClMatrix::from_vectors(shape, &rows, &columns, &values, combine.unwrap_or(&op!(|p, _| p)))?;
+    if combine.is_none() && block.nnz() < rows.len() {
+        // This names the position.
+        let positions = rows.to_vec()?.into_iter().zip(columns.to_vec()?);
+        drop(ClMatrix::from_triplets(ctx, shape, positions.map(|(i, j)| widened((i, j, true))))?);
+    }
+    compressed(block)
+}
+
+fn field<T: Element, F: Element>(
+    ctx: &Context,
+    entries: &Packed<T>,
+    of: impl Fn(T) -> F,
+) -> Result<ClVector<F>> {
+    let (what, size) = ("the number of entries in a block", entries.len() as u128);
+    let len = u32::try_from(size).or(Err(Error::TooLarge { what, size }))?;
+    ClVector::from_arrays(ctx, (len, len), |_, bytes| {
+        let slots = bytes.chunks_exact_mut(const { F::TYPE.size() });
+        entries.iter().zip(slots).for_each(|(entry, slot)| of(entry).to_device_bytes(slot));
+        Ok(())
+    })
 }
 
 /// As CSR, unless that is the larger.
-pub(super) fn compressed<T: Element>(block: ClMatrix<T>) -> Result<ClMatrix<T>> {
+fn compressed<T: Element>(block: ClMatrix<T>) -> Result<ClMatrix<T>> {
     if block.shape().0 <= block.nnz() { block.to_format(Format::Csr) } else { Ok(block) }
 }
 

@@ -1,7 +1,7 @@
 //! The entries of a vector that one process needs from all, by lists that are exchanged once.
 //!
-//! After that only values travel. Their places in the list go with them if some are absent, so a
-//! sparse vector costs its entries.
+//! After that only values travel, from one device's array into another's. If some are absent, each
+//! goes with a flag or, where few are present, with its place in the list.
 
 use super::block::rows_in_use;
 use super::layout::range_of;
@@ -12,9 +12,16 @@ use crate::{ClMatrix, ClVector, Element, Error, Op, Result, Semiring, op};
 
 /// A piece is sparse if it has one entry for more than so many that others need.
 const SPARSE: usize = 16;
+/// Flags may take so many times the bytes that places would, since they spare a compaction.
+const FLAGS_WORTH: u64 = 4;
+
+/// A `u32` as it lies in an array.
+type Word = [u8; 4];
 
 pub(super) struct Halo {
     cluster: Cluster,
+    /// The length of the vectors.
+    len: usize,
     /// The indices that this process needs, in order, and which of them each process holds.
     pub labels: ClVector<u32>,
     holders: Runs,
@@ -42,15 +49,33 @@ impl Halo {
         let routes =
             ClMatrix::from_vectors(shape, &rows, &served, &rows.pattern(), &op!(|p, _| p))?;
         let (cluster, labels) = (cluster.clone(), ClVector::from_dense(ctx, labels)?);
-        Ok(Self { cluster, labels, holders, served, clients, routes, is_local })
+        Ok(Self { cluster, len, labels, holders, served, clients, routes, is_local })
     }
 
     /// A vector's entries at the labels, from each process's `piece` of it.
     pub fn expand<T: Element>(&self, piece: &ClVector<T>) -> Result<ClVector<T>> {
-        let served = match piece.nnz() * SPARSE < self.served.len().min(piece.len()) {
+        let (present, len, blank) = (self.cluster.total(piece.nnz())?, self.len as u64, T::BLANK);
+        if present == len {
+            let entry = piece.to_dense()?.lookup();
+            return self.serve(self.served.map(&op!(|at| Some(entry(at?).unwrap_or(blank))))?);
+        }
+        let (flagged, placed) = (size_of::<(bool, T)>() as u64, 4 + size_of::<T>() as u64);
+        if !self.is_local && len * flagged <= FLAGS_WORTH * present * placed {
+            let entry = piece.to_dense()?.lookup();
+            let flagged = op!(|at: Option<u32>| {
+                let entry = entry(at?);
+                Some((entry.is_some(), entry.unwrap_or(blank)))
+            });
+            let arrived = self.serve(self.served.map(&flagged)?)?;
+            return arrived.map(&op!(|entry| entry.and_then(|(is, value)| is.then_some(value))));
+        }
+        self.serve(match piece.nnz() * SPARSE < self.served.len().min(piece.len()) {
             true => self.routes.spmv(piece, &Semiring::multiply(op!(|_, value| value)).first())?,
             false => piece.gather(&self.served)?,
-        };
+        })
+    }
+
+    fn serve<T: Element>(&self, served: ClVector<T>) -> Result<ClVector<T>> {
         self.carry(served, &self.clients, &self.holders)
     }
 
@@ -70,40 +95,56 @@ impl Halo {
         if self.is_local {
             return Ok(vector);
         }
-        let (cluster, ctx) = (&self.cluster, self.cluster.context());
-        let (values, places, present) = match vector.nnz() == vector.len() {
-            true => {
-                (Packed::of(vector.to_vec()?.into_iter()), Packed::with_capacity(0), from.clone())
+        let (cluster, size) = (&self.cluster, T::TYPE.size());
+        vector.lend_arrays(|indices, values| {
+            let indices = indices.as_chunks().0;
+            let before = |end: usize| match vector.nnz() == vector.len() {
+                true => end,
+                false => indices.partition_point(|&it| (u32::from_ne_bytes(it) as usize) < end),
+            };
+            let present = Runs(from.0.iter().map(|&end| before(end)).collect());
+            let counts =
+                cluster.link().round(Ok(present.iter().map(|it| it.len() as u64).collect()))?;
+            let arriving = Runs::with_lengths(counts.into_iter().map(|count| count as usize));
+            let sizes = (to.total() as u32, arriving.total() as u32);
+            ClVector::from_arrays(cluster.context(), sizes, |new_indices, new_values| {
+                let messages = present.iter().map(|it| &values[it.start * size..it.end * size]);
+                cluster.link().exchange_into(&Vec::from_iter(messages), new_values)?;
+                self.carry_places(
+                    (indices, from, &present),
+                    (new_indices.as_chunks_mut().0, to, &arriving),
+                )
+            })
+        })
+    }
+
+    /// Each side has its indices, its runs, and the indices within each. A full run sends none.
+    fn carry_places(
+        &self,
+        (indices, from, present): (&[Word], &Runs, &Runs),
+        (new_indices, to, arriving): (&mut [Word], &Runs, &Runs),
+    ) -> Result<()> {
+        let places = from.iter().zip(present.iter()).map(|(run, present)| {
+            let own = if present.len() < run.len() { &indices[present] } else { &[] };
+            Vec::from_iter(
+                own.iter().map(|&it| (u32::from_ne_bytes(it) - run.start as u32).to_ne_bytes()),
+            )
+        });
+        let places = Vec::from_iter(places);
+        let (places, _) = self
+            .cluster
+            .link()
+            .exchange(&Vec::from_iter(places.iter().map(|it| it.as_flattened())))?;
+        let mut places = places.as_chunks().0.iter().map(|&it| u32::from_ne_bytes(it));
+        for (run, arriving) in to.iter().zip(arriving.iter()) {
+            let (start, is_full) = (run.start as u32, arriving.len() == run.len());
+            for (index, at) in new_indices.get_mut(arriving).unwrap_or_default().iter_mut().zip(0..)
+            {
+                *index =
+                    (start + if is_full { at } else { places.next().unwrap_or(0) }).to_ne_bytes();
             }
-            false => {
-                let pairs = vector.to_pairs()?;
-                let present = Runs(
-                    from.0.iter().map(|&end| pairs.partition_point(|it| it.0 < end)).collect(),
-                );
-                let mut places = Packed::with_capacity(pairs.len());
-                for (run, present) in from.iter().zip(present.iter()) {
-                    pairs[present].iter().for_each(|pair| places.push((pair.0 - run.start) as u32));
-                }
-                (Packed::of(pairs.iter().map(|pair| pair.1)), places, present)
-            }
-        };
-        let with_gaps = from.iter().zip(present.iter());
-        let with_gaps =
-            with_gaps.map(|(run, present)| if present.len() < run.len() { present } else { 0..0 });
-        let (places, place_runs) = cluster.send_ranges(&places, with_gaps)?;
-        let (values, value_runs) = cluster.send_ranges(&values, present.iter())?;
-        if values.len() == to.total() {
-            return ClVector::from_dense(ctx, &Vec::from_iter(values.iter()));
         }
-        let mut indices = Vec::with_capacity(values.len());
-        for (rank, run) in to.iter().enumerate() {
-            match value_runs.of(rank).len() == run.len() {
-                true => indices.extend(run),
-                false => indices
-                    .extend(places.items(place_runs.of(rank)).map(|at| run.start + at as usize)),
-            }
-        }
-        ClVector::from_pairs(ctx, to.total(), indices.into_iter().zip(values.iter()))
+        Ok(())
     }
 }
 

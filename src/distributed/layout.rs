@@ -62,10 +62,21 @@ impl Cut {
         })
     }
 
+    /// Whether an index below `len` lies in the block of process `rank`.
+    pub fn is_at(self, rank: usize, len: usize) -> Op<(u32,), bool> {
+        let (place, own) = (self.placer(len), self.place_of(rank));
+        if self.is_scattered || self.places * self.stride < self.size {
+            return op!(|index| place(index) == own);
+        }
+        let [start, end] = [own, own + self.stride]
+            .map(|part| range_of(len, part as usize, self.size as usize).start as u32);
+        op!(|index: u32| (start..end).contains(&index))
+    }
+
     /// The indices below `len` that lie in the block of process `rank`.
     pub fn indices_at(self, rank: usize, len: usize) -> Vec<u32> {
-        let (place, own) = (self.placer(len), self.place_of(rank));
-        (0..len as u32).filter(|&index| place(index) == own).collect()
+        let is_own = self.is_at(rank, len);
+        (0..len as u32).filter(|&index| is_own(index)).collect()
     }
 
     /// Whether each block has just the indices that its process holds of a vector.

@@ -92,14 +92,26 @@ impl Link {
         };
         let error = own_error.filter(|_| first == self.rank).map_or(Vec::new(), failure::encode);
         let lengths = self.all_to_all(vec![error.len() as u64; self.size]);
-        let error = self.transfer(&vec![&error[..]; self.size], &lengths);
+        let (own, mut error) = (error, room_for(&lengths));
+        self.transfer(&vec![&own[..]; self.size], &mut error, &lengths);
         Err(failure::decode(&self.failure.borrow_mut().insert((word - FAILED, error)).1))
     }
 
     /// Sends each process its message. Returns those from all, end to end, and their lengths.
     pub fn exchange(&self, messages: &[&[u8]]) -> Result<(Vec<u8>, Vec<u64>)> {
-        let lengths = self.round(Ok(messages.iter().map(|it| it.len() as u64).collect()))?;
-        Ok((self.transfer(messages, &lengths), lengths))
+        let lengths = self.announce(messages)?;
+        let mut received = room_for(&lengths);
+        self.transfer(messages, &mut received, &lengths);
+        Ok((received, lengths))
+    }
+
+    /// The same, into a `room` that is known to be as long as what will come.
+    pub fn exchange_into(&self, messages: &[&[u8]], room: &mut [u8]) -> Result<()> {
+        self.announce(messages).map(|lengths| self.transfer(messages, room, &lengths))
+    }
+
+    fn announce(&self, messages: &[&[u8]]) -> Result<Vec<u64>> {
+        self.round(Ok(messages.iter().map(|message| message.len() as u64).collect()))
     }
 
     fn all_to_all(&self, words: Vec<u64>) -> Vec<u64> {
@@ -109,9 +121,8 @@ impl Link {
         heard
     }
 
-    fn transfer(&self, messages: &[&[u8]], lengths: &[u64]) -> Vec<u8> {
-        let mut received = vec![0; lengths.iter().sum::<u64>() as usize];
-        let (mut rest, mut traffic) = (&mut received[..], self.traffic.get());
+    fn transfer(&self, messages: &[&[u8]], mut rest: &mut [u8], lengths: &[u64]) {
+        let mut traffic = self.traffic.get();
         mpi::request::scope(|scope| {
             let mut requests = Vec::new();
             for (rank, (message, &length)) in messages.iter().zip(lengths).enumerate() {
@@ -134,8 +145,11 @@ impl Link {
             requests.into_iter().for_each(|request| request.wait_without_status());
         });
         self.traffic.set(traffic);
-        received
     }
+}
+
+fn room_for(lengths: &[u64]) -> Vec<u8> {
+    vec![0; lengths.iter().sum::<u64>() as usize]
 }
 
 impl Drop for Link {

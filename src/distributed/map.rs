@@ -114,7 +114,7 @@ impl<A: Element> DistMatrix<A> {
             for sender in 0..cluster.size() {
                 let visiting = cluster.send_to(&own, |_| cluster.rank() == sender)?;
                 let right = Window::new(other.layout, sender, (p, q));
-                let b = right.cut(&uploaded(cluster.context(), (p, q), &visiting)?)?;
+                let b = right.cut(&uploaded(cluster.context(), (p, q), visiting, None)?)?;
                 let label = |side: usize, at: u32, stride: usize| {
                     let (outer, inner, at) = (&left.0[side], &right.0[side], at as usize);
                     outer[at / inner.len()] * stride as u32 + inner[at % inner.len()]

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-use super::block::{Entry, compressed, entries_of, uploaded, widened};
+use super::block::{Entry, entries_of, uploaded, widened};
 use super::layout::Layout;
 use super::post::Packed;
 use super::tiles::Tile;
@@ -61,13 +61,8 @@ impl<T: Element> DistMatrix<T> {
         cluster.ensure_shape(shape)?;
         let layout = Layout::choose(cluster, shape, entries.iter().map(|&(i, j, _)| (i, j)))?;
         let (ctx, own) = (cluster.context(), dealt(cluster, layout, shape, entries.into_iter())?);
-        let block = match combine {
-            None => uploaded(ctx, shape, &own)?,
-            Some(combine) => {
-                let triplets = own.iter().map(widened);
-                compressed(ClMatrix::from_triplets_with(ctx, shape, triplets, combine)?)?
-            }
-        };
+        let block = uploaded(ctx, shape, own, combine)?;
+        ctx.clear_pool(); // Nothing else is the size of the sort's arrays.
         Self::of_blocks(cluster, layout, block)
     }
 
@@ -90,7 +85,7 @@ impl<T: Element> DistMatrix<T> {
             return Ok(self.block.clone());
         }
         let own = dealt(&self.cluster, layout, self.shape(), entries_of(&self.block)?)?;
-        uploaded(self.cluster.context(), self.shape(), &own)
+        uploaded(self.cluster.context(), self.shape(), own, None)
     }
 
     /// The cluster that it is spread over.

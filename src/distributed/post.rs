@@ -55,7 +55,7 @@ impl<T: Element> Packed<T> {
 pub(super) struct Runs(pub Vec<usize>);
 
 impl Runs {
-    fn with_lengths(lengths: impl Iterator<Item = usize>) -> Self {
+    pub fn with_lengths(lengths: impl Iterator<Item = usize>) -> Self {
         let ends = lengths.scan(0, |end, length| {
             *end += length;
             Some(*end)

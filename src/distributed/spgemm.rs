@@ -97,9 +97,8 @@ impl<A: Element, B: Element> Summa<'_, A, B> {
         if self.layout.rows.places == 1 {
             return Ok(Vec::new());
         }
-        let (place, own) =
-            (self.layout.rows.placer(a.shape().1), self.layout.rows.place_of(self.cluster.rank()));
-        rows_in_use(&a.pattern().map_indexed(&op!(|_, k, is| (place(k) != own).then_some(is)))?.t())
+        let is_own = self.layout.rows.is_at(self.cluster.rank(), a.shape().1);
+        rows_in_use(&a.pattern().map_indexed(&op!(|_, k, is| (!is_own(k)).then_some(is)))?.t())
     }
 
     /// What A's own block needs, and the number of stages.
@@ -131,7 +130,7 @@ impl<A: Element, B: Element> Summa<'_, A, B> {
         let (rank, rows) = (self.cluster.rank(), self.layout.rows);
         let is_beside = |other| other != rank && rows.place_of(other) == rows.place_of(rank);
         let others = self.cluster.send_to(&Packed::of(entries_of(&own)?), is_beside)?;
-        joined(&own, &uploaded(own.context(), own.shape(), &others)?)
+        joined(&own, &uploaded(own.context(), own.shape(), others, None)?)
     }
 
     /// B's block, with the `needed` rows of the others in this column of the grid.
@@ -146,6 +145,6 @@ impl<A: Element, B: Element> Summa<'_, A, B> {
         let client = |at: u32| clients.0.partition_point(|&start| start <= at as usize) - 1;
         let served =
             entries_of(&served)?.map(|(at, j, value)| (client(at), (asked[at as usize], j, value)));
-        joined(&self.b, &uploaded(ctx, self.b.shape(), &cluster.deal(served)?.0)?)
+        joined(&self.b, &uploaded(ctx, self.b.shape(), cluster.deal(served)?.0, None)?)
     }
 }

@@ -84,6 +84,7 @@ impl<T: Element> DistMatrix<T> {
             None => {
                 let stored = if self.is_transposed { self.t() } else { self.clone() };
                 let tiles = self.cluster.together(|| stored.cut_into_tiles())?;
+                self.cluster.context().clear_pool(); // Renumbering has left arrays of every size.
                 self.tiles.get_or_init(|| tiles)
             }
         };
@@ -95,21 +96,20 @@ impl<T: Element> DistMatrix<T> {
         let [rows, columns] = [self.shape().0, self.shape().1].map(|len| cluster.range(len));
         let (top, bottom) = (rows.start as u32, rows.end as u32);
         let (left, right) = (columns.start as u32, columns.end as u32);
+        let is_inside =
+            op!(|i: u32, j: u32| (top..bottom).contains(&i) && (left..right).contains(&j));
         let part = |is_interior: bool| {
-            block.map_indexed(&op!(|i, j, value| {
-                let is_own = (top..bottom).contains(&i) && (left..right).contains(&j);
-                (is_own == is_interior).then_some(value)
-            }))
+            block.map_indexed(&op!(|i, j, value| (is_inside(i, j) == is_interior).then_some(value)))
         };
-        let boundary = part(false)?;
-        match cluster.total(boundary.nnz())? {
+        let crosses = op!(|i, j, is: bool| (!is_inside(i, j)).then_some(is));
+        let crossing = block.pattern().map_indexed(&crosses)?.nnz();
+        match cluster.total(crossing)? {
             0 => Ok(vec![Tile::new(cluster, block, [true; 2])?]),
             few if few * MESH <= self.nnz() => Ok(vec![
-                Tile::new(cluster, &boundary, [false; 2])?,
+                Tile::new(cluster, &part(false)?, [false; 2])?,
                 Tile::new(cluster, &part(true)?, [true; 2])?,
             ]),
             _ => {
-                drop(boundary);
                 let is_own =
                     [self.layout.rows, self.layout.columns].map(|cut| cut.follows_vectors());
                 Ok(vec![Tile::new(cluster, block, is_own)?])

@@ -7,6 +7,8 @@ mod assemble;
 mod build;
 mod convert;
 mod cross;
+#[cfg(feature = "mpi")]
+mod lend;
 mod lookup;
 mod matrix;
 mod plan;

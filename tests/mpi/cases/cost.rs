@@ -65,6 +65,8 @@ fn a_graph_with_hubs(cluster: &Cluster) -> Result<()> {
     let x = DistVector::fill(cluster, a.shape().1, 1)?;
     let model = spmv_bytes(SCALE, (EDGE_FACTOR << SCALE) as f64, side as f64);
     let spmv = counted(cluster, || a.spmv(&x, &times))?;
+    let before = cluster.traffic();
+    assert_eq!(a.spmv(&x, &times).map(|_| (cluster.traffic() - before).rounds)?, 10);
     check(cluster, "A·x, R-MAT 13", spmv, (model, 2 * (side - 1)), 0.05);
 
     let a = spread(cluster, &generate::rmat(10, EDGE_FACTOR, 1)?)?;
