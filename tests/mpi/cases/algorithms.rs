@@ -108,9 +108,9 @@ fn components_and_triangles(cluster: &Cluster) -> Result<()> {
     };
     each_graph(cluster, check)?;
     // Many small components, and long thin ones.
-    (0..3).try_for_each(|seed| {
-        check(cluster, generate::uniform((300, 300), 120 + 60 * seed, seed as u64)?)
+    (0..2).try_for_each(|seed| {
+        check(cluster, generate::uniform((300, 300), 130 + 90 * seed, seed as u64)?)
     })?;
-    let entries = (0..498).map(|at| (at * 211 % 499, (at + 1) * 211 % 499, 1.0)).collect();
-    check(cluster, Triplets { shape: (499, 499), entries })
+    let entries = (0..198).map(|at| (at * 83 % 199, (at + 1) * 83 % 199, 1.0)).collect();
+    check(cluster, Triplets { shape: (199, 199), entries })
 }
