@@ -13,10 +13,9 @@ use crate::{Console, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(next_help_heading = "Options")]
 pub struct Distribution {
     /// Spread the work over the processes that `mpirun` or `srun` has started
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     pub distributed: bool,
 }
 
