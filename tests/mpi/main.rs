@@ -37,9 +37,15 @@ fn a_killed_process_fails_the_job_and_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let old = folder.path().join("old.mtx");
     fs::write(&old, "old").unwrap();
-    let errors = Job::of_cases(3, "fatal").with("SPARSECL_FOLDER", folder.path()).fails();
+    let errors =
+        Job::of_cases(3, "killed_while_writing").with("SPARSECL_FOLDER", folder.path()).fails();
     assert!(errors.contains("signal 9"), "{errors}");
     assert_eq!(fs::read_to_string(old).unwrap(), "old");
+}
+
+#[test]
+fn a_panic_in_one_process_ends_the_job() {
+    assert!(Job::of_cases(2, "one_panics").fails().contains("on purpose"));
 }
 
 #[test]

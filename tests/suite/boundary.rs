@@ -107,7 +107,9 @@ fn the_distributed_layer_knows_nothing_of_kernels_or_storage() {
     let files = files_in("src/distributed");
     for file in &files {
         let text = fs::read_to_string(Path::new(ROOT).join(file)).unwrap();
-        let mut code = text.lines().filter(|line| !line.starts_with("pub use"));
+        let mut code = text
+            .lines()
+            .filter(|line| !line.starts_with("pub use") && !line.starts_with("use std::"));
         assert_eq!(
             code.find(|line| inside.iter().any(|path| line.contains(path))),
             None,

@@ -12,7 +12,7 @@ use super::{Case, assert_same, both, cases};
 
 pub const CASES: &[Case] =
     cases![small_files, long_files, long_files_with_faults, archives, generated];
-pub const FATAL: &[Case] = cases![killed_while_writing];
+pub const FATAL: &[Case] = cases![killed_while_writing, one_panics];
 
 /// With their padding, these fill several of a reader's blocks, so every process has some.
 const LINES: usize = 1200;
@@ -266,4 +266,12 @@ fn killed_while_writing(cluster: &Cluster) -> Result<()> {
             .unwrap();
     }
     a.write(path_of("old.mtx"))
+}
+
+fn one_panics(cluster: &Cluster) -> Result<()> {
+    drop(std::panic::take_hook());
+    cluster.together(|| {
+        assert_ne!(cluster.rank(), 1, "on purpose");
+        Ok(())
+    })
 }
