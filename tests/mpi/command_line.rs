@@ -33,7 +33,10 @@ fn generated(folder: &Path) -> String {
 fn exact_results_are_the_same_text() {
     let folder = tempfile::tempdir().unwrap();
     let graph = generated(folder.path());
+    let sets = folder.path().join("sets.txt").display().to_string();
+    fs::write(&sets, "0 0 2\n1 2 3\n2 1 4\n").unwrap();
     for line in [
+        format!("multiply {sets} {sets} --bipartite"),
         format!("bfs {graph} --source 3 --parents"),
         format!("bfs {FRIENDS} --source ann --source bob --each --undirected"),
         format!("sssp {FRIENDS} --source ann"),

@@ -118,9 +118,12 @@ impl Export {
         names: &[Names; 2],
         is_bipartite: bool,
     ) -> Result {
-        let shape = triplets.shape;
+        let Triplets { shape, entries } = &triplets;
+        let whole = Batches { count: entries.len() as u64, pass: &|visit| visit(entries) };
         let comments = match format {
-            FileFormat::Mtx => listing(names, &triplets, is_bipartite || shape.0 != shape.1),
+            FileFormat::Mtx => {
+                listing(names, batches.unwrap_or(whole), is_bipartite || shape.0 != shape.1)?
+            }
             _ => Vec::new(),
         };
         let extras = Extras { comments, is_bipartite, dtype: None };

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
+use std::io;
 
-use sparsecl::__private::starts_as_formula;
-use sparsecl::io::{FileContents, Triplets, Vertices};
+use sparsecl::__private::{Batches, starts_as_formula};
+use sparsecl::io::{FileContents, Vertices};
 
 /// The names of the rows, or of the columns.
 pub enum Names<'a> {
@@ -91,28 +92,29 @@ pub fn is_formula(name: &str) -> bool {
 /// The comments that give the names in a Matrix Market file, unless its own numbers do.
 pub fn listing<T>(
     [rows, columns]: &[Names; 2],
-    matrix: &Triplets<T>,
+    entries: Batches<T>,
     is_bipartite: bool,
-) -> Vec<String> {
-    let list = |kind: &str, names: &Names, sides: &[usize]| -> Vec<String> {
-        let indices: BTreeSet<_> = match names {
-            Names::Counted(_) => return Vec::new(),
-            Names::Of(vertices) if vertices.count_from_one() => return Vec::new(),
+) -> io::Result<Vec<String>> {
+    let list = |kind: &str, names: &Names, sides: &[usize]| -> io::Result<Vec<String>> {
+        let mut indices = BTreeSet::new();
+        match names {
+            Names::Counted(_) => {}
+            Names::Of(vertices) if vertices.count_from_one() => {}
             Names::Of(vertices) if !is_bipartite || vertices.counts_from().is_none() => {
-                (0..vertices.len()).collect()
+                indices = (0..vertices.len()).collect();
             }
             // Pairs, and a side that only counts, may far outnumber the entries.
-            _ => (matrix.entries.iter())
-                .flat_map(|e| sides.iter().map(|&side| [e.0, e.1][side]))
-                .collect(),
-        };
-        indices
-            .into_iter()
-            .map(|index| format!("{kind} {} {}", index + 1, names.get(index)))
-            .collect()
+            _ => (entries.pass)(&mut |batch| {
+                indices
+                    .extend(batch.iter().flat_map(|e| sides.iter().map(|&side| [e.0, e.1][side])));
+                Ok(())
+            })?,
+        }
+        let line = |index| format!("{kind} {} {}", index + 1, names.get(index));
+        Ok(indices.into_iter().map(line).collect())
     };
     match is_bipartite {
-        true => [list("row", rows, &[0]), list("column", columns, &[1])].concat(),
+        true => Ok([list("row", rows, &[0])?, list("column", columns, &[1])?].concat()),
         false => list("vertex", rows, &[0, 1]),
     }
 }

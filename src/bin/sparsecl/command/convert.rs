@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use sparsecl::__private::Batches;
 use sparsecl::io::Triplets;
 
 use crate::export::{Export, Extras, FileFormat};
@@ -62,7 +63,14 @@ impl Convert {
             if format == FileFormat::Mtx {
                 let listed = match numbered_from {
                     Some(_) => Vec::new(),
-                    None => listing(&names, &triplets, is_bipartite),
+                    None => {
+                        let (count, entries) = (triplets.entries.len() as u64, &triplets.entries);
+                        listing(
+                            &names,
+                            Batches { count, pass: &|visit| visit(entries) },
+                            is_bipartite,
+                        )?
+                    }
                 };
                 let now =
                     format!("the vertices are now 1 to {}", triplets.shape.0.max(triplets.shape.1));
