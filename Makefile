@@ -21,9 +21,10 @@ test-quick:
 	BATCH=1 scripts/suite catalogue::kernels:: catalogue::cost::
 
 # The suite with work-groups of 64. It otherwise has 16, and either way 16 KiB of local memory.
+# ONLY=... picks tests by name.
 test-64:
 	@$(ENSURE_OPENCL)
-	SPARSECL_TEST_WORK_ITEMS=64 scripts/suite
+	SPARSECL_TEST_WORK_ITEMS=64 scripts/suite $(ONLY)
 
 # `make test` with a second compiler.
 test-intel:
