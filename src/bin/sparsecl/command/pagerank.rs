@@ -141,7 +141,8 @@ impl<R: Float> Ranked for (&DistMatrix<bool>, Option<&DistMatrix<R>>) {
         let ((edges, weights), weighted) = (self, pagerank.clone().weighted());
         let ranks = |sources: &[usize]| {
             let (cluster, len) = (edges.cluster(), edges.shape().0);
-            let own = cluster.range(len).filter(|vertex| sources.contains(vertex));
+            let distinct = std::collections::BTreeSet::from_iter(sources.iter().copied());
+            let own = distinct.into_iter().filter(|_| cluster.rank() == 0);
             let seeds = DistVector::from_pairs(cluster, len, own.map(|vertex| (vertex, R::one())))?;
             match (weights, sources) {
                 (Some(weights), []) => weighted.run_distributed(weights),
