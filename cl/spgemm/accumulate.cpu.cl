@@ -2,7 +2,7 @@
 // matrices", 1978). A symbolic pass counts the rows and a numeric one fills them. Light rows do
 // without the accumulator, unless there is a mask.
 
-#include "spgemm/light"
+#include "spgemm/shifted"
 // Whether there is a mask, which is negated, that is sparse; and one that has flags.
 extern bool MASKED, CELLS_MASKED;
 
@@ -21,12 +21,16 @@ KERNEL count_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators
     for (ulong column = 0; column < all.words * 64; column++) last_row[column] = NOWHERE;
 
     Merged merged;
-    merged.end = merged.resume = 0;
+    merged.end = merged.resume = merged.search = merged.pause = 0;
     // A list that stays in the cache counts faster, unless most rows' keys fit one vector.
     const bool merges = all.are_far || (ulong)a.count * b.count / 16 <= (ulong)a.lines * b.lines;
     FOR_EACH_CLAIMED(row, a) {
-        if (MAY_BE_LIGHT && merges && is_merged(row, chunk.y, false, &merged, light, a, b)) {
-            out.offsets[row] = count_merged(row, &merged, light, a);
+        const ulong run = MAY_BE_LIGHT ? run_after(row, chunk.y, &merged, a, b) : 0;
+        const ulong limit = run ? row + 1 : chunk.y;
+        if (MAY_BE_LIGHT && (merges || run) && is_merged(row, limit, false, &merged, light, a, b)) {
+            const uint count = count_merged(row, &merged, light, a);
+            for (ulong i = 0; i <= run; i++) out.offsets[row + i] = count;
+            row += run;
             continue;
         }
         if (MASKED) {
@@ -136,12 +140,19 @@ KERNEL fill_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators 
     for (ulong word = 0; word < all.mark_words; word++) marks[word] = 0;
 
     Merged merged;
-    merged.end = merged.resume = 0;
+    merged.end = merged.resume = merged.search = merged.pause = 0;
     FOR_EACH_CLAIMED(row, a) {
         const bool fills = !DROPS || out.indices;
         global uint *indices = fills ? out.indices + out.offsets[row] : 0;
         global Sum *values = fills ? out.values + out.offsets[row] : 0;
-        if (MAY_BE_LIGHT && is_merged(row, chunk.y, true, &merged, light, a, b)) {
+        const ulong run = MAY_BE_LIGHT ? run_after(row, chunk.y, &merged, a, b) : 0;
+        if (MAY_BE_LIGHT && is_merged(row, run ? row + 1 : chunk.y, true, &merged, light, a, b)) {
+            if (run) {
+                const ulong count = out.offsets[row + 1] - out.offsets[row];
+                add_up_run(row, run, count, indices, values, &merged, light, a, b, closures);
+                row += run;
+                continue;
+            }
             ulong last = fills ? merged.end - 1 : row;
             uint count =
                 add_up_merged(row, last, fills, indices, values, &merged, light, a, b, closures);

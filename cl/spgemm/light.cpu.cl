@@ -18,10 +18,11 @@ typedef struct {
 #define KEYS_OF(light, worker) (light.keys + (worker) * KEYS)
 
 // The rows below `end` whose keys are sorted. For each entry of A from `first` on, it has the
-// products before it, the next entry of B that it meets, and its row. No row below `resume` is merged.
+// products before it, the next entry of B that it meets, and its row. No row below `resume` is merged,
+// and below `search`, after a `pause`, no run of shifted rows is looked for.
 typedef struct {
-    ulong end, resume;
-    uint first, before[(1 << ENTRY_BITS) + 1], next[1 << ENTRY_BITS], ids[(1 << ENTRY_BITS) + 16];
+    ulong end, resume, search;
+    uint pause, first, before[(1 << ENTRY_BITS) + 1], next[1 << ENTRY_BITS], ids[(1 << ENTRY_BITS) + 16];
 } Merged;
 #define KEYS_BEFORE(row) merged->before[a.offsets[row] - merged->first]
 

@@ -71,6 +71,26 @@ fn light_rows_and_hashed_rows() {
     }
 }
 
+/// Runs of rows are shifts of their first, up to an entry that is missing, added or moved.
+#[test]
+fn shifted_rows() {
+    let band = |steps: &'static [usize], flaw: [usize; 3]| {
+        let has =
+            move |i: usize, j: usize| steps.contains(&(j + 20).wrapping_sub(i)) && i / 20 != 5;
+        let is_flaw = move |i, j| i == flaw[0] && flaw[1..].contains(&j);
+        Matrix::from_fn((200, 200), |i, j| {
+            (has(i, j) != is_flaw(i, j)).then(|| small_integer((7 * i + j) as u32))
+        })
+    };
+    let (a, b) =
+        (band(&[0, 19, 21, 40], [70, 69, 72]), band(&[18, 19, 20, 21, 39], [150, 150, 150]));
+    let (algebra, [ctx, _]) = (Algebra::placed(1), contexts());
+    for (a, b) in [(&a, &b), (&b, &a), (&a, &a)] {
+        let [left, right] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
+        a.spgemm(b, &algebra).assert_is(left.spgemm(&right, &algebra.semiring), "shifted");
+    }
+}
+
 /// The first mask is selective. The second makes the `gpu` schedule take its dots in batches.
 #[test]
 fn dot_products() {
