@@ -4,6 +4,8 @@
 #define BATCH 512
 // Gathers stall the processor's own prefetching of the terms, so they are fetched this far ahead.
 #define AHEAD 256
+// Lines that a mask or a list picks lie far apart, so each is fetched this many turns early.
+#define LINES_AHEAD 24
 
 #ifdef settled
 #define SETTLES 1
@@ -85,7 +87,7 @@ INLINE uint sum_batch(ulong begin, ulong stop, global const uint *offsets,
                       global const uint *firsts, Filter filter, Terms terms, Cells_Sum out,
                       Cells_Sum onto, Closures closures) {
     uint batch[BATCH], resume_at[BATCH], count = 0;
-    ulong listed = 0, ready = 0;
+    ulong listed = 0, ready = 0, fetched = 0;
     Sum sum;
     #ifdef combine
     for (ulong line = begin; line < stop; line++) STORE(line, false, (Sum){0});
@@ -98,9 +100,10 @@ INLINE uint sum_batch(ulong begin, ulong stop, global const uint *offsets,
         listed += allows_cell(filter, line) & (offsets[line + 1] > offsets[line]);
     }
     for (ulong i = 0; i < listed; i++) {
-        ulong ahead = firsts[batch[min(i + 8, listed - 1)]];
-        PREFETCH_TERMS(ahead);
-        PREFETCH_TERMS(ahead + 12);
+        for (; fetched < min(i + LINES_AHEAD, listed); fetched++) {
+            PREFETCH_TERMS(firsts[batch[fetched]]);
+            PREFETCH_TERMS(firsts[batch[fetched]] + 12);
+        }
         ulong line = batch[i], first = firsts[line], k = first;
         ulong end = first + offsets[line + 1] - offsets[line];
         while (SETTLES && k < end && !TERM(k, &sum)) k++;
