@@ -3,9 +3,9 @@
 //! Counts, sums and extremes are begun in each tile, and only those travel. For the others, a line's
 //! entries meet in the process that holds its result, which aggregates them as one device would.
 
-use super::block::{from_start, renumbered};
 use super::layout::Layout;
 use super::semiring::{Addition, Product, addition, multiply};
+use super::window::{Labels, Window};
 use super::{DistMatrix, DistVector};
 use crate::{
     Aggregate, ClMatrix, ClVector, Element, Error, Float, Number, Op, Result, Semiring, op,
@@ -79,12 +79,9 @@ impl<T: Element> DistAggregate<T> {
     ) -> Result<DistVector<R>> {
         let (cluster, (lines, length)) = (&self.lines.cluster, self.lines.shape());
         cluster.vector(lines, || {
-            let (block, own) =
-                (self.lines.block_in(Layout::by_rows(cluster.size()))?, cluster.range(lines));
-            let row = |indices| from_start(own.start, indices);
-            aggregate(
-                &self.with_zeros(renumbered(&block, (own.len(), length), [&row, &Ok])?.rows()),
-            )
+            let block = self.lines.block_in(Layout::by_rows(cluster.size()))?;
+            let own = Window([cluster.range(lines), 0..length].map(Labels::Range));
+            aggregate(&self.with_zeros(own.cut(block)?.rows()))
         })
     }
 

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::matrix::narrowed;
 use super::{Cluster, DistMatrix};
 use crate::io::batches::{Batches, Visit};
 use crate::io::file_name::{check_npz_name, check_text_name, ending};
 use crate::io::replace::write_file;
+use crate::io::reverses::{Assembly, Reverses};
 use crate::io::share::{Post, Share};
 use crate::io::{
     FileContents, FileElement, GraphReader, MatrixMarketWriter, NpzWriter, Triplets, Vertices,
@@ -82,17 +84,27 @@ impl GraphReader {
         cluster: &Cluster,
         path: impl AsRef<Path>,
     ) -> Result<DistGraph<T>> {
-        cluster.in_shares(path.as_ref(), |share| {
-            let (edges, facts) = self.tidy_share::<T>(path.as_ref(), share)?;
-            Ok(DistGraph {
-                adjacency: DistMatrix::from_triplets(cluster, edges.shape, edges.entries)?,
-                is_undirected: self.is_undirected(&facts),
-                is_weighted: facts.has_weights,
-                vertices: facts.vertices,
-                unread_columns: facts.unread_columns,
-                assumptions: facts.assumptions,
+        let read = |tidy| {
+            cluster.in_shares(path.as_ref(), |share| {
+                let (file, assembly) = self.read_share::<T>(path.as_ref(), share, tidy)?;
+                let (is_undirected, facts) = (self.is_undirected(&file.facts), file.facts);
+                let mut adjacency = assembled(cluster, file.edges, assembly, is_undirected)?;
+                adjacency.is_mirrored = is_undirected;
+                Ok(DistGraph {
+                    adjacency,
+                    is_undirected,
+                    is_weighted: facts.has_weights,
+                    vertices: facts.vertices,
+                    unread_columns: facts.unread_columns,
+                    assumptions: facts.assumptions,
+                })
             })
-        })
+        };
+        match read(false) {
+            // The hosts can name the edge that is in the way, or find that none is.
+            Err(Error::DuplicateEntry { .. } | Error::Closure { .. }) => read(true),
+            graph => graph,
+        }
     }
 
     /// [`read_any`](Self::read_any), where each process gets some of the positions. All get one type.
@@ -114,6 +126,30 @@ impl GraphReader {
         cluster
             .in_shares(path.as_ref(), |share| self.contents_of(path.as_ref().into(), share, false))
     }
+}
+
+fn assembled<T: FileElement>(
+    cluster: &Cluster,
+    Triplets { shape, entries }: Triplets<T>,
+    Assembly { repeats, reverses }: Assembly<T>,
+    both_ways: bool,
+) -> Result<DistMatrix<T>> {
+    let listed = DistMatrix::assemble(
+        cluster,
+        shape,
+        narrowed(shape, entries)?,
+        repeats.as_ref(),
+        both_ways,
+    )?;
+    let Some(Reverses { pair, weight }) = reverses else {
+        return Ok(listed);
+    };
+    let pairs = listed.map2(&listed.t(), &pair)?;
+    drop(listed);
+    let both_ways = pairs.map_indexed(&weight);
+    drop(pairs);
+    cluster.context().clear_pool();
+    both_ways
 }
 
 impl<T: FileElement> DistMatrix<T> {

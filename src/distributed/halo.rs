@@ -56,8 +56,7 @@ impl Halo {
     pub fn expand<T: Element>(&self, piece: &ClVector<T>) -> Result<ClVector<T>> {
         let (present, len, blank) = (self.cluster.total(piece.nnz())?, self.len as u64, T::BLANK);
         if present == len {
-            let entry = piece.to_dense()?.lookup();
-            return self.serve(self.served.map(&op!(|at| Some(entry(at?).unwrap_or(blank))))?);
+            return self.serve(piece.picked(&self.served)?);
         }
         let (flagged, placed) = (size_of::<(bool, T)>() as u64, 4 + size_of::<T>() as u64);
         if !self.is_local && len * flagged <= FLAGS_WORTH * present * placed {
@@ -200,7 +199,7 @@ impl<T: Element> DistMatrix<T> {
         let expected = "a vector with a position for each line";
         super::ensure_shapes(x.len() == len, operation, expected, [self.shape(), (x.len(), 1)])?;
         cluster.together(|| {
-            let halo = Halo::new(cluster, &rows_in_use(&self.block)?, len)?;
+            let halo = Halo::new(cluster, &rows_in_use(&self.block()?)?, len)?;
             let mut known = ClVector::empty(cluster.context(), len)?;
             known.scatter(&halo.labels, &halo.expand(&x.piece)?, &op!(|p, _| p))?;
             Ok(known.lookup())

@@ -108,16 +108,20 @@ impl Layout {
     }
 
     /// Whole rows for a mesh, and else the squarest grid: in ranges if those are even, or scattered.
+    /// It is wide, which keeps the sums of x·A in few processes, unless the positions count `both_ways`
+    /// and A·x will serve.
     pub fn choose(
         cluster: &Cluster,
         shape: (usize, usize),
         positions: impl Iterator<Item = (u32, u32)>,
+        both_ways: bool,
     ) -> Result<Self> {
         if let Some(grid) = cluster.grid {
             return Ok(Self::on(grid));
         }
         let size = cluster.size();
         let rows = (1..=size.isqrt()).rfind(|rows| size.is_multiple_of(*rows)).unwrap_or(1);
+        let rows = if both_ways { size / rows } else { rows };
         let square = |is_scattered| Self::on(Grid { rows, columns: size / rows, is_scattered });
         let (ranges, run) = (square(false), |len: usize| len.div_ceil(size).max(1) as u32);
         let places = |cut: Cut| Vec::from_iter((0..size).map(|part| cut.place_of(part) as usize));
@@ -125,11 +129,17 @@ impl Layout {
 
         let (runs, mut loads, mut crossing) =
             ((run(shape.0), run(shape.1)), [(); 2].map(|()| vec![0; size]), 0);
-        for (i, j) in positions {
-            let (row_part, column_part) = ((i / runs.0) as usize, (j / runs.1) as usize);
+        let mut count = |row_part: usize, column_part: usize| {
             loads[0][row_part] += 1;
             loads[1][row_places[row_part] + column_places[column_part]] += 1;
             crossing += usize::from(row_part != column_part);
+        };
+        for (i, j) in positions {
+            let (row_part, column_part) = ((i / runs.0) as usize, (j / runs.1) as usize);
+            count(row_part, column_part);
+            if both_ways {
+                count(column_part, row_part);
+            }
         }
         let blocks = |loads: &Vec<u64>| {
             let own: u64 = cluster.link().round(Ok(loads.clone()))?.into_iter().sum();

@@ -3,38 +3,16 @@
 //! A block has the whole matrix's shape, and lacks the entries of the others. So a closure that
 //! answers for absent entries gets a [`Window`] instead: the block's own positions, and no others.
 
-use super::block::{entries_of, places_among, renumbered, uploaded};
-use super::layout::Layout;
+use super::block::{entries_of, uploaded};
 use super::post::Packed;
+use super::window::{Labels, Window};
 use super::{DistMatrix, ensure_shapes};
 use crate::{AtLeastOne, ClMatrix, ClVector, Element, Error, Op, Result};
-
-/// The rows and the columns of one process's block.
-struct Window([Vec<u32>; 2]);
-
-impl Window {
-    fn new(layout: Layout, rank: usize, (rows, columns): (usize, usize)) -> Self {
-        Self([layout.rows.indices_at(rank, rows), layout.columns.indices_at(rank, columns)])
-    }
-
-    fn cut<T: Element>(&self, block: &ClMatrix<T>) -> Result<ClMatrix<T>> {
-        let ([rows, columns], (height, width)) = (&self.0, block.shape());
-        let row = |indices| places_among(rows, height, indices);
-        let column = |indices| places_among(columns, width, indices);
-        renumbered(block, (rows.len(), columns.len()), [&row, &column])
-    }
-
-    fn paste<T: Element>(&self, cut: &ClMatrix<T>, shape: (usize, usize)) -> Result<ClMatrix<T>> {
-        let label =
-            |side: usize, at| ClVector::from_dense(cut.context(), &self.0[side])?.gather(&at);
-        renumbered(cut, shape, [&|at| label(0, at), &|at| label(1, at)])
-    }
-}
 
 impl<A: Element> DistMatrix<A> {
     /// `f(A[i,j])` at every position.
     pub fn map<B: Element>(&self, f: &Op<(Option<A>,), Option<B>>) -> Result<DistMatrix<B>> {
-        self.with_blocks(|| self.at_every_position(&self.block, |a, _| a.map(f)))
+        self.with_blocks(|| self.at_every_position(self.block()?, |a, _| a.map(f)))
     }
 
     /// `f(i, j, value)` at each entry.
@@ -42,7 +20,7 @@ impl<A: Element> DistMatrix<A> {
         &self,
         f: &Op<(u32, u32, A), Option<B>>,
     ) -> Result<DistMatrix<B>> {
-        self.with_blocks(|| self.block.map_indexed(f))
+        self.with_blocks(|| self.block()?.map_indexed(f))
     }
 
     /// `f(A[i,j], B[i,j])` at every position. If B lies on another grid, it is sent to A's.
@@ -52,7 +30,7 @@ impl<A: Element> DistMatrix<A> {
         f: &Op<(Option<A>, Option<B>), Option<C>>,
     ) -> Result<DistMatrix<C>> {
         self.with_blocks(|| {
-            self.at_every_position(&self.beside(other, "map2")?, |a, b| a.map2(b, f))
+            self.at_every_position(self.beside(other, "map2")?, |a, b| a.map2(b, f))
         })
     }
 
@@ -63,7 +41,7 @@ impl<A: Element> DistMatrix<A> {
         f: &Op<(AtLeastOne<A, B>,), Option<C>>,
     ) -> Result<DistMatrix<C>> {
         self.with_blocks(|| {
-            self.block.map2_at_least_one(&self.beside(other, "map2_at_least_one")?, f)
+            self.block()?.map2_at_least_one(&self.beside(other, "map2_at_least_one")?, f)
         })
     }
 
@@ -81,16 +59,25 @@ impl<A: Element> DistMatrix<A> {
 
     fn at_every_position<B: Element, C: Element>(
         &self,
-        other: &ClMatrix<B>,
+        other: ClMatrix<B>,
         map: impl Fn(&ClMatrix<A>, &ClMatrix<B>) -> Result<ClMatrix<C>>,
     ) -> Result<ClMatrix<C>> {
-        let ctx = self.cluster.context();
+        let (ctx, block) = (self.cluster.context(), self.block()?);
         let of_nothing = map(&ClMatrix::empty(ctx, (1, 1))?, &ClMatrix::empty(ctx, (1, 1))?);
         if of_nothing.is_ok_and(|result| result.nnz() == 0) {
-            return map(&self.block, other);
+            return map(&block, &other);
         }
-        let window = Window::new(self.layout, self.cluster.rank(), self.shape());
-        window.paste(&map(&window.cut(&self.block)?, &window.cut(other)?)?, self.shape())
+        let window = self.window_of(self.cluster.rank())?.0;
+        window.paste(&map(&window.cut(block)?, &window.cut(other)?)?, self.shape())
+    }
+
+    /// The rows and the columns of a process's block, and the same on the host.
+    fn window_of(&self, rank: usize) -> Result<(Window, [Vec<u32>; 2])> {
+        let (layout, (height, width)) = (self.layout, self.shape());
+        let lines = [layout.rows.indices_at(rank, height), layout.columns.indices_at(rank, width)];
+        let labels =
+            |lines| ClVector::from_dense(self.cluster.context(), lines).map(Labels::Listed);
+        Ok((Window([labels(&lines[0])?, labels(&lines[1])?]), lines))
     }
 
     /// `C[i·p+k, j·q+l] = f(A[i,j], B[k,l])`, where B is p×q. B's blocks visit every process in turn.
@@ -108,21 +95,21 @@ impl<A: Element> DistMatrix<A> {
         let rows = product("the number of rows", m as u128 * p as u128)?;
         let columns = product("the number of columns", n as u128 * q as u128)?;
         cluster.together(|| {
-            let left = Window::new(self.layout, cluster.rank(), (m, n));
-            let (a, own) = (left.cut(&self.block)?, Packed::of(entries_of(&other.block)?));
+            let (window, left) = self.window_of(cluster.rank())?;
+            let (a, own) = (window.cut(self.block()?)?, Packed::of(entries_of(&other.block()?)?));
             let mut entries = Vec::new();
             for sender in 0..cluster.size() {
                 let visiting = cluster.send_to(&own, |_| cluster.rank() == sender)?;
-                let right = Window::new(other.layout, sender, (p, q));
-                let b = right.cut(&uploaded(cluster.context(), (p, q), visiting, None)?)?;
+                let (window, right) = other.window_of(sender)?;
+                let b = window.cut(uploaded(cluster.context(), (p, q), visiting)?)?;
                 let label = |side: usize, at: u32, stride: usize| {
-                    let (outer, inner, at) = (&left.0[side], &right.0[side], at as usize);
+                    let (outer, inner, at) = (&left[side], &right[side], at as usize);
                     outer[at / inner.len()] * stride as u32 + inner[at % inner.len()]
                 };
                 let found = entries_of(&a.kronecker(&b, f)?)?;
                 entries.extend(found.map(|(i, j, value)| (label(0, i, p), label(1, j, q), value)));
             }
-            DistMatrix::assemble(cluster, (rows, columns), entries, None)
+            DistMatrix::assemble(cluster, (rows, columns), entries, None, false)
         })
     }
 }

@@ -1,13 +1,12 @@
 //! A matrix that is spread over a cluster, and the ways to make and to fetch one.
 
-use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-use super::block::{Entry, entries_of, uploaded, widened};
+use super::block::{Entry, dealt, entries_of, widened};
 use super::layout::Layout;
 use super::post::Packed;
-use super::tiles::Tile;
+use super::tiles::Forms;
 use super::{Cluster, Grid};
 use crate::{ClMatrix, Element, Error, Op, Result};
 
@@ -20,12 +19,14 @@ use crate::{ClMatrix, Element, Error, Op, Result};
 pub struct DistMatrix<T> {
     pub(super) cluster: Cluster,
     pub(super) layout: Layout,
-    pub(super) block: ClMatrix<T>,
+    shape: (usize, usize),
     nnz: u64,
-    /// What products with vectors work on. The first of them makes it, for the transpose too.
-    pub(super) tiles: Rc<OnceCell<Vec<Tile<T>>>>,
-    /// Whether the tiles are those of the transpose.
+    /// This process's entries. Clones and the transpose share them.
+    pub(super) forms: Rc<Forms<T>>,
+    /// Whether the forms are those of the transpose.
     pub(super) is_transposed: bool,
+    /// Whether it is known to have an entry wherever its transpose has one.
+    pub(super) is_mirrored: bool,
 }
 
 impl<T: Element> DistMatrix<T> {
@@ -36,7 +37,7 @@ impl<T: Element> DistMatrix<T> {
         shape: (usize, usize),
         triplets: impl IntoIterator<Item = (usize, usize, T)>,
     ) -> Result<Self> {
-        cluster.together(|| Self::assemble(cluster, shape, narrowed(shape, triplets)?, None))
+        cluster.together(|| Self::assemble(cluster, shape, narrowed(shape, triplets)?, None, false))
     }
 
     /// The same, where the values of a repeated position are folded in their given order, and in
@@ -48,27 +49,29 @@ impl<T: Element> DistMatrix<T> {
         combine: &Op<(T, T), T>,
     ) -> Result<Self> {
         let entries = || narrowed(shape, triplets);
-        cluster.together(|| Self::assemble(cluster, shape, entries()?, Some(combine)))
+        cluster.together(|| Self::assemble(cluster, shape, entries()?, Some(combine), false))
     }
 
-    /// Chooses a layout, and sends each entry to its block.
+    /// Chooses a layout, and sends each entry to its block. The layout may be for edges `both_ways`.
     pub(super) fn assemble(
         cluster: &Cluster,
         shape: (usize, usize),
         entries: Vec<Entry<T>>,
         combine: Option<&Op<(T, T), T>>,
+        both_ways: bool,
     ) -> Result<Self> {
         cluster.ensure_shape(shape)?;
-        let layout = Layout::choose(cluster, shape, entries.iter().map(|&(i, j, _)| (i, j)))?;
-        let (ctx, own) = (cluster.context(), dealt(cluster, layout, shape, entries.into_iter())?);
-        let block = uploaded(ctx, shape, own, combine)?;
-        ctx.clear_pool(); // Nothing else is the size of the sort's arrays.
+        let layout =
+            Layout::choose(cluster, shape, entries.iter().map(|&(i, j, _)| (i, j)), both_ways)?;
+        let block = dealt(cluster, (shape, layout.holder(shape)), entries.into_iter(), combine)?;
+        cluster.context().clear_pool(); // Nothing else is the size of the sort's arrays.
         Self::of_blocks(cluster, layout, block)
     }
 
     pub(super) fn of_blocks(cluster: &Cluster, layout: Layout, block: ClMatrix<T>) -> Result<Self> {
-        let (cluster, nnz) = (cluster.clone(), cluster.total(block.nnz())?);
-        Ok(Self { cluster, layout, block, nnz, tiles: Rc::default(), is_transposed: false })
+        let (cluster, shape, nnz) = (cluster.clone(), block.shape(), cluster.total(block.nnz())?);
+        let forms = Forms::of_block(block);
+        Ok(Self { cluster, layout, shape, nnz, forms, is_transposed: false, is_mirrored: false })
     }
 
     /// A matrix in the same layout, whose blocks `make` gives.
@@ -82,10 +85,14 @@ impl<T: Element> DistMatrix<T> {
     /// This process's block under another layout.
     pub(super) fn block_in(&self, layout: Layout) -> Result<ClMatrix<T>> {
         if layout == self.layout {
-            return Ok(self.block.clone());
+            return self.block();
         }
-        let own = dealt(&self.cluster, layout, self.shape(), entries_of(&self.block)?)?;
-        uploaded(self.cluster.context(), self.shape(), own, None)
+        // Whole columns arrive in order if they are sent as rows.
+        if self.layout.rows.places == 1 && self.layout.columns.places > 1 {
+            return Ok(self.t().block_in(layout.t())?.t());
+        }
+        let (entries, holder) = (entries_of(&self.block()?)?, layout.holder(self.shape));
+        dealt(&self.cluster, (self.shape, holder), entries, None)
     }
 
     /// The cluster that it is spread over.
@@ -95,7 +102,7 @@ impl<T: Element> DistMatrix<T> {
 
     /// The numbers of rows and columns.
     pub fn shape(&self) -> (usize, usize) {
-        self.block.shape()
+        self.shape
     }
 
     /// The number of entries in all blocks.
@@ -108,30 +115,28 @@ impl<T: Element> DistMatrix<T> {
         self.layout.grid()
     }
 
-    /// This process's entries, in a sparse matrix of the whole shape.
-    pub fn block(&self) -> &ClMatrix<T> {
-        &self.block
-    }
-
     /// The transpose, on the transposed grid. Nothing moves until it meets a matrix on another.
     pub fn t(&self) -> Self {
-        let (layout, block, is_transposed) = (self.layout.t(), self.block.t(), !self.is_transposed);
-        Self { layout, block, is_transposed, ..self.clone() }
+        let (layout, shape) = (self.layout.t(), (self.shape.1, self.shape.0));
+        Self { layout, shape, is_transposed: !self.is_transposed, ..self.clone() }
+    }
+
+    /// The matrix or its transpose, whichever the forms are those of.
+    pub(super) fn as_stored(&self) -> Self {
+        if self.is_transposed { self.t() } else { self.clone() }
     }
 
     /// `true` at each entry, with no copy and no array of values.
     pub fn pattern(&self) -> DistMatrix<bool> {
-        let Self { cluster, layout, block, nnz, tiles, is_transposed } = self.clone();
-        let patterns =
-            |tiles: &Vec<Tile<T>>| Vec::from_iter(tiles.iter().map(Tile::pattern)).into();
-        let tiles = Rc::new(tiles.get().map_or_else(OnceCell::new, patterns));
-        DistMatrix { cluster, layout, block: block.pattern(), nnz, tiles, is_transposed }
+        let Self { cluster, layout, shape, nnz, forms, is_transposed, is_mirrored } = self.clone();
+        let forms = forms.pattern();
+        DistMatrix { cluster, layout, shape, nnz, forms, is_transposed, is_mirrored }
     }
 
     /// Every entry, in every process, sorted by row and then column. It is for small matrices.
     pub fn to_triplets(&self) -> Result<Vec<(usize, usize, T)>> {
         self.cluster.together(|| {
-            let all = self.cluster.send_to(&Packed::of(entries_of(&self.block)?), |_| true)?;
+            let all = self.cluster.send_to(&Packed::of(entries_of(&self.block()?)?), |_| true)?;
             Ok(in_order(&all))
         })
     }
@@ -144,7 +149,7 @@ impl<T: Element> DistMatrix<T> {
     ) -> Result<()> {
         let cluster = &self.cluster;
         cluster.together(|| {
-            let own = Vec::from_iter(entries_of(&self.block)?);
+            let own = Vec::from_iter(entries_of(&self.block()?)?);
             let before = |row: usize| own.partition_point(|entry| (entry.0 as usize) < row);
             let (rows, batch) = (self.shape().0, self.nnz.div_ceil(cluster.size() as u64));
             let mut start = 0;
@@ -174,17 +179,7 @@ fn in_order<T: Element>(entries: &Packed<Entry<T>>) -> Vec<(usize, usize, T)> {
     triplets
 }
 
-fn dealt<T: Element>(
-    cluster: &Cluster,
-    layout: Layout,
-    shape: (usize, usize),
-    entries: impl Iterator<Item = Entry<T>>,
-) -> Result<Packed<Entry<T>>> {
-    let holder = layout.holder(shape);
-    Ok(cluster.deal(entries.map(|entry| (holder(entry.0, entry.1), entry)))?.0)
-}
-
-fn narrowed<T>(
+pub(super) fn narrowed<T>(
     shape: (usize, usize),
     triplets: impl IntoIterator<Item = (usize, usize, T)>,
 ) -> Result<Vec<Entry<T>>> {
@@ -192,7 +187,9 @@ fn narrowed<T>(
         true => Ok((i as u32, j as u32, value)),
         false => Err(Error::IndexOutOfRange { index: (i, j), shape }),
     };
-    triplets.into_iter().map(narrow).collect()
+    let mut entries = triplets.into_iter().map(narrow).collect::<Result<Vec<_>>>()?;
+    entries.shrink_to_fit(); // They may lie where the wider triplets did.
+    Ok(entries)
 }
 
 impl<T: Element> fmt::Debug for DistMatrix<T> {

@@ -23,6 +23,7 @@ mod semiring;
 mod spgemm;
 mod tiles;
 mod vector;
+mod window;
 
 pub use aggregate::DistAggregate;
 pub use cluster::Cluster;

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::Cluster;
+use crate::primitive::narrow;
 use crate::{ClVector, Element, Op, Result};
 
 /// Elements as bytes.
@@ -21,10 +22,6 @@ impl<T: Element> Packed<T> {
         let slots = bytes.chunks_exact_mut(Self::SIZE);
         items.zip(slots).for_each(|(item, slot)| item.to_device_bytes(slot));
         Self { bytes, element: PhantomData }
-    }
-
-    pub fn with_capacity(items: usize) -> Self {
-        Self { bytes: Vec::with_capacity(items * Self::SIZE), element: PhantomData }
     }
 
     pub fn push(&mut self, item: T) {
@@ -48,6 +45,10 @@ impl<T: Element> Packed<T> {
     fn bytes_in(&self, range: Range<usize>) -> &[u8] {
         &self.bytes[range.start * Self::SIZE..range.end * Self::SIZE]
     }
+}
+
+pub(super) fn block_size(entries: u64) -> Result<u32> {
+    narrow("the number of entries in a block", entries)
 }
 
 /// A list that is cut into a run for each process: where each run starts, and the last ends.
@@ -104,10 +105,25 @@ impl Cluster {
         &self,
         items: impl Iterator<Item = (usize, T)>,
     ) -> Result<Received<T>> {
-        let even_share = items.size_hint().0 / self.size();
-        let mut hands = Vec::from_iter((0..self.size()).map(|_| Packed::with_capacity(even_share)));
+        let mut hands = self.hands(items.size_hint().0);
         items.for_each(|(rank, item)| hands[rank].push(item));
         self.post(hands.iter().map(|hand| &hand.bytes[..]))
+    }
+
+    /// An empty message for each process, with room for an even share of so many items.
+    pub(super) fn hands<T: Element>(&self, items: usize) -> Vec<Packed<T>> {
+        let bytes = items / self.size() * Packed::<T>::SIZE;
+        let hand = |_| Packed { bytes: Vec::with_capacity(bytes), element: PhantomData };
+        (0..self.size()).map(hand).collect()
+    }
+
+    /// Sends each process its hand. Those that come here lie end to end on the device.
+    pub(super) fn deliver<T: Element>(&self, hands: Vec<Packed<T>>) -> Result<ClVector<T>> {
+        let counts = self.link().round(Ok(hands.iter().map(|hand| hand.len() as u64).collect()))?;
+        let len = block_size(counts.into_iter().sum())?;
+        let messages = Vec::from_iter(hands.iter().map(|hand| &hand.bytes[..]));
+        let receive = |_: &mut _, room: &mut _| self.link().exchange_into(&messages, room);
+        ClVector::from_arrays(self.context(), (len, len), receive)
     }
 
     fn post<'a, T: Element>(

@@ -50,7 +50,7 @@ impl<A: Element, X: Element> Operands<'_, A, X> {
             let x = tile.columns.expand(&self.x.piece)?;
             let kept = self.mask.map(|mask| tile.rows.expand(&mask.source().piece)).transpose()?;
             let mask = self.mask.zip(kept.as_ref()).map(|(mask, kept)| mask.over(kept));
-            product(&tile.matrix, &x, mask, [tile.rows.label(), tile.columns.label()])
+            product(&tile.matrix, &x, mask, [tile.rows.labels().at(), tile.columns.labels().at()])
         });
         Ok(piece?.into())
     }
@@ -102,7 +102,7 @@ impl<A: Element> DistMatrix<A> {
         semiring: &Semiring<A, X, Y>,
         mask: Mask<DistVector<M>>,
     ) -> Result<DistVector<Y>> {
-        self.times_vector(x, semiring, Some(mask.over(&mask.source().pattern())))
+        self.times_vector(x, semiring, Some(mask.over(&mask.tested(DistVector::pattern))))
     }
 
     fn times_vector<X: Element, Y: Element>(
@@ -138,7 +138,7 @@ impl<X: Element> DistVector<X> {
         semiring: &Semiring<X, A, Y>,
         mask: Mask<DistVector<M>>,
     ) -> Result<DistVector<Y>> {
-        self.times_matrix(a, semiring, Some(mask.over(&mask.source().pattern())))
+        self.times_matrix(a, semiring, Some(mask.over(&mask.tested(DistVector::pattern))))
     }
 
     fn times_matrix<A: Element, Y: Element>(

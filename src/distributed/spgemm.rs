@@ -41,7 +41,7 @@ impl<A: Element> DistMatrix<A> {
         semiring: &Semiring<A, B, C>,
         mask: Mask<DistMatrix<M>>,
     ) -> Result<DistMatrix<C>> {
-        self.times_matrix(other, semiring, Some(mask.over(&mask.source().pattern())))
+        self.times_matrix(other, semiring, Some(mask.over(&mask.tested(DistMatrix::pattern))))
     }
 
     fn times_matrix<B: Element, C: Element>(
@@ -130,7 +130,7 @@ impl<A: Element, B: Element> Summa<'_, A, B> {
         let (rank, rows) = (self.cluster.rank(), self.layout.rows);
         let is_beside = |other| other != rank && rows.place_of(other) == rows.place_of(rank);
         let others = self.cluster.send_to(&Packed::of(entries_of(&own)?), is_beside)?;
-        joined(&own, &uploaded(own.context(), own.shape(), others, None)?)
+        joined(&own, &uploaded(own.context(), own.shape(), others)?)
     }
 
     /// B's block, with the `needed` rows of the others in this column of the grid.
@@ -145,6 +145,6 @@ impl<A: Element, B: Element> Summa<'_, A, B> {
         let client = |at: u32| clients.0.partition_point(|&start| start <= at as usize) - 1;
         let served =
             entries_of(&served)?.map(|(at, j, value)| (client(at), (asked[at as usize], j, value)));
-        joined(&self.b, &uploaded(ctx, self.b.shape(), cluster.deal(served)?.0, None)?)
+        joined(&self.b, &uploaded(ctx, self.b.shape(), cluster.deal(served)?.0)?)
     }
 }

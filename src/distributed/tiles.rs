@@ -3,20 +3,42 @@
 //! A mesh's block is two tiles. Its interior meets the process's own piece where that lies, and only
 //! the thin boundary needs a halo. Any other block is one tile.
 
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::block::{from_start, places_among, renumbered, rows_in_use};
+use super::block::{joined, rows_in_use};
 use super::halo::Halo;
 use super::layout::MESH;
 use super::semiring::Addition;
+use super::window::{Labels, Window};
 use super::{Cluster, DistMatrix};
-use crate::{ClMatrix, ClVector, Element, Op, Result, op};
+use crate::{ClMatrix, ClVector, Element, Result, op};
+
+/// One process's entries, in at least one form. The tiles take the block's place, and it comes back
+/// beside them only if it is asked for.
+pub(super) struct Forms<T> {
+    block: RefCell<Option<ClMatrix<T>>>,
+    tiles: OnceCell<Vec<Tile<T>>>,
+}
+
+impl<T: Element> Forms<T> {
+    pub fn of_block(block: ClMatrix<T>) -> Rc<Self> {
+        Rc::new(Self { block: Some(block).into(), tiles: OnceCell::new() })
+    }
+
+    pub fn pattern(&self) -> Rc<Forms<bool>> {
+        let block = self.block.borrow().as_ref().map(ClMatrix::pattern).into();
+        let tiles = self.tiles.get().map(|tiles| Vec::from_iter(tiles.iter().map(Tile::pattern)));
+        Rc::new(Forms { block, tiles: tiles.map_or_else(OnceCell::new, OnceCell::from) })
+    }
+}
 
 /// What a tile's rows, or its columns, stand for.
 #[derive(Clone)]
 pub(super) enum Side {
-    /// This process's range, from this index on.
-    Own(u32),
+    /// This process's range.
+    Own(Range<usize>),
     Listed(Rc<Halo>),
 }
 
@@ -29,14 +51,10 @@ impl Side {
         }
     }
 
-    /// From the tile's index to the whole matrix's.
-    pub fn label(&self) -> Op<(u32,), u32> {
+    pub fn labels(&self) -> Labels {
         match self {
-            &Self::Own(start) => op!(|index: u32| start + index),
-            Self::Listed(halo) => {
-                let label = halo.labels.lookup();
-                op!(|index| label(index).unwrap_or(0))
-            }
+            Self::Own(range) => Labels::Range(range.clone()),
+            Self::Listed(halo) => Labels::Listed(halo.labels.clone()),
         }
     }
 }
@@ -50,21 +68,19 @@ pub(super) struct Tile<T> {
 
 impl<T: Element> Tile<T> {
     /// `is_own` says if the rows, and if the columns, are within this process's range.
-    fn new(cluster: &Cluster, entries: &ClMatrix<T>, is_own: [bool; 2]) -> Result<Self> {
-        let side = |lines: ClMatrix<T>, is_own: bool| -> Result<(_, _, Box<dyn Fn(_) -> _>)> {
-            let (len, own) = (lines.shape().0, cluster.range(lines.shape().0));
-            if is_own {
-                let renumber = move |indices| from_start(own.start, indices);
-                return Ok((Side::Own(own.start as u32), own.len(), Box::new(renumber)));
-            }
-            let labels = rows_in_use(&lines)?;
-            let side = Side::Listed(Rc::new(Halo::new(cluster, &labels, len)?));
-            Ok((side, labels.len(), Box::new(move |indices| places_among(&labels, len, indices))))
+    fn new(cluster: &Cluster, entries: ClMatrix<T>, is_own: [bool; 2]) -> Result<Self> {
+        let side = |lines: ClMatrix<T>, is_own: bool| -> Result<Side> {
+            Ok(match (is_own, lines.shape().0) {
+                (true, len) => Side::Own(cluster.range(len)),
+                (false, len) => {
+                    Side::Listed(Halo::new(cluster, &rows_in_use(&lines)?, len)?.into())
+                }
+            })
         };
-        let (rows, height, row) = side(entries.clone(), is_own[0])?;
-        let (columns, width, column) = side(entries.t(), is_own[1])?;
+        let (rows, columns) = (side(entries.clone(), is_own[0])?, side(entries.t(), is_own[1])?);
         entries.clear_cache();
-        Ok(Self { matrix: renumbered(entries, (height, width), [&row, &column])?, rows, columns })
+        let matrix = Window([rows.labels(), columns.labels()]).cut(entries)?;
+        Ok(Self { matrix, rows, columns })
     }
 
     pub fn t(&self) -> Self {
@@ -78,21 +94,41 @@ impl<T: Element> Tile<T> {
 }
 
 impl<T: Element> DistMatrix<T> {
+    /// This process's entries, in a sparse matrix of the whole shape.
+    pub fn block(&self) -> Result<ClMatrix<T>> {
+        let (ctx, shape, forms) = (self.cluster.context(), self.as_stored().shape(), &self.forms);
+        let paste = |others: ClMatrix<T>, tile: &Tile<T>| {
+            let window = Window([tile.rows.labels(), tile.columns.labels()]);
+            joined(&window.paste(&tile.matrix, shape)?, &others)
+        };
+        let block = self.cluster.together(|| match forms.block.borrow().clone() {
+            Some(block) => Ok(block),
+            None => forms
+                .tiles
+                .get()
+                .into_iter()
+                .flatten()
+                .try_fold(ClMatrix::empty(ctx, shape)?, paste),
+        })?;
+        forms.block.replace(Some(block.clone()));
+        Ok(if self.is_transposed { block.t() } else { block })
+    }
+
     pub(super) fn tiles(&self) -> Result<Vec<Tile<T>>> {
-        let tiles = match self.tiles.get() {
+        let tiles = match self.forms.tiles.get() {
             Some(tiles) => tiles,
             None => {
-                let stored = if self.is_transposed { self.t() } else { self.clone() };
-                let tiles = self.cluster.together(|| stored.cut_into_tiles())?;
+                let tiles = self.cluster.together(|| self.as_stored().cut_into_tiles())?;
+                self.forms.block.take();
                 self.cluster.context().clear_pool(); // Renumbering has left arrays of every size.
-                self.tiles.get_or_init(|| tiles)
+                self.forms.tiles.get_or_init(|| tiles)
             }
         };
         Ok(tiles.iter().map(if self.is_transposed { Tile::t } else { Tile::clone }).collect())
     }
 
     fn cut_into_tiles(&self) -> Result<Vec<Tile<T>>> {
-        let (cluster, block) = (&self.cluster, &self.block);
+        let (cluster, block) = (&self.cluster, self.block()?);
         let [rows, columns] = [self.shape().0, self.shape().1].map(|len| cluster.range(len));
         let (top, bottom) = (rows.start as u32, rows.end as u32);
         let (left, right) = (columns.start as u32, columns.end as u32);
@@ -105,10 +141,11 @@ impl<T: Element> DistMatrix<T> {
         let crossing = block.pattern().map_indexed(&crosses)?.nnz();
         match cluster.total(crossing)? {
             0 => Ok(vec![Tile::new(cluster, block, [true; 2])?]),
-            few if few * MESH <= self.nnz() => Ok(vec![
-                Tile::new(cluster, &part(false)?, [false; 2])?,
-                Tile::new(cluster, &part(true)?, [true; 2])?,
-            ]),
+            few if few * MESH <= self.nnz() => {
+                let boundary = Tile::new(cluster, part(false)?, [false; 2])?;
+                cluster.context().clear_pool();
+                Ok(vec![boundary, Tile::new(cluster, part(true)?, [true; 2])?])
+            }
             _ => {
                 let is_own =
                     [self.layout.rows, self.layout.columns].map(|cut| cut.follows_vectors());
@@ -139,7 +176,8 @@ impl<T: Element> DistMatrix<T> {
 
     /// The memory that [`prepare`](Self::prepare) has added in this process.
     pub fn prepared_bytes(&self) -> u64 {
-        self.tiles.get().into_iter().flatten().map(|tile| tile.matrix.prepared_bytes()).sum()
+        let tiles = self.forms.tiles.get().into_iter().flatten();
+        tiles.map(|tile| tile.matrix.prepared_bytes()).sum()
     }
 
     /// The same matrix, with each block [laid out](ClMatrix::prepare) for many products A·x.
@@ -148,7 +186,8 @@ impl<T: Element> DistMatrix<T> {
             let prepared = |tile: Tile<T>| Ok(Tile { matrix: tile.matrix.prepare()?, ..tile });
             let tiles = self.tiles()?.into_iter().map(prepared).collect::<Result<Vec<_>>>()?;
             let mut prepared = self.clone();
-            (prepared.tiles, prepared.is_transposed) = (Rc::new(tiles.into()), false);
+            prepared.forms = Rc::new(Forms { block: None.into(), tiles: tiles.into() });
+            prepared.is_transposed = false;
             Ok(prepared)
         })
     }

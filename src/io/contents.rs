@@ -85,17 +85,22 @@ impl GraphReader {
         reader.open(input, |source| reader.contents(source, share, with_values))
     }
 
-    /// Some of the entries that [`read`](Self::read) gives, which no other reader has.
+    /// This reader's entries. If they are to be `tidy`, they are those that [`read`](Self::read)
+    /// gives. Otherwise they are as listed, if the device can do the rest.
     #[cfg(feature = "mpi")]
-    pub(crate) fn tidy_share<T: FileElement>(
+    pub(crate) fn read_share<T: FileElement>(
         &self,
         path: &std::path::Path,
         share: Share,
-    ) -> Result<(Triplets<T>, Facts)> {
+        tidy: bool,
+    ) -> Result<(GraphFile<T>, super::reverses::Assembly<T>)> {
         self.open(path.into(), |mut source| {
-            let GraphFile { mut edges, facts } = source.read(self, share)?;
-            self.clone().keep_repeats(false).tidy(&mut edges.entries, &facts, share)?;
-            Ok((edges, facts))
+            let mut file = source.read(self, share)?;
+            if let Some(assembly) = self.assembly(&file.facts).filter(|_| !tidy) {
+                return Ok((file, assembly));
+            }
+            self.clone().keep_repeats(false).tidy(&mut file.edges.entries, &file.facts, share)?;
+            Ok((file, super::reverses::Assembly { repeats: None, reverses: None }))
         })
     }
 
@@ -167,7 +172,7 @@ impl GraphReader {
         }
         let (listed, mirrors) = (entries.len(), self.mirrors(facts));
         if self.adds_entries(facts) {
-            merge(entries, Some(Merge::Sum), &facts.vertices)?;
+            merge(entries, Some(Merge::Sum), &facts.vertices, share)?;
             if !mirrors {
                 return Ok(listed - entries.len());
             }
@@ -182,7 +187,7 @@ impl GraphReader {
         let before = edges(entries);
         match keeps_repeats {
             true => sort(entries)?,
-            false => merge(entries, rule, &facts.vertices)?,
+            false => merge(entries, rule, &facts.vertices, share)?,
         }
         Ok(added + before - edges(entries))
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::file::{Facts, GraphFile, Source};
 use super::merge::{merge, mirror, pair_off, sort, with_reverses};
 use super::npz::Npz;
+use super::reverses::{Assembly, Reverses};
 use super::share::Share;
 use super::text::Fault;
 use super::{FileElement, GraphReader, Input, Merge, Triplets, Vertices};
@@ -53,7 +54,8 @@ impl GraphReader {
         let (mut mirrors, mut rule) = (self.mirrors(&facts), self.rule(&facts));
         match self.adds_entries(&facts) {
             true if mirrors => {
-                merge(&mut edges.entries, Some(Merge::Sum), &facts.vertices).map_err(blame)?
+                merge(&mut edges.entries, Some(Merge::Sum), &facts.vertices, Share::WHOLE)
+                    .map_err(blame)?
             }
             true => rule = Some(Merge::Sum),
             false => {}
@@ -75,29 +77,38 @@ impl GraphReader {
         // The host can name the edge that is in the way, or finds that none is.
         if let Err(Error::DuplicateEntry { .. } | Error::Closure { .. }) = adjacency {
             let mut entries = with_reverses(&edges.entries, mirrors).collect();
-            merge(&mut entries, rule, &facts.vertices).map_err(blame)?;
+            merge(&mut entries, rule, &facts.vertices, Share::WHOLE).map_err(blame)?;
             let count = entries.len();
             return Ok(self.graph(ClMatrix::from_triplets(ctx, shape, entries)?, count, facts));
         }
         Ok(self.graph(adjacency?, with_reverses(&edges.entries, mirrors).count(), facts))
     }
 
-    /// An archive's arrays as they are, unless the host must see its entries: to mirror them, to
-    /// sort a few, or to name the one whose sum overflows.
+    /// An archive's arrays as they are, unless the host must see its entries: to sort a few, to
+    /// pair them off, or to name the one that is in the way.
     fn read_arrays<T: FileElement>(
         &self,
         ctx: &Context,
         npz: &Npz,
         name: &Path,
     ) -> Result<Option<Graph<T>>> {
-        if self.undirected || npz.len <= ctx.machine().grain {
+        if npz.len <= ctx.machine().grain {
             return Ok(None);
         }
         let facts = npz.facts(self, Share::WHOLE).map_err(|fault| fault.in_file(name))?;
-        let rule = self.rule(&facts).filter(|_| !self.adds_entries(&facts)).unwrap_or(Merge::Sum);
-        match npz.upload(ctx, name, !facts.has_weights, &rule.op()) {
+        let Some(Assembly { repeats: Some(repeats), reverses }) = self.assembly(&facts) else {
+            return Ok(None);
+        };
+        let listed = npz.upload(ctx, name, !facts.has_weights, &repeats);
+        let adjacency = match reverses {
+            Some(Reverses { pair, weight }) => {
+                listed.and_then(|a| a.map2(&a.t(), &pair)).and_then(|it| it.map_indexed(&weight))
+            }
+            None => listed,
+        };
+        match adjacency {
             Err(Error::Closure { .. }) => Ok(None),
-            adjacency => Ok(Some(self.graph(adjacency?, npz.len as usize, facts))),
+            adjacency => adjacency.map(|it| Some(self.graph(it.clone(), it.nnz(), facts))),
         }
     }
 
@@ -131,7 +142,7 @@ impl GraphReader {
             let mut file = source.read(self, Share::WHOLE)?;
             self.add_reverses(&mut file.edges.entries, &file.facts, self.merge)?;
             if self.merge.is_some() {
-                merge(&mut file.edges.entries, self.merge, &file.facts.vertices)?;
+                merge(&mut file.edges.entries, self.merge, &file.facts.vertices, Share::WHOLE)?;
             }
             Ok(file)
         })

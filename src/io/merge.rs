@@ -1,6 +1,7 @@
 //! Repeated edges, and the reverses of undirected ones.
 
 use super::element::{Combine, Parse};
+use super::share::Share;
 use super::text::{Fault, ensure_room, quote};
 use super::{FileElement, Vertices};
 use crate::{Op, op};
@@ -61,11 +62,12 @@ pub(super) fn sort<T: Copy>(entries: &mut [Entry<T>]) -> Result<(), Fault> {
 }
 
 /// Sorts, and makes one entry of each position's. Without a rule, that is an error unless every
-/// rule would give the same.
+/// rule would give the same. Of several readers, the one that has the first such position fails.
 pub(super) fn merge<T: FileElement>(
     entries: &mut Vec<Entry<T>>,
     rule: Option<Merge>,
     vertices: &Vertices,
+    share: Share,
 ) -> Result<(), Fault> {
     sort(entries)?;
     let pick = rule.unwrap_or(Merge::First).op::<T>();
@@ -84,7 +86,9 @@ pub(super) fn merge<T: FileElement>(
         }
         is_repeat
     });
-    let Some(((row, column, one), other)) = refused else {
+    let own = refused.map_or(u64::MAX, |((row, column, _), _)| (row as u64) << 32 | column as u64);
+    let is_first = share.all(own).into_iter().all(|position| own <= position);
+    let Some(((row, column, one), other)) = refused.filter(|_| is_first) else {
         return Ok(());
     };
     let [source, target] = [(vertices, row), (vertices.columns(), column)].map(|(names, index)| {

@@ -29,6 +29,7 @@ mod patience;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 pub(crate) mod replace;
+pub(crate) mod reverses;
 pub(crate) mod share;
 mod snapshot;
 mod sprs;

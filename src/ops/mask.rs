@@ -21,6 +21,16 @@ enum Keeps {
     True,
 }
 
+/// A matrix or a vector of `bool`, on one device or on several.
+#[diagnostic::on_unimplemented(message = "`{Self}` is no matrix or vector of `bool`")]
+pub trait Booleans {}
+
+impl<C: Container<Element = bool>> Booleans for C {}
+#[cfg(feature = "mpi")]
+impl Booleans for crate::distributed::DistMatrix<bool> {}
+#[cfg(feature = "mpi")]
+impl Booleans for crate::distributed::DistVector<bool> {}
+
 impl<'a, M> Mask<'a, M> {
     /// Keeps the positions that are stored in `mask`.
     pub fn of(mask: &'a M) -> Self {
@@ -46,7 +56,7 @@ impl<'a, M> Mask<'a, M> {
     /// ```
     pub fn where_true(mask: &'a M) -> Self
     where
-        M: Container<Element = bool>,
+        M: Booleans,
     {
         Self { of: mask, keeps: Keeps::True }
     }
@@ -63,6 +73,15 @@ impl<'a, M> Mask<'a, M> {
 impl<'a, M> Mask<'a, M> {
     pub(crate) fn source(self) -> &'a M {
         self.of
+    }
+
+    /// What it tests: the source if values count, and otherwise its `pattern`.
+    pub(crate) fn tested<B: Clone + 'static>(self, pattern: impl FnOnce(&M) -> B) -> B
+    where
+        M: 'static,
+    {
+        let values = (self.of as &dyn std::any::Any).downcast_ref::<B>();
+        values.filter(|_| self.keeps == Keeps::True).cloned().unwrap_or_else(|| pattern(self.of))
     }
 
     /// The same test of something else.

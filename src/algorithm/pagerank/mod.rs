@@ -178,7 +178,7 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
     }
 
     /// The damping, and the tolerance if there is one.
-    pub(crate) fn rates<R: Float>(&self) -> (R, Option<R>) {
+    fn rates<R: Float>(&self) -> (R, Option<R>) {
         match self.stop {
             Stop::Within(tolerance) => (real(self.damping), Some(real(tolerance))),
             Stop::After(_) => (real(self.damping), None),

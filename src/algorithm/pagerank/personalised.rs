@@ -3,7 +3,7 @@
 //!
 //! Haveliwala, "Topic-sensitive PageRank", 2002.
 
-use super::{PageRank, incoming, relative_weights, vertex_count};
+use super::{Network, PageRank, incoming, relative_weights, vertex_count};
 use crate::prelude::*;
 use crate::{Container, Error, Result};
 
@@ -105,7 +105,44 @@ fn jumps<R: Float>(
     Ok(seeds.map_indexed(&op!(|ranking, _, seed| Some(seed / total(ranking)?)))?.t())
 }
 
+/// The `totals` that are above 0, and the vertices that have no such.
+fn outflows<W: Number>(totals: &ClVector<W>) -> Result<(ClVector<W>, ClVector<bool>)> {
+    let totals = totals.map(&op!(|out| out.filter(|out| *out > W::zero())))?.to_dense()?;
+    let dangling = totals.map(&op!(|out| out.is_none().then_some(true)))?.to_sparse()?;
+    Ok((totals, dangling))
+}
+
 impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
+    /// One ranking of the vertices that `jumps` and `totals` are about.
+    pub(crate) fn iterate_towards<R: Float, W: Number>(
+        &self,
+        network: &impl Network<R>,
+        jumps: &ClVector<R>,
+        totals: &ClVector<W>,
+    ) -> Result<ClVector<R>> {
+        let (damping, tolerance) = self.rates::<R>();
+        let or_zero = op!(|v: Option<R>| v.unwrap_or(R::zero()));
+        let (totals, dangling) = outflows(totals)?;
+        let share = op!(|rank, out: Option<W>| Some(rank? / out.unwrap_or(W::one()).cast::<R>()));
+        let mut ranks = jumps.map(&op!(|chance| Some(or_zero(chance))))?;
+        for _ in 0..self.iteration_limit()? {
+            let stranded = dangling.map2(&ranks, &op!(|is, rank| is.and(rank)))?;
+            let jumping = R::one() - damping + damping * or_zero(network.total(&stranded)?);
+            let before = ranks.clone();
+            network.receive(&before.map2(&totals, &share)?, &mut ranks)?;
+            let rank = op!(|sum, chance| Some(damping * or_zero(sum) + or_zero(chance) * jumping));
+            ranks = ranks.map2(jumps, &rank)?;
+            if let Some(tolerance) = tolerance {
+                let changes =
+                    ranks.map2(&before, &op!(|now, before| Some((now? - before?).abs())))?;
+                if network.total(&changes)?.is_none_or(|change| change <= tolerance) {
+                    break;
+                }
+            }
+        }
+        Ok(ranks)
+    }
+
     /// `totals` has the weight out of each vertex, and `along` carries a share along an edge.
     fn iterate_from<R: Float, T: Element, W: Number>(
         &self,
@@ -114,24 +151,23 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
         totals: &ClVector<W>,
         along: &Semiring<T, R, R>,
     ) -> Result<ClMatrix<R>> {
-        let (iterations, is_single) = (self.iteration_limit()?, jumps.shape().1 == 1);
+        let iterations = self.iteration_limit()?;
+        if jumps.shape().1 == 1 {
+            let network = (incoming(graph, iterations)?, along.clone());
+            return Ok(self.iterate_towards(&network, &jumps.to_vector()?, totals)?.into());
+        }
         let (damping, tolerance) = self.rates::<R>();
         let or_zero = op!(|v: Option<R>| v.unwrap_or(R::zero()));
-        let totals = totals.map(&op!(|out| out.filter(|out| *out > W::zero())))?.to_dense()?;
-        let dangling = totals.map(&op!(|out| out.is_none().then_some(true)))?.to_sparse()?;
+        let (totals, dangling) = outflows(totals)?;
         let total = totals.lookup();
         let share = op!(|i, _, rank: R| Some(rank / total(i).unwrap_or(W::one()).cast::<R>()));
 
-        let incoming = if is_single { incoming(graph, iterations)? } else { graph.t() };
-        let jumps = if is_single { jumps.clone() } else { jumps.to_format(Format::Csr)? };
+        let (incoming, jumps) = (graph.t(), jumps.to_format(Format::Csr)?);
         let mut ranks = jumps.map(&op!(|chance| Some(or_zero(chance))))?;
         for _ in 0..iterations {
             let shares = ranks.map_indexed(&share)?;
             let stranded = dangling.spmspv(&ranks, &Semiring::plus_second())?.to_dense()?.lookup();
-            let mut next = match is_single {
-                true => incoming.spmv(&shares.to_vector()?, along)?.into(),
-                false => incoming.spgemm(&shares, along)?,
-            };
+            let mut next = incoming.spgemm(&shares, along)?;
             let landed = jumps.map_indexed(&op!(|_, ranking, chance| {
                 Some(chance * (R::one() - damping + damping * or_zero(stranded(ranking))))
             }))?;

@@ -14,10 +14,11 @@ pub use shortest_paths::{PathTree, shortest_path_tree, shortest_paths};
 pub use triangles::triangle_count;
 
 use super::{DistMatrix, DistVector};
-use crate::{Element, Result};
+use crate::{Element, Error, Result};
 
 fn vertex_count<T: Element>(operation: &'static str, graph: &DistMatrix<T>) -> Result<usize> {
-    crate::algorithm::vertex_count(operation, graph.block())
+    let shape = graph.shape();
+    (shape.0 == shape.1).then_some(shape.0).ok_or(Error::NotSquare { operation, shape })
 }
 
 /// The graph's pattern, whose lists the graph keeps for its next algorithm.

@@ -78,10 +78,10 @@ impl PageRank<true> {
         vertex_count("pagerank", graph)?;
         let cluster = graph.cluster();
         let weakness =
-            cluster.together(|| cluster.side_by_side(first_weakness(graph.block())?)?.min())?;
+            cluster.together(|| cluster.side_by_side(first_weakness(&graph.block()?)?)?.min())?;
         refuse_weakness(weakness, "weights", "PageRank")?;
         // Tiles of its own would outlast their one use.
-        let passing = graph.with_blocks(|| Ok(graph.block().clone()))?;
+        let passing = graph.with_blocks(|| graph.block())?;
         let greatest = passing.rows().max()?;
         drop(passing);
         let weights = graph.map_indexed(&over_greatest::<R, _>(graph.row_lookup(&greatest)?))?;
@@ -109,40 +109,6 @@ impl<const WEIGHTED: bool> PageRank<WEIGHTED> {
                 Some(jumps) => self.iterate_towards(&incoming, &jumps.piece, &own_totals),
             }
         })
-    }
-
-    /// The same iteration where jumps, and stranded rank, land by the chances in `jumps`.
-    fn iterate_towards<R: Float, W: Number>(
-        &self,
-        network: &impl Network<R>,
-        jumps: &ClVector<R>,
-        totals: &ClVector<W>,
-    ) -> Result<ClVector<R>> {
-        let ((damping, tolerance), or_zero) =
-            (self.rates::<R>(), op!(|v: Option<R>| v.unwrap_or(R::zero())));
-        let totals = totals.map(&op!(|out| out.filter(|out| *out > W::zero())))?;
-        let mut ranks = jumps.map(&op!(|chance| Some(or_zero(chance))))?;
-        for _ in 0..self.iteration_limit()? {
-            let stranded = ranks.map2(&totals, &op!(|rank, out| rank.filter(|_| out.is_none())))?;
-            let jumping = R::one() - damping + damping * or_zero(network.total(&stranded)?);
-            let share =
-                op!(|rank, out: Option<W>| Some(rank? / out.unwrap_or(W::one()).cast::<R>()));
-            let mut next = ranks.clone();
-            network.receive(&ranks.map2(&totals, &share)?, &mut next)?;
-            next = next.map2(
-                jumps,
-                &op!(|sum, chance| Some(damping * or_zero(sum) + or_zero(chance) * jumping)),
-            )?;
-            let before = std::mem::replace(&mut ranks, next);
-            if let Some(tolerance) = tolerance {
-                let changes =
-                    ranks.map2(&before, &op!(|now, before| Some((now? - before?).abs())))?;
-                if network.total(&changes)?.is_none_or(|change| change <= tolerance) {
-                    break;
-                }
-            }
-        }
-        Ok(ranks)
     }
 }
 

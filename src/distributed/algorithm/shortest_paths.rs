@@ -70,6 +70,6 @@ fn search<T: Number>(
 /// It is NaN if any weight is, and 0 if there is none.
 pub(super) fn lightest<T: Number>(graph: &DistMatrix<T>) -> Result<T> {
     let (cluster, least) = (graph.cluster(), least_or_nan());
-    let lightest = || cluster.reduced(graph.block().entries().reduce(&least)?, &least);
+    let lightest = || cluster.reduced(graph.block()?.entries().reduce(&least)?, &least);
     Ok(cluster.together(lightest)?.unwrap_or_default())
 }

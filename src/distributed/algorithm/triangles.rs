@@ -15,7 +15,7 @@ pub fn triangle_count<T: Element>(graph: &DistMatrix<T>) -> Result<u64> {
     let closing: DistMatrix<u32> =
         forward.spgemm_masked(&forward, &Semiring::plus_pair(), Mask::of(&forward))?;
     let cluster = graph.cluster();
-    let total = || cluster.side_by_side(closing.block().entries().sum_as::<u64>()?)?.sum();
+    let total = || cluster.side_by_side(closing.block()?.entries().sum_as::<u64>()?)?.sum();
     Ok(cluster.together(total)?.unwrap_or(0))
 }
 

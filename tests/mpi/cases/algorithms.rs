@@ -35,6 +35,9 @@ fn assert_same_paths<T: Number>(
 }
 
 fn searches(cluster: &Cluster) -> Result<()> {
+    // Its frontiers are thin, then thick, then thin.
+    let (a, b) = both(cluster, &generate::uniform::<i32>((900, 900), 3000, 1)?)?;
+    assert_same(spread::bfs_parents(&a, 0), whole::bfs_parents(&b, 0));
     each_graph(cluster, |cluster, graph| {
         let ((a, b), source) = (both(cluster, &graph)?, graph.entries.first().map_or(0, |it| it.0));
         assert_same(

@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 
 use sparsecl::distributed::{self, Cluster, DistMatrix};
 use sparsecl::io::{self, AnyTriplets, FileContents, GraphReader, Merge, Triplets, generate};
-use sparsecl::{Error, Result};
+use sparsecl::{Error, Result, algorithm};
 
 use super::faults::shared_error;
-use super::{Case, assert_same, both, cases};
+use super::{Case, assert_same, both, cases, on_every_grid};
 
-pub const CASES: &[Case] =
-    cases![small_files, long_files, long_files_with_faults, archives, generated];
+pub const CASES: &[Case] = cases![
+    small_files,
+    long_files,
+    long_files_with_faults,
+    merged_on_the_devices,
+    archives,
+    generated
+];
 pub const FATAL: &[Case] = cases![killed_while_writing, one_panics];
 
 /// With their padding, these fill several of a reader's blocks, so every process has some.
@@ -176,6 +182,39 @@ fn long_files(cluster: &Cluster) -> Result<()> {
         spread.is_undirected && spread.is_weighted && spread.vertices.index_of("2000") == Some(1)
     );
     assert_same(Ok(spread.adjacency), Ok(whole.adjacency));
+    Ok(())
+}
+
+/// Repeats and reverses under each kind of rule, and searches that rely on the reverses.
+fn merged_on_the_devices(cluster: &Cluster) -> Result<()> {
+    let graph = generate::rmat::<i32>(6, 4, 2)?;
+    let again = graph.entries.iter().step_by(3).map(|&(i, j, w)| (i, j, w % 7));
+    let lines = graph.entries.iter().copied().chain(again);
+    let lines = Vec::from_iter(lines.map(|(i, j, w)| format!("{} {} {w}\n", i + 1, j + 1)));
+    let head = format!("%%MatrixMarket matrix coordinate integer general\n64 64 {}\n", lines.len());
+    let list = written(cluster, "list.txt", lines.concat());
+    let matrix = written(cluster, "matrix.mtx", head + &lines.concat());
+    for (path, undirected) in [(&list, false), (&list, true), (&matrix, false), (&matrix, true)] {
+        let plain = GraphReader::new().undirected(undirected);
+        let merging = [Merge::Min, Merge::Last].map(|rule| plain.clone().merge(rule));
+        for reader in [plain.clone().default_merge(Merge::Sum), plain].into_iter().chain(merging) {
+            assert_same(
+                reader.read_distributed::<i32>(cluster, path).map(|it| it.adjacency),
+                reader.read::<i32>(cluster.context(), path).map(|it| it.adjacency),
+            );
+        }
+    }
+    let reader = GraphReader::new().undirected(true).merge(Merge::Max);
+    let whole = reader.read::<i32>(cluster.context(), &matrix)?.adjacency;
+    for cluster in &on_every_grid(cluster) {
+        let spread = reader.read_distributed::<i32>(cluster, &matrix)?.adjacency;
+        let source = graph.entries[0].0;
+        assert_same(distributed::algorithm::bfs(&spread, source), algorithm::bfs(&whole, source));
+        assert_same(
+            distributed::algorithm::bfs_parents(&spread.t(), source),
+            algorithm::bfs_parents(&whole, source),
+        );
+    }
     Ok(())
 }
 

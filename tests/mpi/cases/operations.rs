@@ -18,6 +18,7 @@ pub const CASES: &[Case] = cases![
     aggregates,
     vector_operations,
     the_grid_suits_the_matrix,
+    a_product_with_a_vector_leaves_one_copy_of_a_block,
 ];
 
 /// The [`graphs`], and matrices that are not square or have no positions.
@@ -86,6 +87,13 @@ fn vector_products(cluster: &Cluster) -> Result<()> {
             agree!(|a, x, down| a.spmv_masked(x, &plus_times, Mask::of(down)));
             agree!(|a, y, across| y.spmspv_masked(a, &plus_times, Mask::not(across)));
         }
+        let is_odd = op!(|v: Option<i32>| Some(v? % 2 != 0));
+        agree!(|a, across, down| a.spmv_masked(
+            across,
+            &plus_times,
+            Mask::where_true(&down.map(&is_odd)?)
+        ));
+        agree!(|a| a.t().prepare());
         agree!(|a, down| a.t().prepare()?.spmv(down, &plus_times));
         agree!(|a, across| a.spmv(across, &witness()));
         agree!(|a, down| down.spmspv(a, &witness()));
@@ -104,6 +112,12 @@ fn matrix_products(cluster: &Cluster) -> Result<()> {
         agree!(|a, b| a.spgemm(b, &witness()));
         agree!(|a, b, mask| a.spgemm_masked(b, &plus_times, Mask::of(&mask.t())));
         agree!(|a, b, mask| a.spgemm_masked(b, &plus_times, Mask::not(&mask.t())));
+        let is_odd = op!(|v: Option<i32>| Some(v? % 2 != 0));
+        agree!(|a, b, mask| a.spgemm_masked(
+            b,
+            &plus_times,
+            Mask::where_true(&mask.t().map(&is_odd)?)
+        ));
         Ok(())
     })
 }
@@ -215,6 +229,19 @@ fn the_grid_suits_the_matrix(cluster: &Cluster) -> Result<()> {
     even.shape = (5000, 5000);
     let corner = both::<i32>(cluster, &even)?.0;
     assert_eq!(corner.grid(), Grid { rows, columns, is_scattered: size > 1 });
-    assert!(corner.block().nnz() * size < 22_000);
+    assert!(corner.block()?.nnz() * size < 22_000);
+    Ok(())
+}
+
+fn a_product_with_a_vector_leaves_one_copy_of_a_block(cluster: &Cluster) -> Result<()> {
+    for matrix in [generate::grid::<i32>(200, 50, 1)?, generate::uniform((500, 500), 40_000, 1)?] {
+        let in_use = || cluster.context().memory().in_use;
+        let before = in_use();
+        let a = both(cluster, &matrix)?.0;
+        let block = in_use() - before;
+        drop(a.spmv(&DistVector::fill(cluster, matrix.shape.1, 1)?, &Semiring::plus_times())?);
+        assert!(in_use() - before < block + block / 4, "{} for {block}", in_use() - before);
+        assert_eq!(a.to_triplets()?, matrix.to_matrix(cluster.context())?.to_triplets()?);
+    }
     Ok(())
 }

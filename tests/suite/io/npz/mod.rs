@@ -6,7 +6,8 @@ mod write;
 use std::sync::LazyLock;
 
 use sparsecl::io::{
-    AnyTriplets, Dtype, FileElement, GraphReader, Input, Merge, Vertices, read_npz,
+    AnyTriplets, Dtype, FileElement, GraphReader, Input, Merge, NpzWriter, Triplets, Vertices,
+    read_npz,
 };
 use sparsecl::prelude::*;
 use sparsecl::{Result, Schedule};
@@ -127,6 +128,28 @@ fn repeats_add_up_as_in_scipy_unless_a_rule_is_given() {
         ] {
             let graph = reader.read::<f32>(ctx, fixture("unsorted")).unwrap();
             assert_eq!(graph.adjacency.to_triplets().unwrap()[3], (2, 2, expected));
+        }
+    }
+}
+
+#[test]
+fn an_undirected_graph_is_the_same_from_the_arrays_as_by_way_of_the_host() {
+    let (alike, unlike, vast) =
+        ([(1, 0, 5), (3, 3, 2)], [(1, 0, 9), (2, 0, 1)], [(1, 0, i32::MAX)]);
+    let rules = [Merge::Sum, Merge::Min, Merge::Max, Merge::First, Merge::Last];
+    let plain = GraphReader::new().undirected(true);
+    let readers = rules.map(|rule| [plain.clone().merge(rule), plain.clone().default_merge(rule)]);
+    for more in [&alike[..], &unlike, &vast] {
+        let entries = [&[(0, 1, 5), (0, 2, 7), (3, 1, 0)], more].concat();
+        let file =
+            write::bytes(NpzWriter::from_triplets(Triplets { shape: (4, 4), entries }).unwrap());
+        for reader in readers.iter().flatten().chain([&plain]) {
+            let [host, cpu, gpu] = routes().each_ref().map(|ctx| {
+                let graph = reader.read::<i32>(ctx, Input::stream("a.npz", &file[..]));
+                graph.and_then(|it| it.adjacency.to_triplets()).map_err(|error| error.to_string())
+            });
+            assert!(host == cpu && host == gpu, "{reader:?}: {host:?} {cpu:?} {gpu:?}");
+            assert!(host.is_ok() || more != alike);
         }
     }
 }
