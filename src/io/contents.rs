@@ -1,7 +1,10 @@
 //! A file on the host, in the type that holds its values exactly.
 
+use std::path::Path;
+
 use super::exact::Exact;
 use super::file::{Facts, GraphFile, Source};
+use super::file_name::ending;
 use super::matrix_market::Field;
 use super::merge::{merge, sort};
 use super::share::Share;
@@ -75,6 +78,17 @@ impl GraphReader {
         self.contents_of(input.into(), Share::WHOLE, false)
     }
 
+    /// The type and the number of the values, if this is a sound `.npz` file. It reads none of them.
+    #[doc(hidden)]
+    pub fn archive_values(&self, path: &Path) -> Option<(Dtype, u64)> {
+        let values = |source| match source {
+            Source::Npz(npz) => Ok(Some((npz.dtype, npz.len))),
+            Source::Text(..) => Ok(None),
+        };
+        // What is read from a pipe would be gone.
+        (ending(path) == "npz" && path.is_file()).then(|| self.open(path.into(), values).ok()?)?
+    }
+
     pub(crate) fn contents_of(
         &self,
         input: Input,
@@ -90,7 +104,7 @@ impl GraphReader {
     #[cfg(feature = "mpi")]
     pub(crate) fn read_share<T: FileElement>(
         &self,
-        path: &std::path::Path,
+        path: &Path,
         share: Share,
         tidy: bool,
     ) -> Result<(GraphFile<T>, super::reverses::Assembly<T>)> {

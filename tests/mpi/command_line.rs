@@ -35,7 +35,10 @@ fn exact_results_are_the_same_text() {
     let graph = generated(folder.path());
     let sets = folder.path().join("sets.txt").display().to_string();
     fs::write(&sets, "0 0 2\n1 2 3\n2 1 4\n").unwrap();
+    let large = folder.path().join("large.npz").display().to_string();
+    alone(&format!("generate grid --rows 150 --columns 150 -o {large}")).succeeds();
     for line in [
+        format!("aggregate {large} --op sum"),
         format!("multiply {sets} {sets} --bipartite"),
         format!("bfs {graph} --source 3 --parents"),
         format!("bfs {FRIENDS} --source ann --source bob --each --undirected"),

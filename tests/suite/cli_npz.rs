@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use sparsecl::io::{NpzWriter, Triplets};
+use sparsecl::io::{FileElement, NpzWriter, Triplets};
 
 use crate::cli::{assert_fails, sparsecl, stdout};
 
@@ -38,6 +38,33 @@ fn a_converted_file_gives_every_command_the_same_result() {
             assert_eq!(on("@a.npz"), on(&format!("fixtures/{file}")), "{line} on {file}");
         }
     }
+}
+
+#[test]
+fn a_large_archive_goes_straight_to_the_device_and_gives_what_text_does() {
+    fn check<T: FileElement>(value: impl Fn(usize) -> T) {
+        let folder = tempfile::tempdir().unwrap();
+        let entries = (0..70_000).map(|at| (at / 250, at % 250, value(at))).collect();
+        let writer = NpzWriter::from_triplets(Triplets { shape: (280, 280), entries }).unwrap();
+        writer.write(folder.path().join("a.npz")).unwrap();
+        stdout(&mut command(folder.path(), "convert @a.npz -o @a.txt"));
+        for line in ["sssp FILE -s 279", "aggregate FILE --op sum", "aggregate FILE --op mean"] {
+            let [arrays, text] = ["@a.npz", "@a.txt"].map(|file| {
+                let output = command(folder.path(), &line.replace("FILE", file)).output().unwrap();
+                (
+                    String::from_utf8(output.stdout).unwrap(),
+                    String::from_utf8(output.stderr).unwrap(),
+                )
+            });
+            assert_eq!(arrays, text, "{line}");
+            assert!(!text.0.is_empty() || line.ends_with("mean"), "{line}: {}", text.1);
+        }
+    }
+    check(|at| (at % 9) as f32 / 4.0);
+    check(|at| if at == 69_999 { -3 } else { at as i16 % 100 + 100 });
+    // A sum that only `u64` holds, and then a value.
+    check(|at| if at == 0 || at == 250 { i64::MAX - 1000 } else { 1 });
+    check(|at| if at == 0 { u64::MAX - 1000 } else { 1 });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use sparsecl::distributed::{Cluster, DistGraph, DistMatrix, DistVector, share_cores};
-use sparsecl::io::{FileElement, GraphReader, Triplets};
+use sparsecl::io::{FileElement, GraphReader, Triplets, Vertices};
 use sparsecl::{Element, Error, mpi};
 
 use crate::command::Command;
@@ -86,6 +86,14 @@ impl Place for Spread {
 
     fn unread_columns<T: Element>(graph: &DistGraph<T>) -> &[String] {
         &graph.unread_columns
+    }
+
+    fn into_parts<T: Element>(graph: DistGraph<T>) -> (DistMatrix<T>, Vertices) {
+        (graph.adjacency, graph.vertices)
+    }
+
+    fn nnz<T: Element>(matrix: &DistMatrix<T>) -> u64 {
+        matrix.nnz()
     }
 
     fn write<T: FileValue>(

@@ -6,9 +6,10 @@ use sparsecl::Error;
 use sparsecl::io::{FileElement, Graph, GraphReader, Merge, Vertices};
 
 use crate::console::name_of;
-use crate::numbers::Weighted;
+use crate::numbers::{Weighted, with_weighted};
 use crate::place::{Here, Place};
 use crate::reading::Reading;
+use crate::source::Source;
 use crate::{Console, Result};
 
 #[derive(clap::Args)]
@@ -46,11 +47,17 @@ impl Input {
     /// The graph with the lightest of its repeated edges, as exact as the device allows.
     pub fn read_lengths<P: Place>(&self, console: &mut Console) -> Result<(Weighted<P>, Vertices)> {
         let reader = self.graph_reader()?.default_merge(Merge::Min);
-        let file = self.reading.contents(console, &self.file, &reader)?;
-        if file.repeats > 0 && !file.is_edge_list && !self.reading.merges() {
+        let source = self.reading.source(console, (&self.file, reader), |_| true)?;
+        let (has_repeats, listed) = match &source {
+            Source::Listed(file) => (file.repeats > 0 && !file.is_edge_list, 0),
+            Source::Archive(archive) => (false, archive.entries),
+        };
+        let (graph, vertices) = Weighted::read(console, source)?;
+        let has_repeats = has_repeats || with_weighted!(&graph, |graph| P::nnz(graph)) < listed;
+        if has_repeats && !self.reading.merges() {
             console.note("a matrix's repeated entries add up; `--merge min` takes the lightest");
         }
-        Ok((Weighted::upload(console, file.triplets)?, file.vertices))
+        Ok((graph, vertices))
     }
 
     fn graph_reader(&self) -> Result<GraphReader> {

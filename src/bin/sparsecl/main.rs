@@ -13,6 +13,7 @@ mod output;
 mod place;
 mod progress;
 mod reading;
+mod source;
 mod spy;
 mod value;
 

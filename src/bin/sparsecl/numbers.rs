@@ -1,9 +1,10 @@
 //! The types that the device computes in.
 
 use sparsecl::Element;
-use sparsecl::io::{AnyTriplets, Triplets};
+use sparsecl::io::{AnyTriplets, Dtype, Triplets, Vertices};
 
 use crate::place::Place;
+use crate::source::Source;
 use crate::{Console, Result};
 
 /// Whether real numbers can be `f64`. If not, a note says that `what` are `f32`.
@@ -39,7 +40,29 @@ pub enum Weighted<P: Place> {
 }
 
 impl<P: Place> Weighted<P> {
-    pub fn upload(console: &mut Console, triplets: AnyTriplets) -> Result<Self> {
+    pub fn read(console: &mut Console, source: Source) -> Result<(Self, Vertices)> {
+        let archive = match source {
+            Source::Listed(file) => {
+                return Ok((Self::upload(console, file.triplets)?, file.vertices));
+            }
+            Source::Archive(archive) => archive,
+        };
+        if !archive.is_real() {
+            let signed = archive.read::<P, _>(console).map(|it| (Self::I64(it.0), it.1));
+            return match signed {
+                Err(_) if archive.dtype == Dtype::U64 => {
+                    archive.read::<P, _>(console).map(|it| (Self::U64(it.0), it.1))
+                }
+                signed => signed,
+            };
+        }
+        match has_f64(console, "the weights")? {
+            true => archive.read::<P, _>(console).map(|it| (Self::F64(it.0), it.1)),
+            false => archive.read::<P, _>(console).map(|it| (Self::F32(it.0), it.1)),
+        }
+    }
+
+    fn upload(console: &mut Console, triplets: AnyTriplets) -> Result<Self> {
         Ok(match triplets {
             AnyTriplets::Pattern(edges) => Self::I64(converted::<P, _, _>(console, edges, |_| 1)?),
             AnyTriplets::Integer(edges) => Self::I64(converted::<P, _, _>(console, edges, |w| w)?),

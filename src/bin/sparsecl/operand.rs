@@ -1,10 +1,11 @@
 //! Arithmetic on files, in which whole numbers stay exact.
 
-use sparsecl::io::{AnyTriplets, Triplets};
+use sparsecl::io::{AnyTriplets, Triplets, Vertices};
 use sparsecl::{Error, Number};
 
 use crate::numbers::converted;
 use crate::place::Place;
+use crate::source::Source;
 use crate::value::FileValue;
 use crate::{Console, Result};
 
@@ -32,6 +33,37 @@ impl Rounding {
             _ if console.anywhere(files.iter().any(is_signed))? => Arithmetic::Signed,
             _ => Arithmetic::Unsigned,
         })
+    }
+
+    pub fn arithmetic_of<P: Place>(
+        &self,
+        console: &mut Console,
+        source: &Source,
+    ) -> Result<Arithmetic> {
+        Ok(match source {
+            Source::Listed(file) => self.arithmetic(console, &[&file.triplets])?,
+            Source::Archive(archive) if self.round || archive.is_real() => Arithmetic::Real,
+            Source::Archive(archive)
+                if !archive.is_signed() || archive.read::<P, u64>(console).is_ok() =>
+            {
+                Arithmetic::Unsigned
+            }
+            Source::Archive(_) => Arithmetic::Signed,
+        })
+    }
+
+    /// [`upload`](Self::upload), for a source whose archive has only values that `T` may take.
+    pub fn read<P: Place, T: Computed>(
+        &self,
+        console: &mut Console,
+        source: Source,
+    ) -> Result<(P::Matrix<T>, Vertices)> {
+        match source {
+            Source::Listed(file) => {
+                Ok((self.upload::<P, T>(console, file.triplets)?, file.vertices))
+            }
+            Source::Archive(archive) => archive.read::<P, T>(console),
+        }
     }
 
     /// A file's values as `T`, which must hold the whole ones unless they may be rounded.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sparsecl::io::{FileElement, Graph, GraphReader};
+use sparsecl::io::{FileElement, Graph, GraphReader, Vertices};
 use sparsecl::{ClMatrix, Element};
 
 use crate::export::{Export, FileFormat};
@@ -37,6 +37,10 @@ pub trait Place {
     ) -> Result<Self::Graph<T>>;
 
     fn unread_columns<T: Element>(graph: &Self::Graph<T>) -> &[String];
+
+    fn into_parts<T: Element>(graph: Self::Graph<T>) -> (Self::Matrix<T>, Vertices);
+
+    fn nnz<T: Element>(matrix: &Self::Matrix<T>) -> u64;
 
     /// Writes a computed matrix, whose rows and columns may be separate sets.
     fn write<T: FileValue>(
@@ -74,6 +78,14 @@ impl Place for Here {
 
     fn unread_columns<T: Element>(graph: &Graph<T>) -> &[String] {
         &graph.unread_columns
+    }
+
+    fn into_parts<T: Element>(graph: Graph<T>) -> (ClMatrix<T>, Vertices) {
+        (graph.adjacency, graph.vertices)
+    }
+
+    fn nnz<T: Element>(matrix: &ClMatrix<T>) -> u64 {
+        matrix.nnz() as u64
     }
 
     fn write<T: FileValue>(

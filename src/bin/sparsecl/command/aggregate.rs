@@ -1,12 +1,13 @@
 //! `sparsecl aggregate`
 
 use clap::ValueEnum;
-use sparsecl::io::{AnyTriplets, Vertices};
+use sparsecl::io::{Dtype, Vertices};
 
 use crate::input::Input;
-use crate::numbers::with_weighted;
+use crate::numbers::{Weighted, with_weighted};
 use crate::operand::{Rounding, advised, with_arithmetic};
 use crate::place::{Distribution, with_place};
+use crate::source::Source;
 use crate::{Console, Result, output};
 
 const EXAMPLES: &str = "\
@@ -87,26 +88,34 @@ impl Aggregate {
         if self.sample && !matches!(self.op, Statistic::Variance | Statistic::StdDev) {
             return Err("--sample applies only to variance and std-dev".into());
         }
-        let file = self.input.reading.matrix(console, &self.input.file)?;
-        let (rows, columns) = (&file.vertices, file.vertices.columns());
-        let names = match self.by {
-            Lines::Rows => [rows, columns],
-            Lines::Columns => [columns, rows],
-        };
+        let is_moment =
+            matches!(self.op, Statistic::Mean | Statistic::Variance | Statistic::StdDev);
+        let may_not_fit =
+            |dtype| is_moment && !self.rounding.round && matches!(dtype, Dtype::I64 | Dtype::U64);
+        let (reading, file) = (&self.input.reading, &*self.input.file);
+        let source = reading
+            .source(console, (file, reading.matrix_reader()), |dtype| !may_not_fit(dtype))?;
         match self.op {
-            Statistic::Sum | Statistic::Product => self.total(console, file.triplets, names[0]),
-            Statistic::Mean | Statistic::Variance | Statistic::StdDev => {
-                self.moment(console, file.triplets, names[0])
-            }
-            _ => self.select(console, file.triplets, names),
+            Statistic::Sum | Statistic::Product => self.total(console, source),
+            _ if is_moment => self.moment(console, source),
+            _ => self.select(console, source),
+        }
+    }
+
+    /// Those of the lines, and those of the places along a line.
+    fn names<'a>(&self, rows: &'a Vertices) -> [&'a Vertices; 2] {
+        match self.by {
+            Lines::Rows => [rows, rows.columns()],
+            Lines::Columns => [rows.columns(), rows],
         }
     }
 
     /// What takes no arithmetic stays in the file's own type.
-    fn select(&self, console: &mut Console, file: AnyTriplets, names: [&Vertices; 2]) -> Result {
-        with_place!(console, |P| with_weighted!(
-            crate::numbers::Weighted::<P>::upload(console, file)?,
-            |matrix| {
+    fn select(&self, console: &mut Console, source: Source) -> Result {
+        with_place!(console, |P| {
+            let (matrix, vertices) = Weighted::<P>::read(console, source)?;
+            let names = self.names(&vertices);
+            with_weighted!(matrix, |matrix| {
                 let lines = lines!(self, matrix);
                 match self.op {
                     Statistic::Argmin => output::named_pairs(console, names, &lines.argmin()?),
@@ -115,25 +124,26 @@ impl Aggregate {
                     Statistic::Max => output::vertex_values(console, names[0], &lines.max()?),
                     _ => output::vertex_values(console, names[0], &lines.count()?),
                 }
-            }
-        ))
+            })
+        })
     }
 
-    fn total(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
-        let arithmetic = self.rounding.arithmetic(console, &[&file])?;
-        with_place!(console, |P| with_arithmetic!(arithmetic, |T| {
-            let matrix = self.rounding.upload::<P, T>(console, file)?;
-            let totals = match self.op {
-                Statistic::Sum => lines!(self, matrix).sum(),
-                _ => lines!(self, matrix).product(),
-            };
-            output::vertex_values(console, names, &advised(totals)?)
-        }))
-    }
-
-    fn moment(&self, console: &mut Console, file: AnyTriplets, names: &Vertices) -> Result {
+    fn total(&self, console: &mut Console, source: Source) -> Result {
         with_place!(console, |P| {
-            let matrix = self.rounding.upload::<P, f64>(console, file)?;
+            with_arithmetic!(self.rounding.arithmetic_of::<P>(console, &source)?, |T| {
+                let (matrix, vertices) = self.rounding.read::<P, T>(console, source)?;
+                let totals = match self.op {
+                    Statistic::Sum => lines!(self, matrix).sum(),
+                    _ => lines!(self, matrix).product(),
+                };
+                output::vertex_values(console, self.names(&vertices)[0], &advised(totals)?)
+            })
+        })
+    }
+
+    fn moment(&self, console: &mut Console, source: Source) -> Result {
+        with_place!(console, |P| {
+            let (matrix, vertices) = self.rounding.read::<P, f64>(console, source)?;
             let mut lines = lines!(self, matrix);
             if self.sample {
                 lines = lines.sample();
@@ -143,7 +153,7 @@ impl Aggregate {
                 Statistic::Variance => lines.variance(),
                 _ => lines.std_dev(),
             };
-            output::vertex_values(console, names, &moments?)
+            output::vertex_values(console, self.names(&vertices)[0], &moments?)
         })
     }
 }
