@@ -44,6 +44,7 @@ fn exact_results_are_the_same_text() {
         format!("bfs {FRIENDS} --source ann --source bob --each --undirected"),
         format!("sssp {FRIENDS} --source ann"),
         format!("components {graph}"),
+        format!("components {graph} --strong"),
         format!("triangles {graph}"),
         format!("aggregate {FRIENDS} --op argmax --by rows"),
         format!("multiply {FRIENDS} {FRIENDS} --to csv"),

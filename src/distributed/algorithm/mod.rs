@@ -6,11 +6,13 @@ mod bfs;
 mod components;
 mod pagerank;
 mod shortest_paths;
+mod strong_components;
 mod triangles;
 
 pub use bfs::{bfs, bfs_from_any, bfs_parents};
 pub use components::components;
 pub use shortest_paths::{PathTree, shortest_path_tree, shortest_paths};
+pub use strong_components::strong_components;
 pub use triangles::triangle_count;
 
 use super::{DistMatrix, DistVector};

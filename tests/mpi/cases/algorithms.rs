@@ -7,7 +7,8 @@ use sparsecl::{Error, Number, Result};
 
 use super::{Case, assert_near, assert_same, both, both_vectors, cases, graphs, on_grids};
 
-pub const CASES: &[Case] = cases![searches, negative_weights, pagerank, components_and_triangles];
+pub const CASES: &[Case] =
+    cases![searches, negative_weights, pagerank, components_and_triangles, strong_components];
 
 fn each_graph(
     cluster: &Cluster,
@@ -116,4 +117,15 @@ fn components_and_triangles(cluster: &Cluster) -> Result<()> {
     })?;
     let entries = (0..198).map(|at| (at * 83 % 199, (at + 1) * 83 % 199, 1.0)).collect();
     check(cluster, Triplets { shape: (199, 199), entries })
+}
+
+fn strong_components(cluster: &Cluster) -> Result<()> {
+    // Triangles, of which each leads to the next.
+    let edges = (0..30).flat_map(|at| [(at, at / 3 * 3 + (at + 1) % 3), (at, at + 3)]);
+    let entries = edges.map(|(i, j)| (i * 7 % 33, j * 7 % 33, 1)).collect();
+    for graph in [&graphs()[1..], &[Triplets { shape: (33, 33), entries }]].concat() {
+        let (a, b) = both(cluster, &graph)?;
+        assert_same(spread::strong_components(&a), whole::strong_components(&b));
+    }
+    Ok(())
 }

@@ -48,7 +48,7 @@ Examples:
   sparsecl components links.csv --strong | cut -f2 | sort | uniq -c | sort -nr | head")]
     Components {
         /// Join only vertices that reach each other both ways [default: ignore direction]
-        #[arg(long, conflicts_with = "distributed")]
+        #[arg(long)]
         strong: bool,
 
         #[command(flatten)]
@@ -191,15 +191,11 @@ impl Algorithm {
             Self::Sssp { source, parents, input, .. } => sssp(console, &input, &source, parents),
             Self::Similar { top, input } => similar(console, &input, top),
             Self::Betweenness { source, input } => betweenness(console, &input, &source),
-            Self::Components { strong: true, input, .. } => {
-                let graph = input.read_unweighted(console)?;
-                let smallest = algorithm::strong_components(&graph.adjacency)?;
-                output::vertex_pairs(console, &graph.vertices, &smallest)
-            }
-            Self::Components { input, .. } => with_place!(console, |P, algorithm| {
+            Self::Components { strong, input, .. } => with_place!(console, |P, algorithm| {
                 let graph = input.read_unweighted_on::<P>(console)?;
-                let smallest = algorithm::components(&graph.adjacency)?;
-                output::vertex_pairs(console, &graph.vertices, &smallest)
+                let find =
+                    if strong { algorithm::strong_components } else { algorithm::components };
+                output::vertex_pairs(console, &graph.vertices, &find(&graph.adjacency)?)
             }),
             Self::Cores(input) => {
                 let graph = input.read_unweighted(console)?;
