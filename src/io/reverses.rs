@@ -10,7 +10,7 @@ type Pair<T> = (T, T);
 
 /// `a.map2(&a.t(), pair)?.map_indexed(weight)`. Where the host must judge a pair, `weight` fails.
 pub(crate) struct Reverses<T: FileElement> {
-    pub pair: Op<(Option<T>, Option<T>), Option<Pair<T>>>,
+    pub pair: Op<Pair<Option<T>>, Option<Pair<T>>>,
     pub weight: Op<(u32, u32, Pair<T>), Option<T>>,
 }
 

@@ -68,6 +68,22 @@ fn a_large_archive_goes_straight_to_the_device_and_gives_what_text_does() {
 }
 
 #[test]
+fn a_large_archives_repeats_and_reverses_are_merged_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    let ones = (0..70_000).map(|at| (2 + at / 250, 2 + at % 250, 1));
+    let entries = ones.chain([(0, 1, 1_i64 << 53), (1, 0, (1 << 53) + 1)]).collect();
+    let writer = NpzWriter::from_triplets(Triplets { shape: (282, 282), entries }).unwrap();
+    writer.write(folder.path().join("a.npz")).unwrap();
+    let sums = stdout(&mut command(folder.path(), "aggregate @a.npz --op sum -u --round"));
+    assert!(sums.starts_with("0\t18014398509481984\n"), "{}", &sums[..30]);
+
+    // It has 70,000 ones at (0, 1).
+    let output = command(folder.path(), "sssp ~many-repeats.npz -s 0").output().unwrap();
+    assert_eq!(output.stdout, b"0\t0\n1\t70000\n");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("repeated entries add up"));
+}
+
+#[test]
 fn convert_keeps_the_element_type() {
     let folder = tempfile::tempdir().unwrap();
     let run = |line: &str| stdout(&mut command(folder.path(), line));

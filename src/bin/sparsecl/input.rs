@@ -6,7 +6,7 @@ use sparsecl::Error;
 use sparsecl::io::{FileElement, Graph, GraphReader, Merge, Vertices};
 
 use crate::console::name_of;
-use crate::numbers::{Weighted, with_weighted};
+use crate::numbers::Weighted;
 use crate::place::{Here, Place};
 use crate::reading::Reading;
 use crate::source::Source;
@@ -47,17 +47,16 @@ impl Input {
     /// The graph with the lightest of its repeated edges, as exact as the device allows.
     pub fn read_lengths<P: Place>(&self, console: &mut Console) -> Result<(Weighted<P>, Vertices)> {
         let reader = self.graph_reader()?.default_merge(Merge::Min);
-        let source = self.reading.source(console, (&self.file, reader), |_| true)?;
-        let (has_repeats, listed) = match &source {
-            Source::Listed(file) => (file.repeats > 0 && !file.is_edge_list, 0),
-            Source::Archive(archive) => (false, archive.entries),
+        let upload = |console: &mut Console, source: Source| {
+            let has_repeats =
+                matches!(&source, Source::Listed(file) if file.repeats > 0 && !file.is_edge_list);
+            if has_repeats && !self.reading.merges() {
+                console
+                    .note("a matrix's repeated entries add up; `--merge min` takes the lightest");
+            }
+            Weighted::read(console, source)
         };
-        let (graph, vertices) = Weighted::read(console, source)?;
-        let has_repeats = has_repeats || with_weighted!(&graph, |graph| P::nnz(graph)) < listed;
-        if has_repeats && !self.reading.merges() {
-            console.note("a matrix's repeated entries add up; `--merge min` takes the lightest");
-        }
-        Ok((graph, vertices))
+        self.reading.with_source(console, (&self.file, &reader), |_| true, upload)
     }
 
     fn graph_reader(&self) -> Result<GraphReader> {

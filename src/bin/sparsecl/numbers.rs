@@ -47,18 +47,14 @@ impl<P: Place> Weighted<P> {
             }
             Source::Archive(archive) => archive,
         };
-        if !archive.is_real() {
-            let signed = archive.read::<P, _>(console).map(|it| (Self::I64(it.0), it.1));
-            return match signed {
-                Err(_) if archive.dtype == Dtype::U64 => {
-                    archive.read::<P, _>(console).map(|it| (Self::U64(it.0), it.1))
-                }
-                signed => signed,
-            };
+        if archive.is_real() {
+            return archive.read::<P, _>(console).map(|it| (Self::F64(it.0), it.1));
         }
-        match has_f64(console, "the weights")? {
-            true => archive.read::<P, _>(console).map(|it| (Self::F64(it.0), it.1)),
-            false => archive.read::<P, _>(console).map(|it| (Self::F32(it.0), it.1)),
+        match archive.read::<P, _>(console) {
+            Err(_) if archive.dtype == Dtype::U64 => {
+                archive.read::<P, _>(console).map(|it| (Self::U64(it.0), it.1))
+            }
+            signed => signed.map(|it| (Self::I64(it.0), it.1)),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::{Console, Result};
 pub struct Reading {
     /// Let each edge run both ways
     #[arg(short, long)]
-    undirected: bool,
+    pub undirected: bool,
 
     /// Take sources and targets as separate sets: the rows and columns of a rectangular matrix
     #[arg(long, conflicts_with = "undirected")]

@@ -19,9 +19,9 @@ pub enum Source<'a> {
 /// An `.npz` file of real or whole numbers, whose arrays can go to the device as they are.
 pub struct Archive<'a> {
     file: &'a Path,
-    reader: GraphReader,
+    reader: &'a GraphReader,
     pub dtype: Dtype,
-    pub entries: u64,
+    entries: u64,
 }
 
 impl Archive<'_> {
@@ -33,34 +33,43 @@ impl Archive<'_> {
         matches!(self.dtype, Dtype::I8 | Dtype::I16 | Dtype::I32 | Dtype::I64)
     }
 
-    /// It fails if `T` is an integer type that does not hold them all.
+    /// It fails if `T` is an integer type that does not hold them all, or a position is repeated.
     pub fn read<P: Place, T: FileElement>(
         &self,
         console: &mut Console,
     ) -> Result<(P::Matrix<T>, Vertices)> {
-        P::graph(console, &self.reader, self.file).map(P::into_parts)
+        let parts = P::graph(console, self.reader, self.file).map(P::into_parts).ok();
+        Ok(parts.filter(|(matrix, _)| P::nnz(matrix) == self.entries).ok_or(NeedsHost)?)
     }
 }
 
+/// The host merges repeats exactly, before a type is chosen, and names what is wrong with a file.
+#[derive(Debug, thiserror::Error)]
+#[error("the archive must be read on the host")]
+struct NeedsHost;
+
 impl Reading {
-    /// `suits` says which types of archive need no look at their values.
-    pub fn source<'a>(
+    /// Gives `take` the file, and again as a list if it cannot read the archive. `suits` says which
+    /// types of archive need no look at their values.
+    pub fn with_source<R>(
         &self,
         console: &mut Console,
-        (file, reader): (&'a Path, GraphReader),
+        (file, reader): (&Path, &GraphReader),
         suits: impl Fn(Dtype) -> bool,
-    ) -> Result<Source<'a>> {
+        take: impl Fn(&mut Console, Source) -> Result<R>,
+    ) -> Result<R> {
         let is_direct = |&(dtype, entries): &(Dtype, u64)| {
-            entries > DIRECT_ENTRIES
-                && !matches!(dtype, Dtype::Complex64 | Dtype::Complex128)
-                && suits(dtype)
+            let is_complex = matches!(dtype, Dtype::Complex64 | Dtype::Complex128);
+            entries > DIRECT_ENTRIES && !self.undirected && !is_complex && suits(dtype)
         };
         let values = reader.archive_values(file).filter(is_direct);
-        Ok(match (console.anywhere(values.is_none())?, values) {
-            (false, Some((dtype, entries))) => {
-                Source::Archive(Archive { file, reader, dtype, entries })
+        if let (false, Some((dtype, entries))) = (console.anywhere(values.is_none())?, values) {
+            match take(console, Source::Archive(Archive { file, reader, dtype, entries })) {
+                Err(error) if error.is::<NeedsHost>() => {}
+                outcome => return outcome,
             }
-            _ => Source::Listed(self.contents(console, file, &reader)?.into()),
-        })
+        }
+        let listed = self.contents(console, file, reader)?;
+        take(console, Source::Listed(listed.into()))
     }
 }

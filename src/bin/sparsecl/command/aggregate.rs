@@ -92,14 +92,13 @@ impl Aggregate {
             matches!(self.op, Statistic::Mean | Statistic::Variance | Statistic::StdDev);
         let may_not_fit =
             |dtype| is_moment && !self.rounding.round && matches!(dtype, Dtype::I64 | Dtype::U64);
-        let (reading, file) = (&self.input.reading, &*self.input.file);
-        let source = reading
-            .source(console, (file, reading.matrix_reader()), |dtype| !may_not_fit(dtype))?;
-        match self.op {
+        let (reading, reader) = (&self.input.reading, self.input.reading.matrix_reader());
+        let aggregate = |console: &mut Console, source: Source| match self.op {
             Statistic::Sum | Statistic::Product => self.total(console, source),
             _ if is_moment => self.moment(console, source),
             _ => self.select(console, source),
-        }
+        };
+        reading.with_source(console, (&self.input.file, &reader), |it| !may_not_fit(it), aggregate)
     }
 
     /// Those of the lines, and those of the places along a line.

@@ -13,7 +13,7 @@ use sparsecl::{Error, Result};
 use super::operation::{FRONTIER_STEP, Operation, Outcome, PAGERANK_ITERATIONS, Sent, union};
 
 pub const OPERATIONS: &str = "spmv, spmspv, map, union, column-sums, spgemm, spgemm-masked, bfs, \
-                              sssp, pagerank, triangles and components";
+                              sssp, pagerank, triangles, components and strong-components";
 
 pub struct Workload<'a> {
     pub a: DistMatrix<f32>,
@@ -97,6 +97,10 @@ impl Workload<'_> {
             }
             Operation::Triangles => {
                 self.measure("the number of triangles", entries, &|| algorithm::triangle_count(a))?
+            }
+            Operation::StrongComponents => {
+                let call = || Ok(algorithm::strong_components(a)?.nnz() as u64);
+                self.measure("strong components", entries, &call)?
             }
             Operation::Components => {
                 self.measure("components", entries, &|| Ok(algorithm::components(a)?.nnz() as u64))?
