@@ -110,3 +110,11 @@ fn operands_that_do_not_go_together_are_named() {
     the operands of spgemm_masked belong to different contexts
     ");
 }
+
+#[test]
+fn workers_share_the_rows_of_a_mesh() {
+    let mesh = sparsecl::io::generate::grid::<i32>(100, 300, 1).unwrap();
+    let (a, algebra) = (Matrix::new(mesh.shape, mesh.entries), Algebra::placed(1));
+    let ours = a.upload(&contexts()[0], Layout::BY_ROWS);
+    a.spgemm(&a, &algebra).assert_is(ours.spgemm(&ours, &algebra.semiring), "mesh");
+}

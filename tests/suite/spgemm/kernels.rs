@@ -84,10 +84,12 @@ fn shifted_rows() {
     };
     let (a, b) =
         (band(&[0, 19, 21, 40], [70, 69, 72]), band(&[18, 19, 20, 21, 39], [150, 150, 150]));
-    let (algebra, [ctx, _]) = (Algebra::placed(1), contexts());
-    for (a, b) in [(&a, &b), (&b, &a), (&a, &a)] {
+    // One worker takes all rows in one chunk.
+    let ctx = open(builder(Schedule::Cpu).grain(1 << 16));
+    let last = Algebra::plain(op!(|l: i32, r: i32| l - 3 * r), op!(|_, q| q));
+    for (a, b, algebra) in [(&a, &b, &Algebra::placed(1)), (&b, &a, &last), (&a, &a, &last)] {
         let [left, right] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
-        a.spgemm(b, &algebra).assert_is(left.spgemm(&right, &algebra.semiring), "shifted");
+        a.spgemm(b, algebra).assert_is(left.spgemm(&right, &algebra.semiring), "shifted");
     }
 }
 
