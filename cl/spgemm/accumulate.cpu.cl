@@ -21,7 +21,7 @@ KERNEL count_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators
     for (ulong column = 0; column < all.words * 64; column++) last_row[column] = NOWHERE;
 
     Merged merged;
-    merged.end = merged.resume = merged.search = merged.pause = 0;
+    start_merging(&merged);
     // A list that stays in the cache counts faster, unless most rows' keys fit one vector.
     const bool merges = all.are_far || (ulong)a.count * b.count / 16 <= (ulong)a.lines * b.lines;
     FOR_EACH_CLAIMED(row, a) {
@@ -140,7 +140,7 @@ KERNEL fill_rows(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators 
     for (ulong word = 0; word < all.mark_words; word++) marks[word] = 0;
 
     Merged merged;
-    merged.end = merged.resume = merged.search = merged.pause = 0;
+    start_merging(&merged);
     FOR_EACH_CLAIMED(row, a) {
         const bool fills = !DROPS || out.indices;
         global uint *indices = fills ? out.indices + out.offsets[row] : 0;

@@ -4,7 +4,7 @@
 // where nobody looks, which is faster than testing for them, unless a closure could fail or loop,
 // or they would miss the cache.
 
-#include "spgemm/rows"
+#include "spgemm/shifted"
 // Whether the mask is the very pattern of the product, as a kept plan has it. Nothing DROPS then.
 extern bool IS_PATTERN;
 
@@ -35,16 +35,24 @@ INLINE void add_product(uint id, uint inner, ulong column, A left, B right, glob
     add_product(id, inner, b.indices[q], left, read_B(b, q), sums, marks, closures)
 
 KERNEL sum_at_mask(Lines_A a, Lines_B b, Filter mask, Claims claims, Accumulators all,
-                   Cells_Sum out, Status status, Closures closures) {
+                   Light light, Cells_Sum out, Status status, Closures closures) {
     global Sum *sums = SUMS_OF(all, GROUP);
     global ulong *marks = MARKS_OF(all, GROUP), *wanted = marks + all.words;
     for (ulong column = 0; column < all.words * 64; column++) sums[column] = CLEARED;
     for (ulong word = 0; word < all.mark_words; word++) marks[word] = 0;
 
     uint count = 0;
+    Merged merged;
+    start_merging(&merged);
     FOR_EACH_CLAIMED(line, mask) {
         ulong begin = mask.offsets[line], end = mask.offsets[line + 1];
         if (begin == end) continue;
+        const ulong run = IS_PATTERN && !mask.ids ? run_after(line, chunk.y, &merged, a, b) : 0;
+        if (run && is_merged(line, line + 1, true, &merged, light, a, b)) {
+            add_up_run(line, run, end - begin, 0, out.values + begin, &merged, light, a, b, closures);
+            line += run;
+            continue;
+        }
         const bool would_miss = all.are_far && end - begin <= SHORT_ROW;
         const bool skips = !IS_PATTERN && (!MAY_SPECULATE || would_miss);
         for (ulong e = begin; !IS_PATTERN && e < end; e++) {

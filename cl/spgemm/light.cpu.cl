@@ -26,6 +26,10 @@ typedef struct {
 } Merged;
 #define KEYS_BEFORE(row) merged->before[a.offsets[row] - merged->first]
 
+INLINE void start_merging(Merged *merged) {
+    merged->end = merged->resume = merged->search = merged->pause = 0;
+}
+
 // Whether `row` is light. If it is not merged yet, this merges it and some more below `end`.
 INLINE bool is_merged(ulong row, ulong end, bool with_values, Merged *merged, Light light,
                       Lines_A a, Lines_B b) {

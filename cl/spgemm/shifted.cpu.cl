@@ -39,6 +39,7 @@ INLINE ulong run_after(ulong row, ulong end, Merged *merged, Lines_A a, Lines_B 
 }
 
 // Writes the merged `row` and the `run` after it, a key at a time. Each row has `count` entries.
+// `indices` is null if they are known.
 INLINE void add_up_run(ulong row, ulong run, ulong count, global uint *indices, global Sum *values,
                        Merged *merged, Light light, Lines_A a, Lines_B b, Closures closures) {
     global const uint *keys = KEYS_OF(light, GROUP);
@@ -56,7 +57,7 @@ INLINE void add_up_run(ulong row, ulong run, ulong count, global uint *indices, 
             bool has_term = multiply(true, read_A(a, k + i * a_step), true, read_B(b, q + i * b_step),
                                      row + i, inner + i, column + i, &term);
             if (had) sum = values[at + i * count];
-            else indices[at + i * count] = column + i;
+            else if (indices) indices[at + i * count] = column + i;
             add_term(&sum, had, has_term, term, closures);
             values[at + i * count] = sum;
         }

@@ -28,8 +28,7 @@ impl Factors<'_> {
         let (accumulators, lists) = &self.accumulators_and_lists(workers)?;
         let all = accumulators.all();
         let (keys, faults) = (&ctx.allocate(workers * KEYS)?, program.status(false)?);
-        let entry_bits = product.shape().1.leading_zeros().saturating_sub(1).min(ENTRY_BITS);
-        let light = Light { entry_bits, keys };
+        let light = self.light(keys);
         let pass = |out: Rows| {
             let (claimed, status) = (ctx.repeat(0, 1_u32)?, &faults);
             let claims = claims(&claimed, workers, a.outline.lines);
@@ -69,8 +68,12 @@ impl Factors<'_> {
             program.launch(workers, thin::SumThinRows { a, b, mask, claims, out, status })?;
         } else {
             let accumulators = self.accumulators(workers, at_mask::BIT_SETS)?;
-            let all = accumulators.all();
-            program.launch(workers, at_mask::SumAtMask { a, b, mask, claims, all, out, status })?;
+            let (all, keys) = (accumulators.all(), &ctx.allocate(workers * KEYS)?);
+            let light = self.light(keys);
+            program.launch(
+                workers,
+                at_mask::SumAtMask { a, b, mask, claims, all, light, out, status },
+            )?;
         }
         wanted.with_cells(output.wait()?)
     }
@@ -86,6 +89,11 @@ impl Factors<'_> {
         let accumulators = self.accumulators(workers, BIT_SETS)?;
         let list_len = accumulators.all().words * 65 + u64::from(LIST_PADDING);
         Ok((accumulators, self.ctx.allocate(u64::from(workers) * list_len)?))
+    }
+
+    fn light<'k>(&self, keys: &'k Buffer<u32>) -> Light<'k> {
+        let entry_bits = self.product.shape().1.leading_zeros().saturating_sub(1).min(ENTRY_BITS);
+        Light { entry_bits, keys }
     }
 
     fn accumulators(&self, workers: u32, bit_sets: u32) -> Result<Accumulators> {

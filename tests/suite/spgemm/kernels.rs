@@ -90,6 +90,8 @@ fn shifted_rows() {
     for (a, b, algebra) in [(&a, &b, &Algebra::placed(1)), (&b, &a, &last), (&a, &a, &last)] {
         let [left, right] = [a, b].map(|model| model.upload(&ctx, Layout::BY_ROWS));
         a.spgemm(b, algebra).assert_is(left.spgemm(&right, &algebra.semiring), "shifted");
+        let plan = left.times(&right, &algebra.semiring).plan().unwrap();
+        a.spgemm(b, algebra).assert_is(plan.eval(&left, &right), "kept");
     }
 }
 
