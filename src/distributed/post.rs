@@ -4,8 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::Cluster;
-use crate::primitive::narrow;
-use crate::{ClVector, Element, Op, Result};
+use crate::{ClVector, Element, Error, Op, Result};
 
 /// Elements as bytes.
 #[derive(Clone)]
@@ -48,7 +47,8 @@ impl<T: Element> Packed<T> {
 }
 
 pub(super) fn block_size(entries: u64) -> Result<u32> {
-    narrow("the number of entries in a block", entries)
+    let what = "the number of entries in a block";
+    u32::try_from(entries).or(Err(Error::TooLarge { what, size: entries.into() }))
 }
 
 /// A list that is cut into a run for each process: where each run starts, and the last ends.
